@@ -1,0 +1,22 @@
+cmake_minimum_required(VERSION 3.22)
+project(hone VERSION 0.1.0 LANGUAGES CXX
+  DESCRIPTION "Makes existing CUDA kernels faster at run time")
+
+option(HONE_BUILD_CLI "Build the hone command" ${PROJECT_IS_TOP_LEVEL})
+option(HONE_BUILD_TESTS "Build the tests, examples and benchmarks" ${PROJECT_IS_TOP_LEVEL})
+option(HONE_WERROR "Treat compiler warnings as errors" OFF)
+
+if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+endif()
+
+include(GNUInstallDirs)
+include(cmake/Dependencies.cmake)
+include(cmake/Targets.cmake)
+
+add_subdirectory(runtime)
+
+if(HONE_BUILD_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

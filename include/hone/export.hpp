@@ -1,0 +1,3 @@
+#pragma once
+
+#define HONE_API __attribute__((visibility("default")))

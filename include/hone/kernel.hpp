@@ -1,0 +1,58 @@
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "hone/argument.hpp"
+#include "hone/export.hpp"
+#include "hone/report.hpp"
+#include "hone/shape.hpp"
+
+namespace hone {
+namespace detail {
+class KernelState;
+}
+
+/// A kernel of a Program. Cheap to copy, thread-safe, and keeps its Program alive.
+class HONE_API Kernel {
+ public:
+  /// Has the effect of exactly one launch, in the current context (else device 0's primary one).
+  /// The first for a problem size waits for the stream and tunes, unless the cache has a choice.
+  template <class... Args>
+  void launch(const Shape& shape, const Args&... args) const {
+    const std::array<Argument, sizeof...(Args)> list{Argument(args)...};
+    launch_list(shape, list.data(), list.size());
+  }
+
+  /// Makes the choice that launch() would, or returns the one already made. Launches nothing.
+  template <class... Args>
+  Report tune(const Shape& shape, const Args&... args) const {
+    const std::array<Argument, sizeof...(Args)> list{Argument(args)...};
+    return tune_list(shape, list.data(), list.size());
+  }
+
+  /// For arguments that are known only at run time.
+  void launch(const Shape& shape, const std::vector<Argument>& arguments) const {
+    launch_list(shape, arguments.data(), arguments.size());
+  }
+  Report tune(const Shape& shape, const std::vector<Argument>& arguments) const {
+    return tune_list(shape, arguments.data(), arguments.size());
+  }
+
+  [[nodiscard]] const std::string& name() const noexcept;
+  [[nodiscard]] std::vector<Parameter> signature() const;
+
+ private:
+  friend class Program;
+  explicit Kernel(std::shared_ptr<detail::KernelState> state);
+
+  void launch_list(const Shape& shape, const Argument* arguments, std::size_t count) const;
+  Report tune_list(const Shape& shape, const Argument* arguments, std::size_t count) const;
+
+  std::shared_ptr<detail::KernelState> state_;
+};
+
+}  // namespace hone

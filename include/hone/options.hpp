@@ -1,0 +1,32 @@
+#pragma once
+
+#include <chrono>
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "hone/service.hpp"
+
+namespace hone {
+
+/// For one kernel. These beat the Program's, which beat the Service's; HONE_ variables beat all.
+struct KernelOptions {
+  std::string flags;                ///< pins and compiler options, such as "-ftz=false -DN=4"
+  std::optional<double> precision;  ///< a tolerance, or hone::exact
+  std::optional<std::chrono::milliseconds> budget;
+};
+
+/// For a Program and all its kernels.
+struct Options {
+  std::string flags;
+  std::optional<double> precision;
+  std::optional<std::chrono::milliseconds> budget;
+  std::vector<std::string> include_dirs;
+  std::vector<std::string> defines;            ///< "NAME" or "NAME=value"
+  std::map<std::string, std::string> headers;  ///< text for #include, by name; found before files
+  std::string name;                            ///< from_source's file name in messages
+  std::optional<Service> service;
+};
+
+}  // namespace hone

@@ -1,0 +1,47 @@
+#pragma once
+
+#include <cstddef>
+#include <memory>
+#include <string>
+
+#include "hone/export.hpp"
+#include "hone/inspection.hpp"
+#include "hone/kernel.hpp"
+#include "hone/options.hpp"
+
+namespace hone {
+namespace detail {
+class ProgramState;
+}
+
+/// CUDA source, and the globals that its kernels share. Cheap to copy and thread-safe.
+class HONE_API Program {
+ public:
+  /// Reads the file and the headers that it includes. Later edits do not reach this Program.
+  [[nodiscard]] static Program from_file(const std::string& path, const Options& options = {});
+  [[nodiscard]] static Program from_source(const std::string& text, const Options& options = {});
+
+  /// `name` is any C++ name, such as "ns::wave<float, 4>". Throws CompileError if the source does
+  /// not compile or has no such kernel. Needs no GPU.
+  [[nodiscard]] Kernel kernel(const std::string& name, const KernelOptions& options = {}) const;
+
+  /// Writes the first `bytes` of a __constant__ or __device__ variable, in the current context
+  /// and in `stream`'s order. `data` is host memory, and may be reused at once.
+  void set_global(const std::string& name, const void* data, std::size_t bytes,
+                  Stream stream = nullptr) const;
+
+  /// Waits for `stream`, and reads the first `bytes` of the variable.
+  void get_global(const std::string& name, void* data, std::size_t bytes,
+                  Stream stream = nullptr) const;
+
+  /// Compiles a kernel's variants and runs nothing. Needs no GPU.
+  [[nodiscard]] Inspection inspect(const std::string& kernel,
+                                   const InspectOptions& options = {}) const;
+
+ private:
+  explicit Program(std::shared_ptr<detail::ProgramState> state);
+
+  std::shared_ptr<detail::ProgramState> state_;
+};
+
+}  // namespace hone

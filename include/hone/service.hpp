@@ -1,0 +1,71 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "hone/export.hpp"
+#include "hone/report.hpp"
+#include "hone/settings.hpp"
+
+namespace hone {
+namespace detail {
+class ServiceState;
+}
+
+/// One thing that hone needs of the machine.
+struct Check {
+  std::string name;  ///< "driver", "gpu" (one for each), "worker", "nvrtc", "headers" or "cache"
+  bool ok = false;
+  std::string found;   ///< what is there, or what went wrong
+  std::string advice;  ///< what to do, if not ok
+};
+
+/// A choice in the cache.
+struct CacheEntry {
+  std::string id;
+  std::string path;
+  bool read_only = false;
+  std::uint64_t bytes = 0;
+  std::int64_t created = 0;  ///< seconds since 1970
+  Report report;             ///< as it was when tuned
+};
+
+/// What Service::clear_cache removed.
+struct Cleared {
+  std::size_t choices = 0;
+  std::uint64_t bytes = 0;
+};
+
+/// Owns settings, cache, workers and the log. Copies share them; all methods are thread-safe.
+class HONE_API Service {
+ public:
+  /// Reads the HONE_ variables, once. Throws SettingError.
+  explicit Service(Settings settings = {});
+
+  /// The Service of programs that name none.
+  [[nodiscard]] static Service shared();
+
+  /// The settings in force, with the variables and defaults applied.
+  [[nodiscard]] const Settings& settings() const noexcept;
+
+  /// Looks for all that hone needs. What is missing is a Check, not an exception.
+  [[nodiscard]] std::vector<Check> diagnose() const;
+
+  /// Newest first. Damaged files are left out.
+  [[nodiscard]] std::vector<CacheEntry> cache_entries() const;
+
+  /// Removes one choice from the writable cache; false if it was not there.
+  bool remove_from_cache(const std::string& id) const;
+
+  /// Removes all that hone wrote to the writable cache, and nothing else.
+  Cleared clear_cache() const;
+
+ private:
+  friend class Program;
+  std::shared_ptr<detail::ServiceState> state_;
+};
+
+}  // namespace hone

@@ -1,0 +1,67 @@
+#pragma once
+
+#include <chrono>
+#include <cstddef>
+#include <cstdint>
+#include <functional>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace hone {
+
+struct Report;
+
+/// The precision that demands the baseline's bits.
+inline constexpr double exact = 0.0;
+
+/// The budget that lets every variant be tried.
+inline constexpr std::chrono::milliseconds exhaustive = std::chrono::milliseconds::max();
+
+enum class Mode : std::uint8_t {
+  tune,      ///< use the cache, and tune on a miss
+  retune,    ///< tune anew, and replace what the cache holds
+  cached,    ///< use the cache, and run the baseline on a miss
+  baseline,  ///< run the baseline, with the pins
+};
+
+enum class LogLevel : std::uint8_t { debug, info, warning, error, off };
+
+enum class LogFormat : std::uint8_t { text, json };
+
+struct LogRecord {
+  LogLevel level = LogLevel::info;
+  std::string message;             ///< without "hone: " or a final newline
+  std::string json;                ///< the line that HONE_LOG_FORMAT=json would write
+  const Report* report = nullptr;  ///< set on a choice's line, for the length of the call
+};
+
+struct Progress {
+  std::string kernel;
+  std::size_t done = 0;   ///< variants
+  std::size_t total = 0;  ///< may change on the way; equals `done` in the last call
+};
+
+/// A Service's settings. Each HONE_ variable beats the field of the same name.
+struct Settings {
+  std::string flags;
+  Mode mode = Mode::tune;
+  double precision = 1e-5;
+  std::chrono::milliseconds budget = std::chrono::seconds(10);
+  /// The first is written, and the rest are only read. None means the user's cache directory.
+  std::vector<std::string> cache_dirs;
+  LogLevel log = LogLevel::info;
+  std::string log_file;
+  LogFormat log_format = LogFormat::text;
+  int jobs = 0;                ///< 0 means as many as cores and memory allow
+  std::size_t max_memory = 0;  ///< bytes; 0 means half of what is free
+  std::string nvrtc;
+  std::string worker;
+
+  /// Takes the place of stderr. Calls come one at a time, and must not call hone.
+  std::function<void(const LogRecord&)> log_sink;
+  /// Called on the thread that tunes or inspects, and must not call hone.
+  std::function<void(const Progress&)> on_progress;
+};
+
+}  // namespace hone

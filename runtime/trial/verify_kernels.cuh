@@ -1,0 +1,164 @@
+#pragma once
+
+// The kernels that compare a trial's memory with the reference. hone embeds this text and compiles
+// it with NVRTC; host code includes it for the structs. The kernels use grid-stride loops and
+// atomics only, so they are right at any launch shape.
+
+namespace hone_verify {
+
+using u64 = unsigned long long;
+
+enum Format : unsigned { bits8, bits16, bits32, bits64, float16, bfloat16, float32, float64 };
+
+/// `count` numbers of one format, in runs of `run`; the runs start `stride` bytes apart.
+struct Lane {
+  u64 actual;
+  u64 expected;
+  u64 count;
+  u64 run;
+  u64 stride;
+  Format format;
+};
+
+/// How a lane differs from what it was. All zero means not at all.
+struct Changes {
+  u64 count;
+  u64 finite;          // how many of them are in sum_squares
+  double sum_squares;  // of the new values, each multiplied by `scale`
+  u64 first_inverted;  // ~(the lowest offset), so that zero can start a maximum
+  u64 end;             // the offset past the highest
+  u64 most_bits;       // the greatest and the (inverted) least new value, as bits
+  u64 least_bits_inverted;
+  u64 largest;  // the bits of the greatest finite magnitude, as a double
+};
+
+/// How a lane differs from the reference. All zero means not at all.
+struct Differences {
+  u64 count;
+  u64 beyond_measure;  // integers, and NaN or infinity in other places
+  u64 error;           // the bits of a double, which order as it does
+  u64 first_inverted;  // ~(the lowest address)
+};
+
+#ifdef __CUDACC__
+
+__device__ inline u64 width(Format format) {
+  if (format == bits8) {
+    return 1;
+  }
+  if (format == bits32 || format == float32) {
+    return 4;
+  }
+  return format == bits64 || format == float64 ? 8 : 2;
+}
+
+__device__ inline u64 load(u64 address, u64 bytes) {
+  switch (bytes) {
+    case 1:
+      return *reinterpret_cast<const unsigned char*>(address);
+    case 2:
+      return *reinterpret_cast<const unsigned short*>(address);
+    case 4:
+      return *reinterpret_cast<const unsigned*>(address);
+    default:
+      return *reinterpret_cast<const u64*>(address);
+  }
+}
+
+__device__ inline double value_of(u64 bits, Format format) {
+  if (format == float64) {
+    return __longlong_as_double(static_cast<long long>(bits));
+  }
+  const auto word = static_cast<unsigned>(bits);
+  if (format != float16) {
+    return __uint_as_float(format == bfloat16 ? word << 16U : word);
+  }
+  // A half's bits in a float's places are 2^112 too small, denormals included.
+  const unsigned sign = (word & 0x8000U) << 16U;
+  const unsigned rest = (word & 0x7fffU) << 13U;
+  const bool special = (word & 0x7c00U) == 0x7c00U;
+  return __uint_as_float(sign | rest | (special ? 0x7f800000U : 0U)) * 0x1p112;
+}
+
+__device__ inline bool is_finite(double x) { return x - x == 0.0; }
+__device__ inline double magnitude(double x) { return x < 0 ? -x : x; }
+__device__ inline u64 bits_of(double x) { return static_cast<u64>(__double_as_longlong(x)); }
+__device__ inline u64 greater(u64 a, u64 b) { return a > b ? a : b; }
+
+/// Calls visit(offset, actual, expected) for each of this thread's numbers whose bits differ.
+template <class Visit>
+__device__ void each_difference(const Lane& lane, Visit visit) {
+  const u64 bytes = width(lane.format);
+  const bool dense = lane.run * bytes == lane.stride;
+  const u64 step = static_cast<u64>(gridDim.x) * blockDim.x;
+  for (u64 i = static_cast<u64>(blockIdx.x) * blockDim.x + threadIdx.x; i < lane.count; i += step) {
+    const u64 offset = dense ? i * bytes : i / lane.run * lane.stride + i % lane.run * bytes;
+    const u64 actual = load(lane.actual + offset, bytes);
+    const u64 expected = load(lane.expected + offset, bytes);
+    if (actual != expected) {
+      visit(offset, actual, expected);
+    }
+  }
+}
+
+extern "C" __global__ void hone_find_changes(Lane lane, double scale, Changes* total) {
+  Changes mine{};
+  each_difference(lane, [&](u64 offset, u64 actual, u64 /*before*/) {
+    ++mine.count;
+    mine.first_inverted = greater(mine.first_inverted, ~offset);
+    mine.end = offset + width(lane.format);
+    mine.most_bits = greater(mine.most_bits, actual);
+    mine.least_bits_inverted = greater(mine.least_bits_inverted, ~actual);
+    if (lane.format >= float16) {
+      const double value = value_of(actual, lane.format);
+      if (is_finite(value)) {
+        ++mine.finite;
+        mine.sum_squares += (value * scale) * (value * scale);
+        mine.largest = greater(mine.largest, bits_of(magnitude(value + 0.0)));
+      }
+    }
+  });
+  if (mine.count != 0) {
+    atomicAdd(&total->count, mine.count);
+    atomicAdd(&total->finite, mine.finite);
+    atomicAdd(&total->sum_squares, mine.sum_squares);
+    atomicMax(&total->first_inverted, mine.first_inverted);
+    atomicMax(&total->end, mine.end);
+    atomicMax(&total->most_bits, mine.most_bits);
+    atomicMax(&total->least_bits_inverted, mine.least_bits_inverted);
+    atomicMax(&total->largest, mine.largest);
+  }
+}
+
+extern "C" __global__ void hone_find_differences(Lane lane, double rms, Differences* total) {
+  Differences mine{};
+  each_difference(lane, [&](u64 offset, u64 actual_bits, u64 expected_bits) {
+    ++mine.count;
+    mine.first_inverted = greater(mine.first_inverted, ~(lane.actual + offset));
+    if (lane.format < float16) {
+      ++mine.beyond_measure;
+      return;
+    }
+    const double actual = value_of(actual_bits, lane.format);
+    const double expected = value_of(expected_bits, lane.format);
+    if (actual == expected || (actual != actual && expected != expected)) {
+      return;
+    }
+    const double error = magnitude(actual - expected) / (magnitude(expected) + rms);
+    if (is_finite(error)) {
+      mine.error = greater(mine.error, bits_of(error));
+    } else {
+      ++mine.beyond_measure;
+    }
+  });
+  if (mine.count != 0) {
+    atomicAdd(&total->count, mine.count);
+    atomicAdd(&total->beyond_measure, mine.beyond_measure);
+    atomicMax(&total->error, mine.error);
+    atomicMax(&total->first_inverted, mine.first_inverted);
+  }
+}
+
+#endif
+
+}  // namespace hone_verify

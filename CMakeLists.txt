@@ -4,19 +4,31 @@ project(hone VERSION 0.1.0 LANGUAGES CXX
 
 option(HONE_BUILD_CLI "Build the hone command" ${PROJECT_IS_TOP_LEVEL})
 option(HONE_BUILD_TESTS "Build the tests, examples and benchmarks" ${PROJECT_IS_TOP_LEVEL})
+option(HONE_INSTALL "Install hone's files and CMake package" ${PROJECT_IS_TOP_LEVEL})
 option(HONE_WERROR "Treat compiler warnings as errors" OFF)
 
-if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
-  set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+if(PROJECT_IS_TOP_LEVEL)
+  set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+  if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+    set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+  endif()
 endif()
 
-include(GNUInstallDirs)
 include(cmake/Dependencies.cmake)
 include(cmake/Targets.cmake)
 
 add_subdirectory(runtime)
 
+if(HONE_INSTALL)
+  include(cmake/Install.cmake)
+endif()
+
 if(HONE_BUILD_TESTS)
   enable_testing()
   add_subdirectory(tests)
+  foreach(directory examples bench)
+    if(EXISTS ${PROJECT_SOURCE_DIR}/${directory}/CMakeLists.txt)
+      add_subdirectory(${directory})
+    endif()
+  endforeach()
 endif()

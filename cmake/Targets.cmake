@@ -1,13 +1,30 @@
-# The build tree is laid out as the install tree is, so that hone-worker is found the same way.
+# The build tree is laid out as the install tree is, so that hone-worker is found the same way, and
+# either tree can be moved.
 set(HONE_BIN_DIR ${PROJECT_BINARY_DIR}/bin)
 set(HONE_LIB_DIR ${PROJECT_BINARY_DIR}/lib)
+set(CMAKE_BUILD_RPATH_USE_ORIGIN ON)
 
 # The language level and warnings of all of hone's own code.
 function(hone_configure_target target)
   set_target_properties(${target} PROPERTIES
-    CXX_STANDARD 20 CXX_STANDARD_REQUIRED ON CXX_EXTENSIONS OFF
+    CXX_STANDARD 20 CXX_STANDARD_REQUIRED ON CXX_EXTENSIONS OFF UNITY_BUILD OFF
     CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON POSITION_INDEPENDENT_CODE ON)
   target_compile_options(${target} PRIVATE
     -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wno-sign-conversion
     -Wno-missing-field-initializers $<$<BOOL:${HONE_WERROR}>:-Werror>)
+  # A parent project with no build type would otherwise get an unoptimised launch path.
+  if(NOT CMAKE_CXX_FLAGS MATCHES "(^| )-O")
+    target_compile_options(${target} PRIVATE $<$<CONFIG:>:-O2>)
+  endif()
+endfunction()
+
+# Puts a target in `directory` whatever the generator and a parent project's output directories.
+function(hone_place_target target directory)
+  string(TOUPPER "${CMAKE_BUILD_TYPE};${CMAKE_CONFIGURATION_TYPES}" configurations)
+  foreach(property LIBRARY_OUTPUT_DIRECTORY RUNTIME_OUTPUT_DIRECTORY)
+    set_property(TARGET ${target} PROPERTY ${property} ${directory})
+    foreach(configuration ${configurations})
+      set_property(TARGET ${target} PROPERTY ${property}_${configuration} ${directory})
+    endforeach()
+  endforeach()
 endfunction()

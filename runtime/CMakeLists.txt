@@ -13,27 +13,31 @@ add_library(hone_core OBJECT ${core_sources} ${CMAKE_CURRENT_BINARY_DIR}/build_i
 hone_configure_target(hone_core)
 target_include_directories(hone_core PUBLIC ${PROJECT_SOURCE_DIR}/include .)
 target_link_libraries(hone_core PUBLIC hone_dependencies)
+# The library and the worker each use only a part of it.
+target_compile_options(hone_core PRIVATE -ffunction-sections -fdata-sections)
+target_link_options(hone_core INTERFACE LINKER:--gc-sections)
 
 add_executable(hone_worker worker/main.cpp)
+add_executable(hone::worker ALIAS hone_worker)
 hone_configure_target(hone_worker)
 target_link_libraries(hone_worker PRIVATE hone_core)
-set_target_properties(hone_worker PROPERTIES
-  OUTPUT_NAME hone-worker RUNTIME_OUTPUT_DIRECTORY $<1:${HONE_LIB_DIR}/hone>)
+set_target_properties(hone_worker PROPERTIES OUTPUT_NAME hone-worker EXPORT_NAME worker)
+hone_place_target(hone_worker ${HONE_LIB_DIR}/hone)
 
 add_library(hone SHARED ${service_sources})
 add_library(hone::hone ALIAS hone)
 hone_configure_target(hone)
 add_dependencies(hone hone_worker)
 target_compile_features(hone INTERFACE cxx_std_17)
-target_include_directories(hone PUBLIC
-  $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
+target_include_directories(hone PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
 target_link_libraries(hone PRIVATE $<BUILD_INTERFACE:hone_core>)
 # nodelete: threads that tend the workers may outlive a dlclose.
 target_link_options(hone PRIVATE
   LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map LINKER:-z,nodelete)
 set_target_properties(hone PROPERTIES
   VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR}
-  LIBRARY_OUTPUT_DIRECTORY $<1:${HONE_LIB_DIR}>)
+  LINK_DEPENDS ${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
+hone_place_target(hone ${HONE_LIB_DIR})
 
 if(HONE_BUILD_CLI AND EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/cli/CMakeLists.txt)
   add_subdirectory(cli)

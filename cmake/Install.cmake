@@ -1,0 +1,26 @@
+include(CMakePackageConfigHelpers)
+include(GNUInstallDirs)
+
+install(TARGETS hone EXPORT hone
+  LIBRARY DESTINATION ${CMAKE_INSTALL_LIBDIR}
+  INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
+install(TARGETS hone_worker EXPORT hone RUNTIME DESTINATION ${CMAKE_INSTALL_LIBDIR}/hone)
+install(DIRECTORY include/hone DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
+install(FILES LICENSE NOTICE DESTINATION ${CMAKE_INSTALL_DATAROOTDIR}/doc/hone)
+
+if(TARGET hone_cli)
+  file(RELATIVE_PATH bin_to_lib ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR})
+  set_target_properties(hone_cli PROPERTIES INSTALL_RPATH $ORIGIN/${bin_to_lib})
+  # To make room for a rewrite, CMake pads the build tree's RPATH with an empty entry, which the
+  # loader takes as the current directory. With the usual layout no rewrite is needed.
+  if(bin_to_lib STREQUAL "../lib")
+    set_target_properties(hone_cli PROPERTIES BUILD_WITH_INSTALL_RPATH ON)
+  endif()
+  install(TARGETS hone_cli RUNTIME DESTINATION ${CMAKE_INSTALL_BINDIR})
+endif()
+
+# The package has no dependencies to find, so the exported targets are the whole config file.
+set(package_dir ${CMAKE_INSTALL_LIBDIR}/cmake/hone)
+install(EXPORT hone NAMESPACE hone:: FILE honeConfig.cmake DESTINATION ${package_dir})
+write_basic_package_version_file(honeConfigVersion.cmake COMPATIBILITY SameMinorVersion)
+install(FILES ${PROJECT_BINARY_DIR}/honeConfigVersion.cmake DESTINATION ${package_dir})

@@ -7,7 +7,9 @@ function(hone_cuda_roots out)
   if(IS_ABSOLUTE "${CMAKE_CUDA_COMPILER}")
     list(APPEND roots ${CMAKE_CUDA_COMPILER}/../..)
   endif()
-  list(APPEND roots $ENV{CUDA_HOME} $ENV{CUDA_PATH} ${CMAKE_PREFIX_PATH} $ENV{CONDA_PREFIX})
+  string(REPLACE ":" ";" prefixes "$ENV{CMAKE_PREFIX_PATH}")
+  list(APPEND roots $ENV{CUDA_HOME} $ENV{CUDA_PATH} ${CMAKE_PREFIX_PATH} ${prefixes}
+    $ENV{CONDA_PREFIX})
 
   find_program(hone_nvcc nvcc NO_CACHE)
   if(hone_nvcc)

@@ -84,7 +84,7 @@ function(hone_use_cuda target)
   if(NOT nvrtc_library)
     set(nvrtc_library "to be found at run time")
   endif()
-  message(STATUS "hone: CUDA ${cuda_version} headers in ${cuda_include_dir}, NVRTC ${nvrtc_library}")
+  message(STATUS "hone: CUDA ${cuda_version} in ${cuda_include_dir}, NVRTC ${nvrtc_library}")
   target_include_directories(${target} SYSTEM INTERFACE ${cuda_include_dir} ${nvrtc_include_dir})
 endfunction()
 

@@ -1,0 +1,79 @@
+#!/usr/bin/env bash
+# Usage: scripts/demo.sh [--no-build] [--bodies N] [-DNAME=VALUE]... [DIR]
+#
+# Installs what is missing, builds the hone command in DIR, and tunes an n-body kernel. Where there
+# is no GPU, it shows what the compiler makes of the kernel's variants and times nothing.
+#
+#   DIR            the build tree; default $BUILD_DIR, else build/
+#   --no-build     run DIR/bin/hone as it is; install and build nothing
+#   --bodies N     the problem size; default 65536
+#   -DNAME=VALUE   passed to CMake
+set -euo pipefail
+# shellcheck source=scripts/lib/build.sh
+source "$(dirname "${BASH_SOURCE[0]}")/lib/build.sh"
+
+build_command() {
+  local options=(-DHONE_BUILD_CLI=ON)
+  # A tree that scripts/test.sh has set up keeps its tests, and so stays up to date.
+  [[ -e $build_dir/CMakeCache.txt ]] || options+=(-DHONE_BUILD_TESTS=OFF)
+  install_packages without-tests
+  configure "${options[@]}"
+  build hone_cli
+}
+
+hone() {
+  printf '\n$ hone %s\n' "$*"
+  "$build_dir/bin/hone" "$@"
+}
+
+show_tuning() {
+  local output=zeros:$bodies input=random:$bodies
+  local command=(tune kernels_src/nbody.cu nbody --threads "$bodies" --
+    "$output" "$output" "$output" "$input" "$input" "$input" "$input" "$bodies" 0.01)
+  printf '\nThe first run compiles the variants, checks their output and times them.\n'
+  hone "${command[@]}"
+  printf '\nThe second run finds the choice in the cache.\n'
+  hone "${command[@]}"
+}
+
+show_inspection() {
+  printf '\nThere is no GPU to use here, so the variants are compiled and not run.\n'
+  grep -E '^ *(driver|gpu) +FAILED' <<<"$diagnosis" || true
+  hone inspect kernels_src/nbody.cu nbody --arch sm_80,sm_90
+  printf '\nNothing was timed. With a GPU, this demo times the variants and shows the speed-up.\n'
+}
+
+wants_build=1
+bodies=65536
+while (($# > 0)); do
+  case $1 in
+    -h | --help) usage && exit ;;
+    --no-build) wants_build= ;;
+    --bodies)
+      [[ ${2-} =~ ^[1-9][0-9]*$ ]] || wrong_usage "--bodies takes a positive integer"
+      bodies=$2
+      shift
+      ;;
+    -D?*) cmake_options+=("$1") ;;
+    -*) wrong_usage "unknown option $1" ;;
+    *) build_dir=$(realpath -m "$1") ;;
+  esac
+  shift
+done
+
+[[ -z $wants_build ]] || build_command
+[[ -x $build_dir/bin/hone ]] ||
+  die "there is no $build_dir/bin/hone; leave out --no-build to build it"
+
+# An empty cache, so that the first run really tunes and the user's own cache is left alone.
+HONE_CACHE_DIR=$(mktemp -d -t hone-demo-XXXXXX)
+export HONE_CACHE_DIR
+trap 'rm -rf "$HONE_CACHE_DIR"' EXIT
+
+cd "$root"
+diagnosis=$("$build_dir/bin/hone" doctor 2>&1) || true
+if grep -qE '^ *gpu +ok ' <<<"$diagnosis"; then
+  show_tuning
+else
+  show_inspection
+fi

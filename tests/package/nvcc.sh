@@ -1,0 +1,11 @@
+#!/usr/bin/env bash
+# A .cu file can use the public headers with the CUDA runtime's types.
+# shellcheck source=common.sh
+source "$(dirname "$0")/common.sh"
+
+[[ -x $nvcc ]] || skip "no nvcc"
+echo 'int main() {}' >empty.cu
+"$nvcc" -ccbin "$cxx" -c empty.cu || skip "$nvcc does not work with $cxx"
+
+"$nvcc" -ccbin "$cxx" -std=c++17 --Werror all-warnings -I "$source_dir/include" \
+  -c "$source_dir/tests/package/consumer/with_runtime.cu"

@@ -1,0 +1,15 @@
+# Reading and wording, apart from the commands so that the unit tests can link them.
+add_library(hone_cli_parts STATIC
+  arguments.cpp cache_lookup.cpp contents.cpp explain.cpp inspection_text.cpp npy.cpp
+  npy_header.cpp numbers.cpp progress_bar.cpp scalar.cpp text.cpp)
+hone_configure_target(hone_cli_parts)
+target_include_directories(hone_cli_parts PUBLIC ..)
+target_link_libraries(hone_cli_parts PUBLIC hone::hone)
+
+add_executable(hone_cli
+  cache.cpp command_line.cpp doctor.cpp globals.cpp inspect.cpp json.cpp main.cpp report_text.cpp
+  setup.cpp tune.cpp)
+hone_configure_target(hone_cli)
+target_link_libraries(hone_cli PRIVATE hone_cli_parts hone_dependencies)
+set_target_properties(hone_cli PROPERTIES OUTPUT_NAME hone)
+hone_place_target(hone_cli ${HONE_BIN_DIR})

@@ -1,0 +1,155 @@
+#include <algorithm>
+#include <array>
+#include <ctime>
+
+#include "cli/cache_lookup.hpp"
+#include "cli/command.hpp"
+#include "cli/json.hpp"
+#include "cli/report_text.hpp"
+#include "cli/setup.hpp"
+#include "cli/text.hpp"
+#include "hone/error.hpp"
+#include "support/table.hpp"
+
+namespace hone::cli {
+namespace {
+
+constexpr const char* footer =
+    R"(The cache is the one that applications use; HONE_CACHE_DIR moves it.
+
+Examples:
+  hone cache list
+  hone cache show nbody
+  hone cache clear 3fa94c1e)";
+
+constexpr const char* list_footer = R"(Examples:
+  hone cache list
+  HONE_CACHE_DIR=/shared/hone hone cache list --json)";
+
+constexpr const char* show_footer = R"(Examples:
+  hone cache show 3fa9
+  hone cache show nbody --all)";
+
+constexpr const char* clear_footer =
+    R"(Read-only caches, and files that hone did not write, are left alone.
+
+Examples:
+  hone cache clear
+  hone cache clear 3fa9 nbody)";
+
+std::string date_text(std::time_t seconds) {
+  std::tm local{};
+  std::array<char, 32> text{};
+  if (localtime_r(&seconds, &local) == nullptr) {
+    return "-";
+  }
+  return {text.data(), std::strftime(text.data(), text.size(), "%Y-%m-%d %H:%M", &local)};
+}
+
+std::string list_text(const std::vector<CacheEntry>& entries,
+                      const std::vector<std::string>& directories) {
+  const std::string where = directories.empty() ? "the cache" : listed(directories);
+  if (entries.empty()) {
+    return "No choices in " + where + "\n";
+  }
+  constexpr auto right = Table::Align::right;
+  Table table({{"id"},
+               {"kernel"},
+               {"device"},
+               {"problem"},
+               {"time", right},
+               {"speed-up", right},
+               {"tuned"},
+               {""}});
+  const std::size_t length = id_length(entries);
+  for (const CacheEntry& entry : entries) {
+    const Report& report = entry.report;
+    table.add({entry.id.substr(0, length), report.kernel, report.device, report.problem,
+               time_text(report.winner), speedup_text(report), date_text(entry.created),
+               entry.read_only ? "read-only" : ""});
+  }
+  return table.text() + "\n" + counted(entries.size(), "choice") + " in " + where + "\n";
+}
+
+std::string entry_text(const CacheEntry& entry, std::size_t rows) {
+  return entry.report.kernel + " in " + entry.report.source + "\nid " + entry.id + ", tuned " +
+         date_text(entry.created) + "\n" + entry.path + " (" + size_text(entry.bytes) +
+         (entry.read_only ? ", read-only" : "") + ")\n" + report_text(entry.report, rows);
+}
+
+// Looks all of them up first, so that one wrong word removes nothing.
+Cleared remove_named(const Service& service, const std::vector<std::string>& words) {
+  const std::vector<CacheEntry> entries = service.cache_entries();
+  std::vector<CacheEntry> doomed;
+  for (const std::string& word : words) {
+    std::vector<CacheEntry> found = look_up(entries, word);
+    const std::string path = found.front().path;
+    std::erase_if(found, [](const CacheEntry& entry) { return entry.read_only; });
+    if (found.empty()) {
+      throw Error("cannot remove " + path + ", which is in a read-only cache");
+    }
+    doomed.insert(doomed.end(), found.begin(), found.end());
+  }
+  Cleared cleared;
+  for (const CacheEntry& entry : doomed) {
+    if (service.remove_from_cache(entry.id)) {
+      ++cleared.choices;
+      cleared.bytes += entry.bytes;
+    }
+  }
+  return cleared;
+}
+
+Result list(const Given& given) {
+  const Service service = open_service();
+  const std::vector<CacheEntry> entries = service.cache_entries();
+  const std::vector<std::string>& directories = service.settings().cache_dirs;
+  return {given.json() ? cache_list_json(entries, directories) : list_text(entries, directories)};
+}
+
+Result show(const Given& given) {
+  const std::vector<CacheEntry> entries = look_up(open_service().cache_entries(), given.one("ID"));
+  if (given.json()) {
+    return {cache_show_json(entries)};
+  }
+  std::vector<std::string> texts;
+  texts.reserve(entries.size());
+  for (const CacheEntry& entry : entries) {
+    texts.push_back(entry_text(entry, given.has("--all") ? SIZE_MAX : default_rows));
+  }
+  return {join(texts, "\n")};
+}
+
+Result clear(const Given& given) {
+  const Service service = open_service();
+  const Cleared cleared =
+      given.has("ID") ? remove_named(service, given.all("ID")) : service.clear_cache();
+  return {given.json() ? cleared_json(cleared)
+                       : "Removed " + counted(cleared.choices, "choice") + " (" +
+                             size_text(cleared.bytes) + ")\n"};
+}
+
+}  // namespace
+
+Command cache_command() {
+  using enum Option::Count;
+  const std::string id = "The start of an id, or a kernel's name";
+  return {.name = "cache",
+          .summary = "List, show or remove the choices in the cache",
+          .footer = footer,
+          .subcommands = {
+              {"list", "List the choices, newest first", list_footer, {}, list},
+              {"show",
+               "Show a choice with its trials",
+               show_footer,
+               {{"ID", "", id, required}, {"--all", "", "Show every trial, not only the fastest"}},
+               show},
+              {"clear",
+               "Remove the choices named, or else all choices and compiled code",
+               clear_footer,
+               {{"ID", "", id, repeated}},
+               clear},
+          }};
+}
+
+}  // namespace hone::cli

@@ -1,0 +1,95 @@
+#include "cli/globals.hpp"
+
+#include <algorithm>
+#include <cctype>
+#include <filesystem>
+#include <utility>
+
+#include "cli/npy_header.hpp"
+#include "cli/text.hpp"
+#include "cli/usage_error.hpp"
+#include "hone/error.hpp"
+
+namespace hone::cli {
+namespace {
+
+constexpr const char* element_trait = R"(
+template <class T> struct hone_element { using type = T; };
+template <class T, decltype(sizeof(0)) N> struct hone_element<T[N]> : hone_element<T> {};
+)";
+
+struct GlobalType {
+  Parameter element;  // a pointer to one
+  std::size_t bytes = 0;
+};
+
+// The library tells the types of parameters alone, so this declares a kernel with the variable's.
+GlobalType type_of(const std::string& name, const std::string& file, Options options) {
+  const std::string type = "decltype(" + name + ")";
+  options.name = "--global";
+  const std::string source = "#include \"" + std::filesystem::absolute(file).string() + "\"" +
+                             element_trait + "__global__ void hone_global(hone_element<" + type +
+                             ">::type*, " + type + "*) {}\n";
+  try {
+    const auto parameters = Program::from_source(source, options).kernel("hone_global").signature();
+    return {parameters.at(0), parameters.at(1).element_size};
+  } catch (const CompileError&) {
+    throw UsageError(file + " has no __constant__ or __device__ variable of that name");
+  }
+}
+
+bool is_name(const std::string& text) {
+  return !text.empty() && std::ranges::all_of(text, [](unsigned char c) {
+    return std::isalnum(c) != 0 || c == '_' || c == ':';
+  });
+}
+
+Contents parse_value(const std::string& value, const GlobalType& type) {
+  Contents contents =
+      names_contents(value) ? parse_contents(value, type.element) : parse_list(value, type.element);
+  if (contents.bytes > type.bytes) {
+    throw UsageError(
+        "it has room for " +
+        counted(type.bytes / std::max<std::size_t>(type.element.element_size, 1), "element") +
+        " (" + counted(type.bytes, "byte") + "), and the value is " +
+        counted(contents.bytes, "byte"));
+  }
+  return contents;
+}
+
+Global parse_global(const std::string& word, const std::string& file, const Options& options) {
+  const std::size_t equals = word.find('=');
+  const std::string name = word.substr(0, equals);
+  if (equals == std::string::npos || !is_name(name)) {
+    throw UsageError("--global takes NAME=VALUE, not '" + word + "'");
+  }
+  try {
+    return {name, parse_value(word.substr(equals + 1), type_of(name, file, options))};
+  } catch (const UsageError& error) {
+    throw UsageError("--global " + name + ": " + error.what());
+  } catch (const NpyError& error) {
+    throw NpyError("--global " + name + ": " + error.what());
+  }
+}
+
+}  // namespace
+
+std::vector<Global> parse_globals(const std::vector<std::string>& words, const std::string& file,
+                                  const Options& options) {
+  std::vector<Global> globals;
+  globals.reserve(words.size());
+  for (const std::string& word : words) {
+    globals.push_back(parse_global(word, file, options));
+  }
+  return globals;
+}
+
+void set_globals(const Program& program, std::vector<Global> globals, std::uint64_t seed) {
+  std::uint32_t stream = UINT32_MAX;  // downward, since the arguments count up from 0
+  for (Global& global : globals) {
+    const std::vector<std::byte> bytes = generate(std::move(global.contents), seed, stream--);
+    program.set_global(global.name, bytes.data(), bytes.size());
+  }
+}
+
+}  // namespace hone::cli

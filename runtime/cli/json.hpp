@@ -1,0 +1,24 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "cli/diagnosis.hpp"
+#include "hone/inspection.hpp"
+#include "hone/service.hpp"
+
+// What --json prints: one object with `schema`, on one line.
+namespace hone::cli {
+
+[[nodiscard]] std::string inspection_json(const Inspection& inspection,
+                                          const InspectOptions& options);
+[[nodiscard]] std::string diagnosis_json(const Diagnosis& diagnosis);
+[[nodiscard]] std::string cache_list_json(const std::vector<CacheEntry>& entries,
+                                          const std::vector<std::string>& directories);
+[[nodiscard]] std::string cache_show_json(const std::vector<CacheEntry>& entries);
+[[nodiscard]] std::string cleared_json(const Cleared& cleared);
+
+/// `object` with an `error` field. It may be empty.
+[[nodiscard]] std::string with_error(const std::string& object, const std::string& message);
+
+}  // namespace hone::cli

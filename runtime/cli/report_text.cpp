@@ -1,0 +1,78 @@
+#include "cli/report_text.hpp"
+
+#include <iomanip>
+#include <sstream>
+
+#include "cli/text.hpp"
+
+namespace hone::cli {
+namespace {
+
+bool was_timed(const Report& report) { return report.baseline.time_us && report.winner.time_us; }
+
+std::string origin(const Report& report) {
+  switch (report.outcome) {
+    case Outcome::tuned:
+      return "compiled " + counted(report.compiled, "variant") + " and timed " +
+             std::to_string(report.timed) + " in " + decimal(report.seconds, 1) + " s";
+    case Outcome::cached:
+      return "from the cache (--retune measures again)";
+    case Outcome::pinned:
+      return "the pins leave nothing to choose";
+    case Outcome::untuned:
+      break;
+  }
+  return "not tuned";
+}
+
+std::string error_text(double error) {
+  std::ostringstream text;
+  text << std::setprecision(2) << error;
+  return text.str();
+}
+
+std::string verdict(const Report& report) {
+  if (!was_timed(report)) {
+    return "Nothing was timed.";
+  }
+  if (report.winner.flags == report.baseline.flags) {
+    return "The baseline wins, at " + time_text(report.baseline) +
+           ": no variant is measurably faster.";
+  }
+  const std::string text = "Speed-up " + speedup_text(report) + ": " + time_text(report.winner) +
+                           " against the baseline's " + time_text(report.baseline);
+  return report.winner.error ? text + ", with error " + error_text(*report.winner.error) + "."
+                             : text + ".";
+}
+
+}  // namespace
+
+std::string report_text(const Report& report, std::size_t rows) {
+  std::string text =
+      report.device + " (" + report.arch + "), " + report.problem + ": " + origin(report) + "\n";
+  if (!report.reason.empty()) {
+    text += wrapped(report.reason);
+  }
+  if (report.outcome == Outcome::untuned) {
+    return text + "\nNothing was timed. A launch would run the baseline: " + report.baseline.flags +
+           "\n";
+  }
+  if (!report.trials.empty()) {
+    text += '\n' + to_table(report, rows);
+  }
+  if (report.trials.size() - 1 > rows && !report.trials.empty()) {
+    text += "(--all shows all " + counted(report.trials.size(), "trial") + ")\n";
+  }
+  return text + "\n" + verdict(report) +
+         "\nTo pin the winner:\n  HONE_FLAGS=" + shell_word(report.pin()) + "\n";
+}
+
+std::string speedup_text(const Report& report) {
+  return was_timed(report) ? decimal(report.speedup(), 2) + "x" : "-";
+}
+
+std::string time_text(const Trial& trial) {
+  return trial.time_us ? decimal(*trial.time_us, *trial.time_us < 10 ? 2 : 1) + " us" : "-";
+}
+
+}  // namespace hone::cli

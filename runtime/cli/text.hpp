@@ -1,0 +1,37 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "hone/argument.hpp"
+
+namespace hone::cli {
+
+/// Keeps empty parts.
+[[nodiscard]] std::vector<std::string> split(std::string_view text, char separator);
+[[nodiscard]] std::string join(const std::vector<std::string>& parts, std::string_view separator);
+
+/// "a, b and c"
+[[nodiscard]] std::string listed(std::vector<std::string> parts);
+
+/// "1 choice", "2 choices"
+[[nodiscard]] std::string counted(std::uint64_t count, const std::string& noun);
+
+/// Breaks at spaces to fit 100 columns, indents all lines but the first, and ends in a newline.
+[[nodiscard]] std::string wrapped(std::string_view paragraph, std::string_view indent = "");
+
+/// As one word for a POSIX shell.
+[[nodiscard]] std::string shell_word(const std::string& text);
+
+[[nodiscard]] std::string decimal(double value, int places);
+[[nodiscard]] std::string percent(double fraction);
+[[nodiscard]] std::string size_text(std::uint64_t bytes);
+
+/// "const float* x"
+[[nodiscard]] std::string declaration(const Parameter& parameter);
+[[nodiscard]] std::string signature_text(const std::string& kernel,
+                                         const std::vector<Parameter>& parameters);
+
+}  // namespace hone::cli

@@ -1,0 +1,16 @@
+#pragma once
+
+#include <cuda.h>
+
+#include "standin/host/registry.hpp"
+#include "standin/module.hpp"
+#include "standin/rules.hpp"
+
+namespace standin {
+
+/// Runs the function's host code on its module's globals, and spoils the output as `effects` say.
+/// Returns the error that the context is left with.
+[[nodiscard]] CUresult execute(const Function& function, Dim3 grid, Dim3 block,
+                               unsigned shared_bytes, void** arguments, const Effects& effects);
+
+}  // namespace standin

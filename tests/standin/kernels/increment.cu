@@ -1,0 +1,6 @@
+__global__ void increment(float* data, int n) {
+  const int i = blockIdx.x * blockDim.x + threadIdx.x;
+  if (i < n) {
+    data[i] += 1.0f;
+  }
+}

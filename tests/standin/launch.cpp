@@ -1,0 +1,148 @@
+#include <sys/resource.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <chrono>
+#include <cstdio>
+#include <cstdlib>
+#include <random>
+#include <thread>
+
+#include "standin/context.hpp"
+#include "standin/device.hpp"
+#include "standin/execution.hpp"
+#include "standin/settings.hpp"
+#include "standin/stream.hpp"
+
+namespace standin {
+namespace {
+
+struct Launch {
+  const Function& function;
+  Dim3 grid;
+  Dim3 block;
+  unsigned shared_bytes;
+  CUstream stream;
+};
+
+/// By kernel name, over all modules.
+using LaunchCounts = std::map<std::string, std::uint64_t>;
+
+double volume(Dim3 size) { return static_cast<double>(size.x) * size.y * size.z; }
+
+bool within(Dim3 size, const std::array<unsigned, 3>& most) {
+  return volume(size) != 0 && size.x <= most[0] && size.y <= most[1] && size.z <= most[2];
+}
+
+void check_limits(const Launch& launch) {
+  const CubinKernel& kernel = launch.function.kernel;
+  const double threads = volume(launch.block);
+  require(within(launch.grid, max_grid) && within(launch.block, max_block));
+  require(threads <= (kernel.max_threads != 0 ? kernel.max_threads : max_block_threads));
+  require(launch.shared_bytes <= launch.function.max_dynamic_shared_bytes);
+  require(threads <= max_threads_for_registers(kernel), CUDA_ERROR_LAUNCH_OUT_OF_RESOURCES);
+}
+
+Effects effects_on(const Launch& launch, std::uint64_t count) {
+  const std::string rules = settings::rules();
+  if (rules.empty()) {
+    return {};
+  }
+  const CubinKernel& kernel = launch.function.kernel;
+  return apply_rules(rules, launch.function.name,
+                     {{"block", volume(launch.block)},
+                      {"block_x", launch.block.x},
+                      {"block_y", launch.block.y},
+                      {"block_z", launch.block.z},
+                      {"grid", volume(launch.grid)},
+                      {"shared", launch.shared_bytes},
+                      {"registers", kernel.registers},
+                      {"maxrregcount", kernel.register_cap},
+                      {"code", kernel.code},
+                      {"ftz", kernel.ftz},
+                      {"precise_div", kernel.precise_div},
+                      {"precise_sqrt", kernel.precise_sqrt},
+                      {"launch", count},
+                      {"worker", settings::in_worker()}});
+}
+
+double duration_us(const Effects& effects, std::uint64_t count) {
+  if (effects.noise == 0) {
+    return effects.time_us;
+  }
+  std::mt19937_64 random((settings::seed() << 32U) + count);
+  return effects.time_us * (1 + effects.noise * std::uniform_real_distribution(-1.0, 1.0)(random));
+}
+
+// One short write to a file in append mode, so that the lines of several processes do not mix.
+void log(const Launch& launch) {
+  const std::string path = settings::launch_log();
+  if (path.empty()) {
+    return;
+  }
+  std::FILE* const file = std::fopen(path.c_str(), "ae");
+  if (file == nullptr) {
+    unsupported("cannot append to STANDIN_LAUNCH_LOG, " + path);
+  }
+  const auto& [function, grid, block, shared_bytes, stream] = launch;
+  std::fprintf(file,
+               "pid=%d process=%s kernel=%s grid=%ux%ux%u block=%ux%ux%u registers=%u shared=%u "
+               "stream=0x%zx code=0x%08x\n",
+               getpid(), settings::process_name().c_str(), function.name.c_str(), grid.x, grid.y,
+               grid.z, block.x, block.y, block.z, function.kernel.registers, shared_bytes,
+               reinterpret_cast<std::size_t>(stream), function.kernel.code);
+  std::fclose(file);
+}
+
+[[noreturn]] void abort_without_core() {
+  const rlimit none{};
+  setrlimit(RLIMIT_CORE, &none);
+  std::abort();
+}
+
+// Other threads may use the driver meanwhile, as they may beside a hung kernel.
+void hang(double seconds) {
+  constexpr double longest = 10;
+  the<std::mutex>().unlock();
+  std::this_thread::sleep_for(std::chrono::duration<double>(std::min(seconds, longest)));
+  the<std::mutex>().lock();
+}
+
+}  // namespace
+
+void api::launch(CUfunction handle, unsigned grid_x, unsigned grid_y, unsigned grid_z,
+                 unsigned block_x, unsigned block_y, unsigned block_z, unsigned shared_bytes,
+                 CUstream stream, void** arguments, void** extra) {
+  const Function& function = the<Handles<Function>>().in_current_context(handle);
+  const Launch launch{
+      function, {grid_x, grid_y, grid_z}, {block_x, block_y, block_z}, shared_bytes, stream};
+  check_limits(launch);
+  if (extra != nullptr) {
+    unsupported("it takes a launch's arguments as kernelParams only");
+  }
+  require(arguments != nullptr || function.kernel.parameter_bytes.empty());
+  if (function.host == nullptr) {
+    unsupported("no host function has the name and parameter sizes of " + function.kernel.symbol +
+                "; add tests/standin/kernels/" + function.name + ".cu");
+  }
+  if (!runs_work(stream)) {
+    return;
+  }
+  const std::uint64_t count = ++the<LaunchCounts>()[function.name];
+  const Effects effects = effects_on(launch, count);
+  require(!effects.refuse, CUDA_ERROR_LAUNCH_OUT_OF_RESOURCES);
+  log(launch);
+  if (effects.abort) {
+    abort_without_core();
+  }
+  // As on a GPU, the launch succeeds and the next call reports the fault.
+  Context& context = current_context();
+  context.sticky_error =
+      execute(function, launch.grid, launch.block, shared_bytes, arguments, effects);
+  context.clock_us += duration_us(effects, count);
+  if (effects.sleep_seconds > 0) {
+    hang(effects.sleep_seconds);
+  }
+}
+
+}  // namespace standin

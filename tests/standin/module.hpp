@@ -1,0 +1,39 @@
+#pragma once
+
+#include <cuda.h>
+
+#include <cstddef>
+#include <map>
+#include <string>
+
+#include "standin/cubin.hpp"
+#include "standin/host/registry.hpp"
+
+namespace standin {
+
+struct Global {
+  CUdeviceptr address;
+  std::size_t bytes;
+};
+
+struct Module {
+  unsigned long long context_id = 0;
+  std::map<std::string, CUfunction> functions;
+  std::map<std::string, Global> globals;
+};
+
+struct Function {
+  unsigned long long context_id = 0;
+  const Module* module = nullptr;
+  CubinKernel kernel;
+  /// Without namespaces, template arguments or parameters.
+  std::string name;
+  /// Null where none is registered, which is an error only at launch.
+  const HostKernel* host = nullptr;
+  unsigned max_dynamic_shared_bytes = 0;
+};
+
+/// The largest block that the kernel's registers allow.
+[[nodiscard]] unsigned max_threads_for_registers(const CubinKernel& kernel);
+
+}  // namespace standin

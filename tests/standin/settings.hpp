@@ -1,0 +1,23 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <string>
+
+// The STANDIN_ variables. Each is read at every use, so that a test can change it.
+namespace standin::settings {
+
+/// 90 for compute capability 9.0.
+[[nodiscard]] int architecture();
+[[nodiscard]] int driver_version();
+[[nodiscard]] bool no_device();
+[[nodiscard]] bool exclusive();
+[[nodiscard]] std::size_t free_memory();
+[[nodiscard]] std::uint64_t seed();
+[[nodiscard]] std::string rules();
+[[nodiscard]] std::string launch_log();
+
+[[nodiscard]] const std::string& process_name();
+[[nodiscard]] bool in_worker();
+
+}  // namespace standin::settings

@@ -1,0 +1,99 @@
+// Streams and events. Work runs as it is submitted, so there is never anything to wait for.
+
+#include "standin/stream.hpp"
+
+#include <optional>
+
+#include "standin/context.hpp"
+#include "standin/memory.hpp"
+
+namespace standin {
+namespace {
+
+struct Stream {
+  unsigned long long context_id = 0;
+  bool capturing = false;
+};
+
+struct Event {
+  unsigned long long context_id = 0;
+  bool timed = true;
+  std::optional<double> time_us;
+};
+
+thread_local CUstreamCaptureMode capture_mode = CU_STREAM_CAPTURE_MODE_GLOBAL;
+
+bool is_default(CUstream stream) {
+  return stream == nullptr || stream == CU_STREAM_LEGACY || stream == CU_STREAM_PER_THREAD;
+}
+
+double time_of(CUevent handle) {
+  const Event& event = the<Handles<Event>>().at(handle);
+  require(event.timed && event.time_us.has_value(), CUDA_ERROR_INVALID_HANDLE);
+  return event.time_us.value_or(0);
+}
+
+}  // namespace
+
+bool runs_work(CUstream stream) {
+  current_context();
+  return is_default(stream) || !the<Handles<Stream>>().in_current_context(stream).capturing;
+}
+
+void api::stream_create(CUstream* stream, unsigned flags) {
+  require(flags <= CU_STREAM_NON_BLOCKING);
+  the<Handles<Stream>>().add(stream, {});
+}
+
+void api::stream_destroy(CUstream stream) { the<Handles<Stream>>().erase(stream); }
+
+void api::stream_synchronize(CUstream stream) {
+  require(runs_work(stream), CUDA_ERROR_STREAM_CAPTURE_UNSUPPORTED);
+}
+
+void api::stream_wait_value(CUstream stream, CUdeviceptr address, cuuint32_t /*value*/,
+                            unsigned /*flags*/) {
+  static_cast<void>(runs_work(stream));
+  require(address % sizeof(cuuint32_t) == 0 && accessible_bytes(address) >= sizeof(cuuint32_t));
+}
+
+void api::stream_is_capturing(CUstream stream, CUstreamCaptureStatus* status) {
+  give(status, runs_work(stream) ? CU_STREAM_CAPTURE_STATUS_NONE : CU_STREAM_CAPTURE_STATUS_ACTIVE);
+}
+
+void api::begin_capture(CUstream stream, CUstreamCaptureMode /*mode*/) {
+  require(!is_default(stream), CUDA_ERROR_STREAM_CAPTURE_UNSUPPORTED);
+  require(runs_work(stream), CUDA_ERROR_ILLEGAL_STATE);
+  the<Handles<Stream>>().at(stream).capturing = true;
+}
+
+void api::end_capture(CUstream stream, CUgraph* graph) {
+  require(!runs_work(stream), CUDA_ERROR_ILLEGAL_STATE);
+  the<Handles<Stream>>().at(stream).capturing = false;
+  give(graph, nullptr);
+}
+
+void api::exchange_capture_mode(CUstreamCaptureMode* mode) {
+  require(mode != nullptr);
+  std::swap(*mode, capture_mode);
+}
+
+void api::event_create(CUevent* event, unsigned flags) {
+  the<Handles<Event>>().add(event, {.timed = (flags & CU_EVENT_DISABLE_TIMING) == 0});
+}
+
+void api::event_destroy(CUevent event) { the<Handles<Event>>().erase(event); }
+
+void api::event_record(CUevent handle, CUstream stream) {
+  Event& event = the<Handles<Event>>().in_current_context(handle);
+  if (runs_work(stream)) {
+    event.time_us = current_context().clock_us;
+  }
+}
+
+void api::event_elapsed(float* milliseconds, CUevent start, CUevent end) {
+  current_context();
+  give(milliseconds, (time_of(end) - time_of(start)) / 1000);
+}
+
+}  // namespace standin

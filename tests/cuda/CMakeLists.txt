@@ -7,8 +7,8 @@ target_link_libraries(hone_bare_driver PUBLIC hone_core PRIVATE ${HONE_NVRTC_LIB
 add_executable(driver_contract_child child.cpp)
 hone_configure_target(driver_contract_child)
 target_link_libraries(driver_contract_child PRIVATE hone_bare_driver)
-set_target_properties(driver_contract_child PROPERTIES
-  OUTPUT_NAME driver-contract-child RUNTIME_OUTPUT_DIRECTORY $<1:${HONE_BIN_DIR}>)
+set_target_properties(driver_contract_child PROPERTIES OUTPUT_NAME driver-contract-child)
+hone_place_target(driver_contract_child ${HONE_BIN_DIR})
 
 hone_add_tests(driver_contract_tests
   SOURCES context_test.cpp launch_test.cpp memory_test.cpp module_test.cpp process_test.cpp

@@ -23,7 +23,6 @@ ChildExit run(const std::vector<std::string>& arguments) {
     }
     use_primary_context();
     CUmemGenericAllocationHandle block = 0;
-    // NOLINTNEXTLINE(performance-no-int-to-ptr): the driver takes the descriptor as a pointer.
     ok(cu.block_import(&block, reinterpret_cast<void*>(std::intptr_t{block_descriptor}),
                        CU_MEM_HANDLE_TYPE_POSIX_FILE_DESCRIPTOR));
     map_writable(start, bytes, block);

@@ -14,10 +14,12 @@ target_compile_options(hone_standin PRIVATE
 # With -z defs, a function that is added to hone's list but not here fails the link, by name.
 target_link_options(hone_standin PRIVATE
   LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map LINKER:-z,defs LINKER:-z,nodelete)
-set_target_properties(hone_standin PROPERTIES
-  OUTPUT_NAME cuda SUFFIX .so.1 LIBRARY_OUTPUT_DIRECTORY $<1:${HONE_STANDIN_DIR}>)
+set_target_properties(hone_standin PROPERTIES OUTPUT_NAME cuda SUFFIX .so.1)
+hone_place_target(hone_standin ${HONE_STANDIN_DIR})
 
 file(GLOB kernel_files CONFIGURE_DEPENDS kernels/*.cu ${PROJECT_SOURCE_DIR}/kernels_src/*.cu)
 foreach(kernel_file IN LISTS kernel_files)
   standin_add_kernel(hone_standin ${kernel_file})
 endforeach()
+
+hone_add_tests(standin_tests SOURCES standin_test.cpp LIBRARIES hone_bare_driver DRIVER standin)

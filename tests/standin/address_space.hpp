@@ -14,7 +14,7 @@ constexpr std::size_t round_up(std::size_t bytes, std::size_t unit) {
 
 /// A device address is the host address of the same bytes.
 inline std::byte* host_pointer(CUdeviceptr address) {
-  return reinterpret_cast<std::byte*>(address);  // NOLINT(performance-no-int-to-ptr)
+  return reinterpret_cast<std::byte*>(address);
 }
 
 /// Takes whole pages that nothing may touch yet, at `hint` if that is free.

@@ -46,7 +46,7 @@ inline unsigned thread_rank() {
 /// What the lanes of a warp brought to a meeting; `lanes` has a bit for each that came.
 struct WarpValues {
   unsigned lanes = 0;
-  std::uint64_t values[32]{};  // NOLINT(modernize-avoid-c-arrays)
+  std::uint64_t values[32]{};
 };
 
 /// Waits for the block's other threads, and counts those that voted true.

@@ -2,7 +2,7 @@
 
 #include "standin/host/shim.hpp"
 
-#define __CUDACC__  // NOLINT(bugprone-reserved-identifier)
+#define __CUDACC__
 #include "trial/verify_kernels.cuh"
 
 namespace standin {

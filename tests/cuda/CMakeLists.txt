@@ -2,7 +2,7 @@
 add_library(hone_bare_driver STATIC bare_driver.cpp)
 hone_configure_target(hone_bare_driver)
 target_include_directories(hone_bare_driver PUBLIC ..)
-target_link_libraries(hone_bare_driver PUBLIC hone_core PRIVATE ${HONE_NVRTC_LIBRARY})
+target_link_libraries(hone_bare_driver PUBLIC hone_core)
 
 add_executable(driver_contract_child child.cpp)
 hone_configure_target(driver_contract_child)

@@ -1,9 +1,11 @@
 #include "cuda/bare_driver.hpp"
 
 #include <dlfcn.h>
-#include <nvrtc.h>
 
+#include <cstdlib>
 #include <stdexcept>
+
+#include "cuda/nvrtc.hpp"
 
 namespace hone::test {
 namespace {
@@ -55,12 +57,12 @@ int device_architecture() {
 
 std::string compile(const std::string& source, const std::vector<std::string>& options,
                     int architecture) {
+  static const char* const path = std::getenv("HONE_NVRTC");
+  static const cuda::Nvrtc nvrtc =
+      cuda::load_nvrtc(path != nullptr ? path : "", cuda::driver_version());
   const std::string target = "-arch=sm_" + std::to_string(architecture);
   std::vector<const char*> arguments{target.c_str()};
-  int major = 0;
-  int minor = 0;
-  nvrtcVersion(&major, &minor);
-  if (major * 100 + minor >= 1209) {
+  if (nvrtc.release >= 1209) {
     arguments.push_back("--no-cache");
   }
   for (const std::string& option : options) {
@@ -69,14 +71,14 @@ std::string compile(const std::string& source, const std::vector<std::string>& o
 
   nvrtcProgram program = nullptr;
   const std::string text = "extern \"C\" {\n" + source + "\n}\n";
-  nvrtcCreateProgram(&program, text.c_str(), "test.cu", 0, nullptr, nullptr);
-  const bool compiled = nvrtcCompileProgram(program, static_cast<int>(arguments.size()),
-                                            arguments.data()) == NVRTC_SUCCESS;
+  nvrtc.create(&program, text.c_str(), "test.cu", 0, nullptr, nullptr);
+  const bool compiled =
+      nvrtc.compile(program, static_cast<int>(arguments.size()), arguments.data()) == NVRTC_SUCCESS;
   std::size_t bytes = 0;
-  (compiled ? nvrtcGetCUBINSize : nvrtcGetProgramLogSize)(program, &bytes);
+  (compiled ? nvrtc.cubin_size : nvrtc.log_size)(program, &bytes);
   std::string output(bytes, '\0');
-  (compiled ? nvrtcGetCUBIN : nvrtcGetProgramLog)(program, output.data());
-  nvrtcDestroyProgram(&program);
+  (compiled ? nvrtc.cubin : nvrtc.log)(program, output.data());
+  nvrtc.destroy(&program);
   if (!compiled) {
     throw std::runtime_error("cannot compile a test kernel: " + output);
   }

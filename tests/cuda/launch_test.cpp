@@ -97,6 +97,9 @@ TEST_F(LaunchContract, SharedMemoryOver48KibNeedsTheOptInAndCountsTheStaticPart)
   EXPECT_EQ(launch(48 * 1024), CUDA_SUCCESS);
   const int most = device_attribute(CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN);
   EXPECT_EQ(cu().function_set_attribute(kernel.function(), opt_in, most), CUDA_ERROR_INVALID_VALUE);
+  const int rest = most - kernel.attribute(CU_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES);
+  EXPECT_EQ(cu().function_set_attribute(kernel.function(), opt_in, rest), CUDA_SUCCESS);
+  EXPECT_EQ(launch(rest), CUDA_SUCCESS);
   EXPECT_EQ(cu().context_synchronize(), CUDA_SUCCESS);
 }
 

@@ -19,6 +19,10 @@ function(standin_add_kernel target file)
   list(JOIN globals ", " globals)
 
   set(source ${CMAKE_CURRENT_BINARY_DIR}/host_kernels/${name}.cpp)
+  get_target_property(sources ${target} SOURCES)
+  if(source IN_LIST sources)
+    message(FATAL_ERROR "The stand-in already has a kernel named ${name}; rename ${file}.")
+  endif()
   configure_file(${CMAKE_CURRENT_FUNCTION_LIST_DIR}/kernel.cpp.in ${source} @ONLY)
   target_sources(${target} PRIVATE ${source})
   # The host compiler's warnings do not fit device code.

@@ -84,7 +84,7 @@ void log(const Launch& launch) {
   if (file == nullptr) {
     unsupported("cannot append to STANDIN_LAUNCH_LOG, " + path);
   }
-  const auto& [function, grid, block, shared_bytes, stream] = launch;
+  auto [function, grid, block, shared_bytes, stream] = launch;
   std::fprintf(file,
                "pid=%d process=%s kernel=%s grid=%ux%ux%u block=%ux%ux%u registers=%u shared=%u "
                "stream=0x%zx code=0x%08x\n",

@@ -2,7 +2,7 @@
 
 #include "standin/host/shim.hpp"
 
-#define __CUDACC__
+#define __CUDACC__  // NOLINT(readability-identifier-naming)
 #include "trial/verify_kernels.cuh"
 
 namespace standin {

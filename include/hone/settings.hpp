@@ -4,9 +4,10 @@
 #include <cstddef>
 #include <cstdint>
 #include <functional>
-#include <optional>
 #include <string>
 #include <vector>
+
+#include "hone/export.hpp"
 
 namespace hone {
 
@@ -63,5 +64,13 @@ struct Settings {
   /// Called on the thread that tunes or inspects, and must not call hone.
   std::function<void(const Progress&)> on_progress;
 };
+
+[[nodiscard]] HONE_API const char* to_string(Mode mode) noexcept;
+[[nodiscard]] HONE_API const char* to_string(LogLevel level) noexcept;
+[[nodiscard]] HONE_API const char* to_string(LogFormat format) noexcept;
+
+/// These read what HONE_BUDGET and HONE_PRECISION take, and throw SettingError.
+[[nodiscard]] HONE_API std::chrono::milliseconds parse_budget(const std::string& text);
+[[nodiscard]] HONE_API double parse_precision(const std::string& text);
 
 }  // namespace hone

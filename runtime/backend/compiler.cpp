@@ -1,0 +1,135 @@
+#include "backend/compiler.hpp"
+
+#include <unistd.h>
+
+#include "backend/capacity.hpp"
+#include "cache/keys.hpp"
+
+namespace hone {
+
+Compiler::Compiler(CompileWorker::Paths paths, int jobs, const Cache& cache)
+    : paths_(std::move(paths)), jobs_(jobs), cache_(cache) {}
+
+Compiler::~Compiler() {
+  if (pool_owner_ != getpid()) {
+    (void)pool_.release();  // NOLINT(bugprone-unused-return-value): see pool()
+  }
+  pool_.reset();
+}
+
+CompilePool& Compiler::pool() {
+  const std::lock_guard lock(mutex_);
+  if (pool_owner_ != getpid()) {
+    // After a fork the old pool's threads are gone, so it can be neither used nor destroyed.
+    (void)pool_.release();  // NOLINT(bugprone-unused-return-value)
+    pool_ = std::make_unique<CompilePool>(paths_, jobs_ != 0 ? jobs_ : affordable_jobs());
+    pool_owner_ = getpid();
+  }
+  return *pool_;
+}
+
+template <class Work>
+auto Compiler::run(Work work) {
+  using Value = std::invoke_result_t<Work, CompileWorker&>;
+  auto task = std::make_shared<std::packaged_task<Value(CompileWorker&)>>(std::move(work));
+  auto future = task->get_future();
+  pool().submit([task](CompileWorker& worker) { (*task)(worker); });
+  return future;
+}
+
+Toolchain Compiler::toolchain() {
+  return run([](CompileWorker& worker) { return worker.toolchain(); }).get();
+}
+
+Signature Compiler::describe(const Source& source, const Recipe& recipe, const std::string& arch) {
+  const std::string key = signature_key(source, recipe);
+  if (auto known = cache_.find<Signature>(key)) {
+    return std::move(*known);
+  }
+  Signature signature = run([&](CompileWorker& worker) {
+                          return worker.describe({source, recipe, arch});
+                        }).get();
+  cache_.keep(key, signature);
+  return signature;
+}
+
+std::future<Compiler::Output> Compiler::start(SharedSource source, Recipe recipe,
+                                              std::string arch) {
+  return run([this, source = std::move(source), recipe = std::move(recipe),
+              arch = std::move(arch)](CompileWorker& worker) {
+    return build(worker, {*source, recipe, arch}, nullptr);
+  });
+}
+
+Compiler::Output Compiler::build(CompileWorker& worker, const protocol::CompilerInput& input,
+                                 const std::atomic<bool>* cancelled) {
+  std::unique_lock lock(mutex_);
+  if (!toolchain_) {
+    lock.unlock();
+    const Toolchain& loaded = worker.toolchain();
+    lock.lock();
+    toolchain_ = loaded;
+  }
+  const std::string key = build_key(input.source, input.recipe, input.arch, *toolchain_);
+  lock.unlock();
+  if (auto known = cache_.find<Build>(key)) {
+    return {std::make_shared<const Build>(std::move(*known)), false};
+  }
+  auto fresh = std::make_shared<const Build>(worker.compile(input, cancelled));
+  cache_.keep(key, *fresh);
+  return {std::move(fresh), true};
+}
+
+struct PoolBuilder::Shared {
+  SharedSource source;
+  std::string arch;
+  std::atomic<bool> cancelled = false;
+  std::atomic<int> compiled = 0;
+  std::mutex mutex;
+  std::condition_variable arrival;
+  std::deque<Built> done;
+};
+
+PoolBuilder::PoolBuilder(Compiler& compiler, SharedSource source, std::string arch)
+    : compiler_(compiler), shared_(std::make_shared<Shared>()) {
+  shared_->source = std::move(source);
+  shared_->arch = std::move(arch);
+}
+
+PoolBuilder::~PoolBuilder() { shared_->cancelled = true; }
+
+void PoolBuilder::submit(std::size_t ticket, const Recipe& recipe) {
+  compiler_.pool().submit(
+      [&compiler = compiler_, shared = shared_, ticket, recipe](CompileWorker& worker) {
+        if (shared->cancelled) {
+          return;
+        }
+        Built built{ticket};
+        try {
+          const auto output =
+              compiler.build(worker, {*shared->source, recipe, shared->arch}, &shared->cancelled);
+          built.build = output.build;
+          shared->compiled += output.was_compiled ? 1 : 0;
+        } catch (const std::exception& error) {
+          built.failure = error.what();
+        }
+        const std::lock_guard lock(shared->mutex);
+        shared->done.push_back(std::move(built));
+        shared->arrival.notify_one();
+      });
+}
+
+std::optional<Built> PoolBuilder::next(double wait_seconds) {
+  std::unique_lock lock(shared_->mutex);
+  if (!shared_->arrival.wait_until(lock, deadline_in(Seconds(wait_seconds)),
+                                   [&] { return !shared_->done.empty(); })) {
+    return std::nullopt;
+  }
+  Built built = std::move(shared_->done.front());
+  shared_->done.pop_front();
+  return built;
+}
+
+int PoolBuilder::compiled() const { return shared_->compiled; }
+
+}  // namespace hone

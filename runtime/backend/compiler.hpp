@@ -1,0 +1,83 @@
+#pragma once
+
+#include <sys/types.h>
+
+#include <atomic>
+#include <future>
+#include <memory>
+#include <mutex>
+#include <optional>
+#include <string>
+
+#include "backend/compile_pool.hpp"
+#include "cache/cache.hpp"
+#include "search/seams.hpp"
+
+namespace hone {
+
+using SharedSource = std::shared_ptr<const Source>;
+
+/// The compile workers, behind the cache. Thread-safe.
+class Compiler {
+ public:
+  struct Output {
+    SharedBuild build;
+    bool was_compiled = false;  ///< or else it came from the cache
+  };
+
+  /// `jobs` 0 means as many as the machine allows.
+  Compiler(CompileWorker::Paths paths, int jobs, const Cache& cache);
+  Compiler(const Compiler&) = delete;
+  Compiler& operator=(const Compiler&) = delete;
+  ~Compiler();
+
+  [[nodiscard]] std::size_t jobs() { return pool().size(); }
+  [[nodiscard]] Toolchain toolchain();
+
+  /// A signature that the cache has needs no worker.
+  [[nodiscard]] Signature describe(const Source& source, const Recipe& recipe,
+                                   const std::string& arch);
+
+  [[nodiscard]] std::future<Output> start(SharedSource source, Recipe recipe, std::string arch);
+
+ private:
+  friend class PoolBuilder;
+
+  CompilePool& pool();
+  template <class Work>
+  auto run(Work work);
+  Output build(CompileWorker& worker, const protocol::CompilerInput& input,
+               const std::atomic<bool>* cancelled);
+
+  CompileWorker::Paths paths_;
+  int jobs_;
+  const Cache& cache_;
+  std::mutex mutex_;
+  std::optional<Toolchain> toolchain_;
+  pid_t pool_owner_ = 0;
+  std::unique_ptr<CompilePool> pool_;
+};
+
+/// One tuning's compiles. Those that have not ended when it does are cancelled.
+class PoolBuilder final : public Builder {
+ public:
+  PoolBuilder(Compiler& compiler, SharedSource source, std::string arch);
+  PoolBuilder(const PoolBuilder&) = delete;
+  PoolBuilder& operator=(const PoolBuilder&) = delete;
+  ~PoolBuilder() override;
+
+  [[nodiscard]] std::size_t capacity() const override { return compiler_.jobs(); }
+  void submit(std::size_t ticket, const Recipe& recipe) override;
+  std::optional<Built> next(double wait_seconds) override;
+
+  /// How many the cache did not have.
+  [[nodiscard]] int compiled() const;
+
+ private:
+  struct Shared;
+
+  Compiler& compiler_;
+  std::shared_ptr<Shared> shared_;
+};
+
+}  // namespace hone

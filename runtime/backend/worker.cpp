@@ -1,0 +1,84 @@
+#include "backend/worker.hpp"
+
+#include <dlfcn.h>
+
+#include <filesystem>
+
+#include "support/files.hpp"
+#include "support/text.hpp"
+
+namespace hone {
+namespace {
+
+namespace fs = std::filesystem;
+using protocol::Kind;
+
+fs::path find_library_directory() noexcept {
+  Dl_info where{};
+  dladdr(reinterpret_cast<void*>(&worker_path), &where);
+  std::error_code error;
+  const fs::path library = fs::canonical(where.dli_fname != nullptr ? where.dli_fname : "", error);
+  return library.parent_path();
+}
+
+const fs::path& library_directory() {
+  static const auto* const directory = new fs::path(find_library_directory());
+  return *directory;
+}
+
+// The loader may know the library by a relative path, and the application may change directory.
+[[maybe_unused]] const fs::path& found_at_load = library_directory();
+
+}  // namespace
+
+std::string worker_path(const std::string& configured) {
+  return configured.empty() ? (library_directory() / "hone/hone-worker").string() : configured;
+}
+
+Worker::Worker(std::string path, const std::string& role)
+    : path_(std::move(path)), process_(path_, role) {}
+
+void Worker::greet(ipc::Patience patience) {
+  if (has_greeted_) {
+    return;
+  }
+  patience.deadline = std::min(patience.deadline, deadline_in(Seconds(30)));
+  std::string found;
+  try {
+    const ipc::Message greeting = process_.channel().receive(patience);
+    has_greeted_ = greeting.payload == protocol::stamp();
+    found = "is that of " + greeting.payload;
+  } catch (const ipc::Disconnected&) {
+    found = process_.stop() + " as it started";
+  } catch (const ipc::TimedOut&) {
+    found = "does not answer";
+  }
+  if (!has_greeted_) {
+    is_gone_ = true;
+    throw UnavailableError(cat("the worker ", path_, ' ', found,
+                               ". Set HONE_WORKER to the hone-worker of ", protocol::stamp()));
+  }
+}
+
+std::string Worker::exchange(Kind kind, const std::string& payload, ipc::Patience patience,
+                             int descriptor) {
+  greet(patience);
+  ipc::Message answer;
+  try {
+    process_.channel().send(static_cast<std::uint32_t>(kind), payload, patience, descriptor);
+    answer = process_.channel().receive(patience);
+  } catch (const ipc::Disconnected&) {
+    is_gone_ = true;
+    throw ipc::Disconnected("the worker " + process_.stop());
+  } catch (const ipc::TimedOut&) {
+    is_gone_ = true;
+    process_.stop();
+    throw;
+  }
+  if (answer.kind == static_cast<std::uint32_t>(Kind::failure)) {
+    protocol::rethrow(decode<protocol::Failure>(answer.payload));
+  }
+  return std::move(answer.payload);
+}
+
+}  // namespace hone

@@ -1,0 +1,41 @@
+#pragma once
+
+#include <string>
+
+#include "ipc/process.hpp"
+#include "worker/protocol.hpp"
+
+namespace hone {
+
+/// `configured`, or else hone/hone-worker beside this library.
+[[nodiscard]] std::string worker_path(const std::string& configured);
+
+/// A hone-worker process, as the library sees it.
+class Worker {
+ public:
+  /// Starts it without waiting. `role` shows in ps. Throws UnavailableError.
+  Worker(std::string path, const std::string& role);
+
+  /// Throws what the worker threw. After ipc::Disconnected or ipc::TimedOut the worker is gone.
+  template <class Request>
+  typename Request::Reply ask(const Request& request, ipc::Patience patience, int descriptor = -1) {
+    return decode<typename Request::Reply>(
+        exchange(Request::kind, encode(request), patience, descriptor));
+  }
+
+  /// Waits until it runs. Throws UnavailableError if it is no worker of this build.
+  void greet(ipc::Patience patience);
+
+  [[nodiscard]] bool is_gone() const { return is_gone_; }
+
+ private:
+  std::string exchange(protocol::Kind kind, const std::string& payload, ipc::Patience patience,
+                       int descriptor);
+
+  std::string path_;
+  ipc::Process process_;
+  bool has_greeted_ = false;
+  bool is_gone_ = false;
+};
+
+}  // namespace hone

@@ -1,0 +1,118 @@
+#include "backend/worker_measurer.hpp"
+
+#include "compile/gather.hpp"
+#include "support/build_info.hpp"
+#include "support/text.hpp"
+
+namespace hone {
+namespace {
+
+constexpr Seconds start_limit{60};
+// Each process is laid out anew, so a clash of addresses rarely comes twice.
+constexpr int start_attempts = 5;
+
+}  // namespace
+
+std::future<Compiler::Output> start_verify_kernels(Compiler& compiler, const std::string& arch) {
+  const SourceOrigin origin{"verify_kernels.cuh", build_info::verify_source};
+  return compiler.start(std::make_shared<const Source>(gather_source(origin, {})), {}, arch);
+}
+
+void WorkerMeasurer::open_snapshot() {
+  const protocol::OpenSnapshot request{setup_.device_uuid, setup_.snapshot.layout};
+  try {
+    for (int attempt = 0; attempt < start_attempts; ++attempt) {
+      worker_.emplace(setup_.worker_path, "trial");
+      if (worker_->ask(request, {deadline_in(start_limit)}, setup_.snapshot.memory.get())) {
+        return;
+      }
+    }
+  } catch (const Error& error) {
+    throw Declined(cat("the trial worker could not start: ", error.what()));
+  }
+  throw Declined("the trial worker could not map the snapshot at the application's addresses");
+}
+
+Reference WorkerMeasurer::start_worker() {
+  open_snapshot();
+  loaded_ = {baseline_.build->code};
+  Reference reference;
+  try {
+    verify_kernels_ = verify_kernels_ ? verify_kernels_ : setup_.verify_kernels.get().build;
+    reference =
+        worker_->ask(protocol::Prepare{*baseline_.build, baseline_.geometry, *verify_kernels_,
+                                       setup_.tolerance, setup_.snapshot.spare_bytes},
+                     {deadline_in(std::clamp(setup_.budget, Seconds(10), Seconds(3600)))});
+  } catch (const Declined&) {
+    throw;
+  } catch (const ipc::TimedOut&) {
+    throw Declined("the baseline did not end in its trial within the budget");
+  } catch (const Error& error) {
+    throw Declined(cat("the baseline failed in its trial (", error.what(),
+                       "); name any memory that it reaches indirectly with uses()"));
+  }
+  if (!reference.inconclusive.empty()) {
+    return reference;
+  }
+  baseline_us_ = reference.times_us.front();
+  try {
+    if (may_batch_) {
+      worker_->ask(protocol::TryBatching{{baseline_.build->code, baseline_.geometry}},
+                   trial_patience());
+    }
+  } catch (const Error&) {
+    may_batch_ = false;
+    return start_worker();
+  }
+  return reference;
+}
+
+Reference WorkerMeasurer::prepare(const Candidate& baseline) {
+  baseline_ = baseline;
+  Reference reference = start_worker();
+  if (reference.inconclusive.empty()) {
+    // Now it can be timed as the candidates will be.
+    const Measurement measurement = time(baseline);
+    if (measurement.status != Status::ok) {
+      throw Declined("the baseline failed in a trial: " + measurement.note);
+    }
+    reference.times_us = measurement.times_us;
+  }
+  return reference;
+}
+
+Measurement WorkerMeasurer::check(const Candidate& candidate, double enough_us) {
+  return run(candidate, enough_us);
+}
+
+Measurement WorkerMeasurer::time(const Candidate& candidate) {
+  return run(candidate, std::nullopt);
+}
+
+ipc::Patience WorkerMeasurer::trial_patience() const {
+  // Copies and comparisons go at well over a gigabyte a second, even on a GPU that others share.
+  const double memory = static_cast<double>(setup_.snapshot.layout.bytes()) / 1e9;
+  return {deadline_in(Seconds(2 + memory + 30e-6 * baseline_us_))};
+}
+
+Measurement WorkerMeasurer::run(const Candidate& candidate, std::optional<double> enough_us) {
+  if (!worker_ && !start_worker().inconclusive.empty()) {
+    throw Declined("the baseline's results changed between trials");
+  }
+  protocol::RunTrial request{std::nullopt, {candidate.build->code, candidate.geometry}, enough_us};
+  if (loaded_.insert(candidate.build->code).second) {
+    request.build = *candidate.build;
+  }
+  try {
+    return worker_->ask(request, trial_patience());
+  } catch (const ipc::TimedOut&) {
+    worker_.reset();
+    return {.status = Status::timed_out, .note = "it ran far longer than the baseline"};
+  } catch (const Error& error) {
+    // A fault spoils the worker's context for good.
+    worker_.reset();
+    return {.status = Status::crashed, .note = error.what()};
+  }
+}
+
+}  // namespace hone

@@ -1,0 +1,52 @@
+#pragma once
+
+#include <future>
+#include <optional>
+#include <set>
+#include <string>
+
+#include "backend/compiler.hpp"
+#include "backend/worker.hpp"
+#include "trial/snapshot.hpp"
+
+namespace hone {
+
+/// Starts the compile of the kernels that verify trials.
+[[nodiscard]] std::future<Compiler::Output> start_verify_kernels(Compiler& compiler,
+                                                                 const std::string& arch);
+
+/// Runs one tuning's trials in a worker, and starts another when a candidate has cost it. The
+/// worker ends with this, which gives all its GPU memory back.
+class WorkerMeasurer final : public Measurer {
+ public:
+  struct Setup {
+    std::string worker_path;
+    std::string device_uuid;
+    Snapshot snapshot;
+    std::future<Compiler::Output> verify_kernels;
+    double tolerance = 0;
+    Seconds budget{};
+  };
+
+  explicit WorkerMeasurer(Setup setup) : setup_(std::move(setup)) {}
+
+  Reference prepare(const Candidate& baseline) override;
+  Measurement check(const Candidate& candidate, double enough_us) override;
+  Measurement time(const Candidate& candidate) override;
+
+ private:
+  void open_snapshot();
+  Reference start_worker();
+  Measurement run(const Candidate& candidate, std::optional<double> enough_us);
+  [[nodiscard]] ipc::Patience trial_patience() const;
+
+  Setup setup_;
+  SharedBuild verify_kernels_;
+  Candidate baseline_;
+  double baseline_us_ = 0;
+  bool may_batch_ = true;
+  std::optional<Worker> worker_;
+  std::set<std::string> loaded_;
+};
+
+}  // namespace hone

@@ -1,0 +1,99 @@
+#include "cache/cache.hpp"
+
+#include <algorithm>
+#include <set>
+
+#include "model/codec_fields.hpp"
+
+namespace hone {
+namespace {
+
+template <class Record>
+constexpr std::string_view shelf = "choices";
+template <>
+constexpr std::string_view shelf<Build> = "builds";
+template <>
+constexpr std::string_view shelf<Signature> = "signatures";
+
+std::uint64_t size_of(const std::filesystem::path& path) {
+  std::error_code error;
+  const std::uint64_t size = file_size(path, error);
+  return error ? 0 : size;
+}
+
+bool erase(const Store::File& file) {
+  std::error_code ignored;
+  return !file.read_only && remove(file.path, ignored);
+}
+
+}  // namespace
+
+Cache::Cache(const std::vector<std::string>& directories, const Log& log)
+    : store_(directories, log), log_(log) {}
+
+template <class Record>
+std::optional<Record> Cache::parse(const std::optional<std::string>& payload) const {
+  try {
+    return payload ? std::optional(decode<Record>(*payload)) : std::nullopt;
+  } catch (const Error& error) {
+    log_.warning(cat("a file in the cache is passed over: ", error.what()));
+    return std::nullopt;
+  }
+}
+
+template <class Record>
+std::optional<Record> Cache::find(const std::string& key) const {
+  return parse<Record>(store_.read(shelf<Record>, key));
+}
+
+template <class Record>
+void Cache::keep(const std::string& key, const Record& record) const {
+  store_.write(shelf<Record>, key, encode(record));
+}
+
+template std::optional<Choice> Cache::find(const std::string&) const;
+template std::optional<Build> Cache::find(const std::string&) const;
+template std::optional<Signature> Cache::find(const std::string&) const;
+template void Cache::keep(const std::string&, const Choice&) const;
+template void Cache::keep(const std::string&, const Build&) const;
+template void Cache::keep(const std::string&, const Signature&) const;
+
+std::vector<CacheEntry> Cache::entries() const {
+  std::vector<CacheEntry> found;
+  std::set<std::string> seen;
+  for (const Store::File& file : store_.files(shelf<Choice>)) {
+    const std::string id = file.path.filename();
+    if (file.path.has_extension() || seen.contains(id)) {
+      continue;
+    }
+    if (auto choice = parse<Choice>(store_.read(file.path))) {
+      seen.insert(id);
+      found.push_back({id, file.path, file.read_only, size_of(file.path), choice->created,
+                       std::move(choice->report)});
+    }
+  }
+  std::ranges::sort(found, std::greater<>(),
+                    [](const CacheEntry& entry) { return std::tie(entry.created, entry.id); });
+  return found;
+}
+
+bool Cache::remove_choice(const std::string& key) const {
+  return std::ranges::any_of(store_.files(shelf<Choice>), [&](const Store::File& file) {
+    return file.path.filename() == key && erase(file);
+  });
+}
+
+Cleared Cache::clear() const {
+  Cleared cleared;
+  for (const std::string_view name : {shelf<Choice>, shelf<Build>, shelf<Signature>}) {
+    for (const Store::File& file : store_.files(name)) {
+      if (const std::uint64_t size = size_of(file.path); erase(file)) {
+        cleared.bytes += size;
+        cleared.choices += name == shelf<Choice> && !file.path.has_extension() ? 1 : 0;
+      }
+    }
+  }
+  return cleared;
+}
+
+}  // namespace hone

@@ -1,0 +1,37 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "cache/store.hpp"
+#include "hone/service.hpp"
+#include "model/choice.hpp"
+#include "model/signature.hpp"
+
+namespace hone {
+
+/// Choices, builds and signatures on disk. Thread-safe, and never throws.
+class Cache {
+ public:
+  Cache(const std::vector<std::string>& directories, const Log& log);
+
+  template <class Record>
+  [[nodiscard]] std::optional<Record> find(const std::string& key) const;
+  template <class Record>
+  void keep(const std::string& key, const Record& record) const;
+
+  [[nodiscard]] std::vector<CacheEntry> entries() const;
+  [[nodiscard]] bool remove_choice(const std::string& key) const;
+  [[nodiscard]] Cleared clear() const;
+  [[nodiscard]] std::string write_failure() const { return store_.write_failure(); }
+
+ private:
+  template <class Record>
+  [[nodiscard]] std::optional<Record> parse(const std::optional<std::string>& payload) const;
+
+  Store store_;
+  const Log& log_;
+};
+
+}  // namespace hone

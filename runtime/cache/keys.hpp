@@ -1,0 +1,30 @@
+#pragma once
+
+#include <map>
+#include <string>
+
+#include "model/build.hpp"
+#include "model/source.hpp"
+
+// Stored caches are found by these, so a change here must leave the old keys as they are.
+namespace hone {
+
+[[nodiscard]] std::string signature_key(const Source& source, const Recipe& recipe);
+
+[[nodiscard]] std::string build_key(const Source& source, const Recipe& recipe,
+                                    const std::string& arch, const Toolchain& toolchain);
+
+/// All that a choice holds for. It names no path and no compiler, so a hit needs neither.
+struct ChoiceScope {
+  const Source& source;
+  const Recipe& baseline;
+  const std::map<std::string, std::string, std::less<>>& pinned_axes;
+  double tolerance;
+  std::string device;
+  std::string arch;
+  std::string problem;
+};
+
+[[nodiscard]] std::string choice_key(const ChoiceScope& scope);
+
+}  // namespace hone

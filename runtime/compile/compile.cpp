@@ -1,0 +1,124 @@
+#include "compile/compile.hpp"
+
+#include <algorithm>
+
+#include "compile/analysis.hpp"
+#include "compile/cubin.hpp"
+#include "compile/invocation.hpp"
+#include "compile/lexing.hpp"
+#include "compile/names.hpp"
+#include "compile/reflection.hpp"
+#include "hone/error.hpp"
+#include "support/hash.hpp"
+#include "support/text.hpp"
+
+namespace hone {
+namespace {
+
+/// Those that the module holds, and the templates, which only the text shows.
+std::vector<std::string> kernels_of(const Source& source, const ptx::Module& module) {
+  std::vector<std::string> kernels;
+  std::vector<std::string> bare_names;
+  for (const ptx::Function& function : module.functions) {
+    if (function.is_kernel) {
+      const std::string name = source_name(function.name);
+      const std::string scoped = name.substr(0, name.find_first_of("(<"));
+      kernels.push_back(name);
+      bare_names.push_back(scoped.substr(scoped.find_last_of(": ") + 1));
+    }
+  }
+  for (const SourceFile& file : source.files) {
+    for (const std::string& name : declared_kernels(file.text)) {
+      if (std::ranges::find(bare_names, name) == bare_names.end()) {
+        kernels.push_back(name + "<...>");
+        bare_names.push_back(name);
+      }
+    }
+  }
+  return kernels;
+}
+
+/// Says whether the source or the name is at fault, by compiling again without the name.
+[[noreturn]] void explain_failure(const cuda::Nvrtc& nvrtc, const Source& source,
+                                  const Recipe& recipe, const std::string& target,
+                                  const std::string& log) {
+  const auto fail_with = [&](const std::string& messages) {
+    throw CompileError(cat(source.path(), " does not compile:\n", trim(messages)));
+  };
+  if (!log.empty() && !contains(log, "__nv_name_map(")) {
+    fail_with(log);
+  }
+  const Compiled whole = invoke_nvrtc(nvrtc, source, {"", recipe.options}, target);
+  if (!whole.ok) {
+    fail_with(whole.log);
+  }
+  const std::string stripped = ptx::strip(whole.ptx);
+  const auto kernels = kernels_of(source, ptx::parse(stripped));
+  const std::string list =
+      kernels.empty() ? "It has no kernels" : "Its kernels are:\n  " + join(kernels, "\n  ");
+  if (contains(log, "cannot determine which instance")) {
+    throw CompileError(cat(source.path(), " has more than one kernel '", recipe.kernel,
+                           "'. Give the template's arguments, or pick an overload with a cast such "
+                           "as (void(*)(float*, int))",
+                           recipe.kernel, ". ", list));
+  }
+  throw CompileError(cat(source.path(), " has no kernel '", recipe.kernel, "'. ", list));
+}
+
+/// Compiles, and hands `use` the result, its PTX and the kernel there, if one was asked for.
+auto with_module(const cuda::Nvrtc& nvrtc, const Source& source, const Recipe& recipe,
+                 const std::string& target, auto use) {
+  const Compiled compiled = invoke_nvrtc(nvrtc, source, recipe, target);
+  if (!compiled.ok) {
+    explain_failure(nvrtc, source, recipe, target, compiled.log);
+  }
+  const std::string stripped = ptx::strip(compiled.ptx);
+  const ptx::Module module = ptx::parse(stripped);
+  const ptx::Function* kernel = recipe.kernel.empty() ? nullptr : module.find(compiled.symbol);
+  if (!recipe.kernel.empty() && (kernel == nullptr || !kernel->is_kernel)) {
+    explain_failure(nvrtc, source, recipe, target, "");
+  }
+  return use(compiled, module, kernel);
+}
+
+}  // namespace
+
+Build compile(const cuda::Nvrtc& nvrtc, const Source& source, const Recipe& recipe,
+              const std::string& arch) {
+  const std::string target = choose_target(nvrtc.toolchain, arch);
+  Recipe verbose = recipe;
+  verbose.options.emplace_back("--ptxas-options=-v");
+  const auto make_build = [&](const Compiled& compiled, const ptx::Module& module,
+                              const ptx::Function* kernel) {
+    Build build{.is_ptx = compiled.cubin.empty(), .symbol = compiled.symbol};
+    if (build.is_ptx) {
+      build.image = copy_bytes(compiled.ptx.c_str(), compiled.ptx.size() + 1);
+      build.code = hash_of(ptx::strip(compiled.ptx)).substr(0, 16);
+    } else {
+      build.image = copy_bytes(compiled.cubin.data(), compiled.cubin.size());
+      build.resources = parse_resources(compiled.log, compiled.symbol);
+      build.code = hash_machine_code(compiled.cubin, compiled.symbol, build.resources);
+    }
+    build.module = Hasher().add(source.hash).add(recipe.options).add(target).digest();
+    build.traits = kernel != nullptr ? analyze_kernel(module, *kernel) : Traits{};
+    build.globals = analyze_globals(module);
+    return build;
+  };
+  return with_module(nvrtc, source, verbose, target, make_build);
+}
+
+Signature describe(const cuda::Nvrtc& nvrtc, const Source& source, const Recipe& recipe,
+                   const std::string& arch) {
+  const std::string target = choose_target(nvrtc.toolchain, arch);
+  Recipe debug = recipe;
+  std::erase_if(debug.options, [](const std::string& option) {
+    return option == "-G" || option == "--device-debug" || contains(option, "-dopt") ||
+           contains(option, "lineinfo") || contains(option, "line-info");
+  });
+  debug.options.emplace_back("-G");
+  return with_module(nvrtc, source, debug, "compute_" + target.substr(target.find('_') + 1),
+                     [](const Compiled& /*compiled*/, const ptx::Module& module,
+                        const ptx::Function* kernel) { return reflect(module, kernel); });
+}
+
+}  // namespace hone

@@ -1,0 +1,19 @@
+#pragma once
+
+#include <string>
+
+#include "cuda/nvrtc.hpp"
+#include "model/build.hpp"
+#include "model/signature.hpp"
+#include "model/source.hpp"
+
+// These run in a compile worker. They throw CompileError with the compiler's messages.
+namespace hone {
+
+[[nodiscard]] Build compile(const cuda::Nvrtc& nvrtc, const Source& source, const Recipe& recipe,
+                            const std::string& arch);
+
+[[nodiscard]] Signature describe(const cuda::Nvrtc& nvrtc, const Source& source,
+                                 const Recipe& recipe, const std::string& arch);
+
+}  // namespace hone

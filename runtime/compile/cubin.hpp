@@ -1,0 +1,18 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "hone/report.hpp"
+
+namespace hone {
+
+/// Hashes what a kernel executes: its instructions, the constants and initial data that it can
+/// see, and its resources. Cubin files differ where these do not. Throws Error if it is no cubin.
+[[nodiscard]] std::string hash_machine_code(std::string_view cubin, std::string_view symbol,
+                                            const Resources& resources);
+
+/// From the log of `ptxas -v`.
+[[nodiscard]] Resources parse_resources(std::string_view log, std::string_view symbol);
+
+}  // namespace hone

@@ -1,0 +1,204 @@
+#include "compile/gather.hpp"
+
+#include <algorithm>
+#include <filesystem>
+#include <optional>
+
+#include "compile/lexing.hpp"
+#include "hone/error.hpp"
+#include "support/files.hpp"
+#include "support/hash.hpp"
+#include "support/text.hpp"
+
+namespace hone {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr std::string_view pre_include = "--pre-include=";
+constexpr std::size_t none = std::string_view::npos;
+
+/// A "name" or <name>, with its delimiters, at the start of `text`; or nothing.
+std::string_view header_token(std::string_view text) {
+  if (!text.starts_with('"') && !text.starts_with('<')) {
+    return {};
+  }
+  const std::size_t close = text.substr(0, 4096).find(text[0] == '"' ? '"' : '>', 1);
+  return close == none ? std::string_view() : text.substr(0, close + 1);
+}
+
+/// What follows the directive's name, if the line is that directive.
+std::optional<std::string_view> directive(std::string_view line, std::string_view name) {
+  line = trim(line);
+  if (!line.starts_with('#')) {
+    return std::nullopt;
+  }
+  line = trim(line.substr(1));
+  if (!line.starts_with(name) ||
+      (line.size() > name.size() && is_word_character(line[name.size()]))) {
+    return std::nullopt;
+  }
+  return trim(line.substr(name.size()));
+}
+
+class Gatherer {
+ public:
+  Gatherer(const SourceOrigin& origin, const std::vector<std::string>& options) : origin_(origin) {
+    for (const std::string& option : options) {
+      if (option.starts_with("-I")) {
+        const fs::path directory = option.substr(2);
+        const bool is_toolkit = is_file(directory / "cuda_runtime_api.h");
+        (is_toolkit ? source_.toolkit_dirs : directories_).push_back(directory);
+      } else if (option.starts_with("-D")) {
+        note_macro(option.substr(std::min(option.find('='), option.size())), ".");
+      }
+    }
+    add(origin.path, origin.text, origin.is_file ? fs::path(origin.path).parent_path() : ".");
+    if (origin.is_file) {
+      known_.emplace(identity(origin.path), 0);
+    }
+    for (const std::string& option : options) {
+      if (option.starts_with(pre_include)) {
+        const std::string name = option.substr(pre_include.size());
+        prologue_ += cat("#include \"", resolve(cat('"', name, '"'), ".").value_or(name), "\"\n");
+      }
+    }
+  }
+
+  Source run() && {
+    std::size_t next_file = 0;
+    std::size_t next_macro = 0;
+    while (next_file < source_.files.size()) {
+      rewrite(next_file++);
+      for (; has_computed_include_ && next_macro < macros_.size(); ++next_macro) {
+        const auto [token, directory] = macros_[next_macro];
+        if (const auto name = resolve(token, directory)) {
+          source_.aliases.emplace_back(token.substr(1, token.size() - 2), *name);
+        }
+      }
+    }
+    if (!prologue_.empty()) {
+      source_.files.front().text.insert(0, prologue_ + "#line 1\n");
+    }
+    Hasher hasher;
+    for (const SourceFile& file : source_.files) {
+      hasher.add(file.text);
+    }
+    for (const auto& [alias, name] : source_.aliases) {
+      hasher.add(alias).add(name);
+    }
+    source_.hash = hasher.digest();
+    return std::move(source_);
+  }
+
+ private:
+  static std::string identity(const fs::path& path) {
+    std::error_code ignored;
+    const fs::path real = fs::canonical(path, ignored);
+    return real.empty() ? path : real;
+  }
+
+  void add(const std::string& path, std::string_view bytes, fs::path directory) {
+    source_.files.push_back({path, normalize_text(bytes, path)});
+    homes_.push_back(std::move(directory));
+  }
+
+  /// The name under which NVRTC will find the header, if it is the user's.
+  std::optional<std::string> resolve(std::string_view token, const fs::path& home) {
+    const std::string name(token.substr(1, token.size() - 2));
+    for (const std::string& key : {(home / name).lexically_normal().string(), name}) {
+      if (const auto given = origin_.headers.find(key); given != origin_.headers.end()) {
+        const auto [entry, is_new] = known_.emplace("given:" + key, source_.files.size());
+        if (is_new) {
+          add(key, given->second, fs::path(key).parent_path());
+        }
+        return header_name(entry->second);
+      }
+    }
+    std::vector<fs::path> places(directories_.begin(), directories_.end());
+    if (token.starts_with('"')) {
+      places.insert(places.begin(), home);
+    }
+    for (const fs::path& place : places) {
+      if (const fs::path path = place / name; is_file(path)) {
+        const auto [entry, is_new] = known_.emplace(identity(path), source_.files.size());
+        if (is_new) {
+          const auto bytes = read_file(path);
+          if (!bytes) {
+            throw CompileError(cat("cannot read ", path.string(), ": ", system_error_text()));
+          }
+          add(path.lexically_normal(), *bytes, path.parent_path());
+        }
+        return header_name(entry->second);
+      }
+    }
+    return std::nullopt;
+  }
+
+  /// `#include MACRO` cannot be followed, so any header that a macro spells out may be needed.
+  void note_macro(std::string_view body, const fs::path& home) {
+    const std::size_t start = body.find_first_of("\"<");
+    if (const auto token = header_token(body.substr(std::min(start, body.size())));
+        !token.empty()) {
+      macros_.emplace_back(token, home);
+    }
+  }
+
+  /// The header names on a line: after #include, or inside each __has_include.
+  std::vector<std::string_view> tokens_on(std::string_view line, const fs::path& home) {
+    std::vector<std::string_view> tokens;
+    if (const auto rest = directive(line, "include")) {
+      tokens.push_back(header_token(*rest));
+      has_computed_include_ = has_computed_include_ || tokens.back().empty();
+    } else if (const auto body = directive(line, "define")) {
+      note_macro(*body, home);
+    } else if (directive(line, "if") || directive(line, "elif")) {
+      constexpr std::string_view test = "__has_include";
+      for (std::size_t at = line.find(test); at != none; at = line.find(test, at + 1)) {
+        const std::size_t start = line.find_first_not_of(" \t(", at + test.size());
+        tokens.push_back(header_token(line.substr(std::min(start, line.size()))));
+      }
+    }
+    std::erase(tokens, "");
+    return tokens;
+  }
+
+  void rewrite(std::size_t index) {
+    const std::string text = source_.files[index].text;
+    const fs::path home = homes_[index];
+    const std::string clean = blank_comments(text);
+    std::string rewritten;
+    std::size_t copied = 0;
+    for (const std::string_view line : split(clean, '\n')) {
+      for (const std::string_view token : tokens_on(line, home)) {
+        const auto at = static_cast<std::size_t>(token.data() - clean.data());
+        if (const auto name = at >= copied ? resolve(token, home) : std::nullopt) {
+          rewritten += cat(std::string_view(text).substr(copied, at - copied), '"', *name, '"');
+          copied = at + token.size();
+        }
+      }
+    }
+    source_.files[index].text = rewritten + text.substr(copied);
+  }
+
+  const SourceOrigin& origin_;
+  std::vector<std::string> directories_;
+  std::string prologue_;
+  Source source_;
+  std::vector<fs::path> homes_;
+  std::map<std::string, std::size_t> known_;
+  std::vector<std::pair<std::string, fs::path>> macros_;
+  bool has_computed_include_ = false;
+};
+
+}  // namespace
+
+Source gather_source(const SourceOrigin& origin, const std::vector<std::string>& options) {
+  return Gatherer(origin, options).run();
+}
+
+bool is_gathered_option(const std::string& option) {
+  return option.starts_with("-I") || option.starts_with(pre_include);
+}
+
+}  // namespace hone

@@ -1,0 +1,26 @@
+#pragma once
+
+#include <map>
+#include <string>
+#include <vector>
+
+#include "model/source.hpp"
+
+namespace hone {
+
+struct SourceOrigin {
+  std::string path;
+  std::string text;
+  bool is_file = false;  ///< then its directory is searched first for "quoted" headers
+  std::map<std::string, std::string> headers;
+};
+
+/// Reads every header of the user's that the text may include, whatever the #if lines say. Of
+/// `options` it heeds -I, -include and -D. Headers that it does not find are left to NVRTC.
+[[nodiscard]] Source gather_source(const SourceOrigin& origin,
+                                   const std::vector<std::string>& options);
+
+/// Whether gather_source() stands in for this option, so that NVRTC must not get it.
+[[nodiscard]] bool is_gathered_option(const std::string& option);
+
+}  // namespace hone

@@ -1,0 +1,120 @@
+#include "compile/invocation.hpp"
+
+#include <algorithm>
+#include <memory>
+
+#include "hone/error.hpp"
+#include "model/architecture.hpp"
+#include "support/text.hpp"
+
+namespace hone {
+namespace {
+
+std::vector<const char*> pointers_to(const std::vector<std::string>& texts) {
+  std::vector<const char*> pointers(texts.size());
+  std::ranges::transform(texts, pointers.begin(), &std::string::c_str);
+  return pointers;
+}
+
+/// Messages and __FILE__ then name the user's file, whatever NVRTC knows it as.
+std::string with_origin(const SourceFile& file) {
+  std::string quoted;
+  for (const char c : file.path) {
+    quoted += c == '"' || c == '\\' ? cat('\\', c) : cat(c == '\n' ? ' ' : c);
+  }
+  return cat("#line 1 \"", quoted, "\"\n", file.text);
+}
+
+std::vector<std::string> all_options(const cuda::Nvrtc& nvrtc, const Source& source,
+                                     const Recipe& recipe, const std::string& target) {
+  // No header may come from the working directory: only the gathered ones are in the hash.
+  std::vector<std::string> options{"--gpu-architecture=" + target, "--no-source-include"};
+  if (nvrtc.release >= 1209) {
+    options.emplace_back("--no-cache");  // its cache calls cuInit, and a hit has no ptxas log
+  }
+  for (const auto* directories : {&source.toolkit_dirs, &nvrtc.toolchain.include_dirs}) {
+    for (const std::string& directory : *directories) {
+      options.push_back("-I" + directory);
+    }
+  }
+  options.insert(options.end(), recipe.options.begin(), recipe.options.end());
+  return options;
+}
+
+std::string fetch(nvrtcProgram program, auto get_size, auto get) {
+  std::size_t size = 0;
+  std::string data(get_size(program, &size) == NVRTC_SUCCESS ? size : 0, '\0');
+  if (!data.empty()) {
+    get(program, data.data());
+  }
+  return data;
+}
+
+}  // namespace
+
+Compiled invoke_nvrtc(const cuda::Nvrtc& nvrtc, const Source& source, const Recipe& recipe,
+                      const std::string& target) {
+  std::vector<std::string> names;
+  std::vector<std::string> texts;
+  for (const SourceFile& file : source.files) {
+    names.push_back(header_name(names.size()));
+    texts.push_back(with_origin(file));
+  }
+  for (const auto& [alias, name] : source.aliases) {
+    names.push_back(alias);
+    texts.push_back(cat("#include \"", name, "\"\n"));
+  }
+  nvrtcProgram program = nullptr;
+  const std::string main = cat("#include \"", header_name(0), "\"\n");
+  nvrtcResult result =
+      nvrtc.create(&program, main.c_str(), "hone.cu", static_cast<int>(names.size()),
+                   pointers_to(texts).data(), pointers_to(names).data());
+  const std::unique_ptr<nvrtcProgram, decltype(nvrtc.destroy)> owner(&program, nvrtc.destroy);
+  if (result == NVRTC_SUCCESS && !recipe.kernel.empty()) {
+    result = nvrtc.add_name(program, recipe.kernel.c_str());
+  }
+  if (result == NVRTC_SUCCESS) {
+    const auto options = all_options(nvrtc, source, recipe, target);
+    result = nvrtc.compile(program, static_cast<int>(options.size()), pointers_to(options).data());
+  }
+
+  Compiled compiled{result == NVRTC_SUCCESS, fetch(program, nvrtc.log_size, nvrtc.log)};
+  std::erase(compiled.log, '\0');
+  if (result == NVRTC_ERROR_INVALID_OPTION) {
+    throw SettingError(cat("HONE_FLAGS or the flags in code hold an option that NVRTC ",
+                           nvrtc.toolchain.version, " refuses: ", trim(compiled.log)));
+  }
+  if (!compiled.ok) {
+    compiled.log = trim(compiled.log).empty() ? nvrtc.error_string(result) : compiled.log;
+    return compiled;
+  }
+  const char* symbol = "";
+  if (!recipe.kernel.empty()) {
+    nvrtc.lowered_name(program, recipe.kernel.c_str(), &symbol);
+  }
+  compiled.symbol = symbol;
+  compiled.ptx = fetch(program, nvrtc.ptx_size, nvrtc.ptx);
+  std::erase(compiled.ptx, '\0');
+  compiled.cubin = fetch(program, nvrtc.cubin_size, nvrtc.cubin);
+  return compiled;
+}
+
+std::string choose_target(const Toolchain& toolchain, const std::string& arch) {
+  const int wanted = parse_capability(arch);
+  int nearest = 0;
+  for (const int supported : toolchain.archs) {
+    nearest = supported <= wanted ? std::max(nearest, supported) : nearest;
+  }
+  if (nearest == 0) {
+    throw UnavailableError(cat("NVRTC ", toolchain.version, " (", toolchain.path,
+                               ") cannot compile for ", arch, "; its oldest target is sm_",
+                               std::ranges::min(toolchain.archs),
+                               ". Set HONE_NVRTC to an older NVRTC: 12.x goes back to sm_50"));
+  }
+  if (nearest == wanted) {
+    return arch;
+  }
+  return cat(nearest / 10 == wanted / 10 ? "sm_" : "compute_", nearest);
+}
+
+}  // namespace hone

@@ -1,0 +1,21 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+// Just enough of C++'s lexical rules to find directives and kernels. All take linear time.
+namespace hone {
+
+/// UTF-8 or Latin-1 with plain newlines, from a file as any editor may save it. Throws
+/// CompileError if it is not text.
+[[nodiscard]] std::string normalize_text(std::string_view bytes, const std::string& path);
+
+/// The same length, with spaces for comments, raw strings and spliced line ends. The only
+/// newlines left are those that end a logical line.
+[[nodiscard]] std::string blank_comments(std::string_view text);
+
+/// The names that follow __global__, without their namespaces; templates among them.
+[[nodiscard]] std::vector<std::string> declared_kernels(std::string_view text);
+
+}  // namespace hone

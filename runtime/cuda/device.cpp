@@ -1,0 +1,96 @@
+#include "cuda/device.hpp"
+
+#include <array>
+
+#include "hone/error.hpp"
+#include "support/hash.hpp"
+
+namespace hone::cuda {
+namespace {
+
+// CU_DEVICE_ATTRIBUTE_MPS_ENABLED, which headers and drivers before 12.3 lack.
+constexpr auto mps_enabled = static_cast<CUdevice_attribute>(133);
+
+Device describe(CUdevice handle) {
+  const Driver& api = driver();
+  const auto attribute = [&](CUdevice_attribute which) {
+    int value = 0;
+    check(api.device_attribute(&value, which, handle), "read the GPU's attributes");
+    return value;
+  };
+  std::array<char, 256> name{};
+  check(api.device_name(name.data(), name.size() - 1, handle), "read the GPU's name");
+  CUuuid uuid{};
+  check(api.device_uuid(&uuid, handle), "read the GPU's UUID");
+
+  Device device{handle, name.data(), hash_of({uuid.bytes, sizeof uuid.bytes})};
+  Architecture& architecture = device.architecture;
+  architecture.capability = 10 * attribute(CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR) +
+                            attribute(CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR);
+  architecture.max_threads = attribute(CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_MULTIPROCESSOR);
+  architecture.shared_bytes = attribute(CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_MULTIPROCESSOR);
+  architecture.max_block_shared_bytes =
+      attribute(CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN);
+  architecture.reserved_shared_bytes =
+      attribute(CU_DEVICE_ATTRIBUTE_RESERVED_SHARED_MEMORY_PER_BLOCK);
+  device.multiprocessors = attribute(CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT);
+
+  int mps = 0;
+  if (api.device_attribute(&mps, mps_enabled, handle) == CUDA_SUCCESS && mps != 0) {
+    device.unshareable = "the GPU is under MPS, where a fault in a trial would reach every client";
+  } else if (attribute(CU_DEVICE_ATTRIBUTE_COMPUTE_MODE) != CU_COMPUTEMODE_DEFAULT) {
+    device.unshareable = "the GPU is in exclusive mode, which leaves no context for trials";
+  }
+  return device;
+}
+
+CUdevice device_at(int ordinal) {
+  CUdevice handle = 0;
+  if (driver().device_get(&handle, ordinal) != CUDA_SUCCESS) {
+    throw UnavailableError("no GPU: the driver lists none. Check CUDA_VISIBLE_DEVICES");
+  }
+  return handle;
+}
+
+}  // namespace
+
+std::vector<Device> devices() {
+  int count = 0;
+  check(driver().device_count(&count), "count the GPUs");
+  std::vector<Device> all{describe(device_at(0))};
+  for (int ordinal = 1; ordinal < count; ++ordinal) {
+    all.push_back(describe(device_at(ordinal)));
+  }
+  return all;
+}
+
+Device current_device() {
+  CUdevice handle = 0;
+  return describe(driver().context_device(&handle) == CUDA_SUCCESS ? handle : device_at(0));
+}
+
+void use_primary_context(CUdevice device) {
+  // It is never released: the application's memory may live in it for as long as the process does.
+  CUcontext context = nullptr;
+  check(driver().primary_retain(&context, device), "make a context");
+  check(driver().context_set(context), "enter the context");
+}
+
+std::uint64_t enter_context() {
+  const Driver& api = driver();
+  unsigned long long id = 0;
+  if (api.context_id(nullptr, &id) != CUDA_SUCCESS) {
+    // After cudaDeviceReset the primary context is still current, but must be started again.
+    use_primary_context(current_device().handle);
+    check(api.context_id(nullptr, &id), "identify the context");
+  }
+  return id;
+}
+
+bool is_capturing(CUstream stream) {
+  CUstreamCaptureStatus status = CU_STREAM_CAPTURE_STATUS_NONE;
+  return driver().stream_is_capturing(stream, &status) == CUDA_ERROR_STREAM_CAPTURE_IMPLICIT ||
+         status != CU_STREAM_CAPTURE_STATUS_NONE;
+}
+
+}  // namespace hone::cuda

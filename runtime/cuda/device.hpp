@@ -1,0 +1,48 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "cuda/driver.hpp"
+#include "model/architecture.hpp"
+
+namespace hone::cuda {
+
+struct Device {
+  CUdevice handle = 0;
+  std::string name;
+  std::string uuid;  ///< its hash, which is the same in every process
+  Architecture architecture;
+  int multiprocessors = 0;
+  /// Why a second process cannot safely use it; empty if one can.
+  std::string unshareable;
+};
+
+[[nodiscard]] std::vector<Device> devices();
+
+/// The device of the current context, or device 0. It makes no context.
+[[nodiscard]] Device current_device();
+
+void use_primary_context(CUdevice device);
+
+/// Makes device 0's primary context current if none is. A context's number is never used again,
+/// even where its handle is.
+[[nodiscard]] std::uint64_t enter_context();
+
+/// Also true for the default stream while a stream that it would wait for is being captured.
+[[nodiscard]] bool is_capturing(CUstream stream);
+
+/// While another thread captures a graph, the driver bans allocation on threads without this.
+class RelaxedCapture {
+ public:
+  RelaxedCapture() { driver().exchange_capture_mode(&mode_); }
+  RelaxedCapture(const RelaxedCapture&) = delete;
+  RelaxedCapture& operator=(const RelaxedCapture&) = delete;
+  ~RelaxedCapture() { driver().exchange_capture_mode(&mode_); }
+
+ private:
+  CUstreamCaptureMode mode_ = CU_STREAM_CAPTURE_MODE_RELAXED;
+};
+
+}  // namespace hone::cuda

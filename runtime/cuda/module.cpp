@@ -1,0 +1,78 @@
+#include "cuda/module.hpp"
+
+#include "hone/error.hpp"
+#include "support/text.hpp"
+
+namespace hone::cuda {
+namespace {
+
+/// Raising the limit costs nothing: only what a launch asks for is set aside.
+void allow_all_shared_memory(CUfunction function) {
+  const Driver& api = driver();
+  CUdevice device = 0;
+  int most = 0;
+  int fixed = 0;
+  const char* const action = "raise the kernel's shared-memory limit";
+  check(api.context_device(&device), action);
+  check(api.device_attribute(&most, CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN, device),
+        action);
+  check(api.function_attribute(&fixed, CU_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES, function), action);
+  check(api.function_set_attribute(function, CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES,
+                                   most - fixed),
+        action);
+}
+
+}  // namespace
+
+Module::Module(const Build& build) : globals_(build.globals) {
+  CUmodule module = nullptr;
+  check(driver().module_load(&module, build.image.data()), "load the compiled kernel");
+  handle_ = decltype(handle_)(module);
+}
+
+CUfunction Module::find_function(const std::string& symbol) const {
+  CUfunction function = nullptr;
+  const CUresult result = driver().module_function(&function, handle_.get(), symbol.c_str());
+  if (result == CUDA_ERROR_NOT_FOUND) {
+    return nullptr;
+  }
+  check(result, "load the compiled kernel");
+  allow_all_shared_memory(function);
+  return function;
+}
+
+CUfunction Module::function(const std::string& symbol) const {
+  CUfunction found = find_function(symbol);
+  if (found == nullptr) {
+    fail(CUDA_ERROR_NOT_FOUND, cat("find the kernel ", symbol).c_str());
+  }
+  return found;
+}
+
+std::optional<CUdeviceptr> Module::find_global(const std::string& name) const {
+  const auto global = std::ranges::find(globals_, name, &Global::name);
+  if (global == globals_.end()) {
+    return std::nullopt;
+  }
+  CUdeviceptr address = 0;
+  std::size_t size = 0;
+  const CUresult result =
+      driver().module_global(&address, &size, handle_.get(), global->symbol.c_str());
+  if (result == CUDA_ERROR_NOT_FOUND) {
+    return std::nullopt;
+  }
+  check(result, "find a global");
+  return address;
+}
+
+void Module::set_globals(const std::vector<GlobalValue>& values, CUstream stream) const {
+  for (const GlobalValue& value : values) {
+    if (const auto address = find_global(value.name)) {
+      // A kernel's own -D options may have made its copy of an array shorter.
+      const std::size_t size = std::ranges::find(globals_, value.name, &Global::name)->size;
+      upload(*address, value.bytes.data(), std::min(size, value.bytes.size()), stream);
+    }
+  }
+}
+
+}  // namespace hone::cuda

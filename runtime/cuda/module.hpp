@@ -1,0 +1,44 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "cuda/handles.hpp"
+#include "model/build.hpp"
+#include "model/geometry.hpp"
+
+namespace hone::cuda {
+
+/// A Build in the current context. Loading and unloading wait for running kernels.
+class Module {
+ public:
+  explicit Module(const Build& build);
+
+  /// Null if there is no such kernel. It may use all the shared memory that the GPU allows.
+  [[nodiscard]] CUfunction find_function(const std::string& symbol) const;
+  [[nodiscard]] CUfunction function(const std::string& symbol) const;
+
+  /// By its name in the source.
+  [[nodiscard]] std::optional<CUdeviceptr> find_global(const std::string& name) const;
+  [[nodiscard]] const std::vector<Global>& globals() const { return globals_; }
+
+  /// Passes over the values of globals that this module lacks.
+  void set_globals(const std::vector<GlobalValue>& values, CUstream stream) const;
+
+  void abandon() { handle_.abandon(); }
+
+ private:
+  Owned<CUmodule, &Driver::module_unload> handle_;
+  std::vector<Global> globals_;
+};
+
+[[nodiscard]] inline CUresult launch(const Driver& api, CUfunction function,
+                                     const Geometry& geometry, CUstream stream, void** arguments) {
+  const auto [grid, block, shared] = geometry;
+  const auto narrow = [](auto size) { return static_cast<unsigned>(size); };
+  return api.launch(function, narrow(grid.x), narrow(grid.y), narrow(grid.z), narrow(block.x),
+                    narrow(block.y), narrow(block.z), narrow(shared), stream, arguments, nullptr);
+}
+
+}  // namespace hone::cuda

@@ -1,0 +1,43 @@
+#pragma once
+
+#include <nvrtc.h>
+
+#include <string>
+
+#include "model/build.hpp"
+
+// clang-format off
+#define HONE_NVRTC_FUNCTIONS(X)                 \
+  X(version, nvrtcVersion)                      \
+  X(error_string, nvrtcGetErrorString)          \
+  X(arch_count, nvrtcGetNumSupportedArchs)      \
+  X(archs, nvrtcGetSupportedArchs)              \
+  X(create, nvrtcCreateProgram)                 \
+  X(destroy, nvrtcDestroyProgram)               \
+  X(add_name, nvrtcAddNameExpression)           \
+  X(lowered_name, nvrtcGetLoweredName)          \
+  X(compile, nvrtcCompileProgram)               \
+  X(log_size, nvrtcGetProgramLogSize)           \
+  X(log, nvrtcGetProgramLog)                    \
+  X(ptx_size, nvrtcGetPTXSize)                  \
+  X(ptx, nvrtcGetPTX)                           \
+  X(cubin_size, nvrtcGetCUBINSize)              \
+  X(cubin, nvrtcGetCUBIN)
+// clang-format on
+
+namespace hone::cuda {
+
+/// libnvrtc, loaded at run time. Only workers load it.
+struct Nvrtc {
+#define HONE_MEMBER(member, name) decltype(&(name)) member = nullptr;
+  HONE_NVRTC_FUNCTIONS(HONE_MEMBER)
+#undef HONE_MEMBER
+  int release = 0;  ///< 1300 for 13.0
+  Toolchain toolchain;
+};
+
+/// `path` is the library or a directory with it. With none, it searches for an NVRTC whose code
+/// a driver of that version can load. Throws UnavailableError.
+[[nodiscard]] Nvrtc load_nvrtc(const std::string& path, int driver_version);
+
+}  // namespace hone::cuda

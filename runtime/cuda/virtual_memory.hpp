@@ -1,0 +1,47 @@
+#pragma once
+
+#include <cstddef>
+#include <optional>
+
+#include "cuda/handles.hpp"
+#include "support/descriptor.hpp"
+
+// Memory whose address is chosen apart from its allocation, and which processes can share.
+namespace hone::cuda {
+
+/// All sizes and addresses here are multiples of this.
+[[nodiscard]] std::size_t page_size(CUdevice device);
+
+/// Physical memory, with no address.
+using Block = Owned<CUmemGenericAllocationHandle, &Driver::block_release>;
+
+[[nodiscard]] Block create_block(CUdevice device, std::size_t bytes);
+[[nodiscard]] Descriptor export_block(const Block& block);
+[[nodiscard]] Block import_block(const Descriptor& descriptor);
+
+/// A range of device addresses, and the block that is mapped there.
+class AddressRange {
+ public:
+  [[nodiscard]] static AddressRange anywhere(std::size_t bytes);
+  /// Nothing if those addresses are taken. It needs no context, and works best before there is one.
+  [[nodiscard]] static std::optional<AddressRange> at(CUdeviceptr address, std::size_t bytes);
+
+  AddressRange(AddressRange&& other) noexcept;
+  AddressRange& operator=(AddressRange&&) = delete;
+  ~AddressRange();
+
+  void map(Block block, CUdevice device);
+
+  [[nodiscard]] CUdeviceptr address() const { return address_; }
+  [[nodiscard]] std::size_t size() const { return size_; }
+  [[nodiscard]] const Block& block() const { return block_; }
+
+ private:
+  AddressRange(CUdeviceptr address, std::size_t size) : address_(address), size_(size) {}
+
+  CUdeviceptr address_;
+  std::size_t size_;
+  Block block_;
+};
+
+}  // namespace hone::cuda

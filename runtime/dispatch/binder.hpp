@@ -1,0 +1,63 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "model/signature.hpp"
+
+namespace hone {
+
+/// Arguments as cuLaunchKernel takes them. Only a kernel with very many needs the heap.
+class BoundArguments {
+ public:
+  explicit BoundArguments(std::size_t count) {
+    if (count > inline_count) {
+      more_values_.resize(count);
+      more_pointers_.resize(count);
+    }
+  }
+  BoundArguments(const BoundArguments&) = delete;
+  BoundArguments& operator=(const BoundArguments&) = delete;
+
+  [[nodiscard]] std::uint64_t* values() {
+    return more_values_.empty() ? values_.data() : more_values_.data();
+  }
+  [[nodiscard]] void** pointers() {
+    return more_pointers_.empty() ? pointers_.data() : more_pointers_.data();
+  }
+
+ private:
+  static constexpr std::size_t inline_count = 64;
+
+  std::array<std::uint64_t, inline_count> values_;
+  std::array<void*, inline_count> pointers_;
+  std::vector<std::uint64_t> more_values_;
+  std::vector<void*> more_pointers_;
+};
+
+/// Checks arguments against a signature, and converts numbers as a C++ call would.
+class Binder {
+ public:
+  Binder(const std::string& kernel, const Signature& signature);
+
+  /// Throws ArgumentError.
+  void bind(std::span<const Argument> arguments, BoundArguments& bound) const;
+
+  /// What a parameter takes.
+  struct Rule {
+    detail::HostType type;
+    detail::HostType element;
+  };
+
+ private:
+  [[noreturn]] void refuse(std::size_t index, const detail::ArgumentData& argument) const;
+
+  std::vector<Rule> rules_;
+  std::vector<Parameter> parameters_;
+  std::string signature_text_;
+};
+
+}  // namespace hone

@@ -1,0 +1,149 @@
+#include "dispatch/modules.hpp"
+
+#include <algorithm>
+
+#include "cuda/device.hpp"
+#include "hone/error.hpp"
+#include "support/hash.hpp"
+#include "support/text.hpp"
+
+namespace hone {
+
+Modules::~Modules() {
+  // Any other context may have been destroyed, and then its handles must not be touched.
+  unsigned long long current = 0;
+  const bool is_current =
+      cuda::driver().context_id(nullptr, &current) == CUDA_SUCCESS && current == context_;
+  for (Loaded& loaded : loaded_) {
+    if (!is_current || loaded.is_captured) {
+      loaded.module.abandon();
+    }
+  }
+  if (is_current) {
+    const cuda::RelaxedCapture relaxed;
+    loaded_.clear();
+  }
+}
+
+Modules::Entry Modules::load(const Build& build) {
+  const std::string key = build.is_stateful() ? build.module : hash_of(as_text(build.image));
+  const std::lock_guard lock(mutex_);
+  for (Loaded& loaded : loaded_) {
+    if (loaded.key == key) {
+      CUfunction function =
+          build.symbol.empty() ? nullptr : loaded.module.find_function(build.symbol);
+      if (function != nullptr || build.symbol.empty()) {
+        return {&loaded, function};
+      }
+    }
+  }
+  const auto escaping = std::ranges::find_if(build.globals, &Global::escapes);
+  if (escaping != build.globals.end() &&
+      std::ranges::count(state_, escaping->name, [](const State& s) { return s.global.name; }) !=
+          0) {
+    throw CompileError(cat("the program stores the address of ", escaping->name,
+                           ", so all its kernels must be in one module. Give them all the same "
+                           "flags, and instantiate its template kernels in the source"));
+  }
+  Loaded& loaded = loaded_.emplace_back(build, key);
+  try {
+    if (!set_values_.empty()) {
+      // The launch's own stream may be capturing, and other streams may launch this module next.
+      const cuda::OwnedStream stream = cuda::make_stream();
+      loaded.module.set_globals(set_values_, stream.get());
+      cuda::synchronize(stream.get());
+    }
+    CUfunction function = build.symbol.empty() ? nullptr : loaded.module.function(build.symbol);
+    adopt_state(loaded);
+    return {&loaded, function};
+  } catch (const Error&) {
+    loaded_.pop_back();
+    throw;
+  }
+}
+
+void Modules::adopt_state(Loaded& loaded) {
+  for (const Global& global : loaded.module.globals()) {
+    if (global.written &&
+        std::ranges::none_of(state_,
+                             [&](const State& s) { return s.global.name == global.name; }) &&
+        loaded.module.find_global(global.name)) {
+      state_.push_back({global, &loaded});
+      is_stateful_ = true;
+    }
+  }
+}
+
+void Modules::hand_state_to(Loaded& loaded, CUstream stream) {
+  for (State& state : state_) {
+    const auto to =
+        state.holder != &loaded ? loaded.module.find_global(state.global.name) : std::nullopt;
+    if (!to) {
+      continue;
+    }
+    if (cuda::is_capturing(stream)) {
+      throw Error(cat("a graph cannot capture this launch, since ", state.global.name,
+                      " is in another module. Give all the program's kernels the same flags, and "
+                      "instantiate its template kernels in the source"));
+    }
+    const Global& ours =
+        *std::ranges::find(loaded.module.globals(), state.global.name, &Global::name);
+    cuda::check(cuda::driver().context_synchronize(), "wait for the program's kernels");
+    cuda::copy(*to, state.holder->module.find_global(state.global.name).value(),
+               std::min(ours.size, state.global.size), stream);
+    cuda::synchronize(stream);
+    state = {ours, &loaded};
+  }
+}
+
+const Global* Modules::find_global(const std::string& name) {
+  const std::lock_guard lock(mutex_);
+  for (const Loaded& loaded : loaded_) {
+    if (loaded.module.find_global(name)) {
+      return &*std::ranges::find(loaded.module.globals(), name, &Global::name);
+    }
+  }
+  return nullptr;
+}
+
+void Modules::set_global(const std::string& name, const void* data, std::size_t bytes,
+                         CUstream stream) {
+  // A pageable copy, which the driver has read by the time that it returns.
+  const std::vector<GlobalValue> update{{name, copy_bytes(data, bytes)}};
+  const std::lock_guard lock(mutex_);
+  auto kept = std::ranges::find(set_values_, name, &GlobalValue::name);
+  if (kept == set_values_.end()) {
+    kept = set_values_.insert(kept, {name});
+  }
+  kept->bytes.resize(std::max(bytes, kept->bytes.size()));
+  std::ranges::copy(update.front().bytes, kept->bytes.begin());
+  for (const Loaded& loaded : loaded_) {
+    loaded.module.set_globals(update, stream);
+  }
+}
+
+void Modules::get_global(const std::string& name, void* data, std::size_t bytes, CUstream stream) {
+  const std::lock_guard lock(mutex_);
+  const auto state = std::ranges::find(state_, name, [](const State& s) { return s.global.name; });
+  const Loaded& holder = state != state_.end()
+                             ? *state->holder
+                             : *std::ranges::find_if(loaded_, [&](const Loaded& loaded) {
+                                 return loaded.module.find_global(name).has_value();
+                               });
+  cuda::download(data, holder.module.find_global(name).value(), bytes, stream);
+}
+
+std::vector<GlobalValue> Modules::global_values(CUstream stream) {
+  const std::lock_guard lock(mutex_);
+  std::vector<GlobalValue> values = set_values_;
+  for (const State& state : state_) {
+    const std::string& name = state.global.name;
+    std::erase_if(values, [&](const GlobalValue& value) { return value.name == name; });
+    Bytes& bytes = values.emplace_back(GlobalValue{name, Bytes(state.global.size)}).bytes;
+    cuda::download(bytes.data(), state.holder->module.find_global(name).value(), bytes.size(),
+                   stream);
+  }
+  return values;
+}
+
+}  // namespace hone

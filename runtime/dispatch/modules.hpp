@@ -1,0 +1,83 @@
+#pragma once
+
+#include <atomic>
+#include <cstdint>
+#include <deque>
+#include <mutex>
+#include <string>
+#include <vector>
+
+#include "cuda/module.hpp"
+
+namespace hone {
+
+/// One Program's modules in one context, and the globals that they share. Thread-safe; the
+/// context must be current.
+///
+/// Every module has its own copy of each global. Values that the application sets go to all. Where
+/// kernels write globals, all kernels share one module if they can: if not (templates, or different
+/// pins), the written values move to whichever module is about to be launched.
+class Modules {
+ public:
+  struct Loaded {
+    Loaded(const Build& build, std::string identity) : module(build), key(std::move(identity)) {}
+
+    cuda::Module module;
+    std::string key;
+    /// A graph may launch it at any time, so it must never be unloaded.
+    std::atomic<bool> is_captured = false;
+  };
+
+  struct Entry {
+    Loaded* loaded = nullptr;
+    CUfunction function = nullptr;
+  };
+
+  explicit Modules(std::uint64_t context) : context_(context) {}
+  Modules(const Modules&) = delete;
+  Modules& operator=(const Modules&) = delete;
+  ~Modules();
+
+  [[nodiscard]] std::uint64_t context() const { return context_; }
+
+  /// The function is null for a build of no kernel.
+  [[nodiscard]] Entry load(const Build& build);
+
+  [[nodiscard]] CUresult launch(const cuda::Driver& api, const Entry& entry,
+                                const Geometry& geometry, CUstream stream, void** arguments) {
+    std::unique_lock lock(mutex_, std::defer_lock);
+    if (is_stateful_.load(std::memory_order_acquire)) {
+      lock.lock();
+      hand_state_to(*entry.loaded, stream);
+    }
+    return cuda::launch(api, entry.function, geometry, stream, arguments);
+  }
+
+  /// Null if no loaded module has it.
+  [[nodiscard]] const Global* find_global(const std::string& name);
+  void set_global(const std::string& name, const void* data, std::size_t bytes, CUstream stream);
+  /// A loaded module must have it.
+  void get_global(const std::string& name, void* data, std::size_t bytes, CUstream stream);
+
+  /// What a fresh module needs to be as this Program is once the stream's work is done.
+  [[nodiscard]] std::vector<GlobalValue> global_values(CUstream stream);
+
+ private:
+  /// A global that kernels write, and the module that has its value.
+  struct State {
+    Global global;
+    Loaded* holder = nullptr;
+  };
+
+  void adopt_state(Loaded& loaded);
+  void hand_state_to(Loaded& loaded, CUstream stream);
+
+  std::uint64_t context_;
+  std::mutex mutex_;
+  std::deque<Loaded> loaded_;
+  std::vector<GlobalValue> set_values_;
+  std::vector<State> state_;
+  std::atomic<bool> is_stateful_ = false;
+};
+
+}  // namespace hone

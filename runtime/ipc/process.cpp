@@ -1,0 +1,95 @@
+#include "ipc/process.hpp"
+
+#include <fcntl.h>
+#include <spawn.h>
+#include <sys/socket.h>
+#include <sys/wait.h>
+
+#include <array>
+#include <cerrno>
+#include <csignal>
+#include <thread>
+#include <vector>
+
+#include "support/files.hpp"
+#include "support/settings.hpp"
+#include "support/text.hpp"
+
+namespace hone::ipc {
+namespace {
+
+std::vector<char*> terminated_list(std::vector<std::string>& texts) {
+  std::vector<char*> list;
+  list.reserve(texts.size() + 1);
+  for (std::string& text : texts) {
+    list.push_back(text.data());
+  }
+  list.push_back(nullptr);
+  return list;
+}
+
+/// Gives 0 or an errno.
+int spawn(pid_t& pid, std::vector<std::string> arguments, int socket) {
+  posix_spawn_file_actions_t files;
+  posix_spawn_file_actions_init(&files);
+  posix_spawn_file_actions_adddup2(&files, socket, child_socket);
+  // A kernel's printf in a trial must not reach the application's output.
+  for (const int standard : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO}) {
+    posix_spawn_file_actions_addopen(&files, standard, "/dev/null", O_RDWR, 0);
+  }
+  // In a group of its own, it lives through a Ctrl-C that the application lives through.
+  posix_spawnattr_t attributes;
+  posix_spawnattr_init(&attributes);
+  sigset_t signals;
+  sigemptyset(&signals);
+  posix_spawnattr_setsigmask(&attributes, &signals);
+  sigfillset(&signals);
+  posix_spawnattr_setsigdefault(&attributes, &signals);
+  posix_spawnattr_setflags(&attributes,
+                           POSIX_SPAWN_SETPGROUP | POSIX_SPAWN_SETSIGMASK | POSIX_SPAWN_SETSIGDEF);
+  auto environment = worker_environment();
+  const int error =
+      posix_spawn(&pid, arguments[0].c_str(), &files, &attributes,
+                  terminated_list(arguments).data(), terminated_list(environment).data());
+  posix_spawnattr_destroy(&attributes);
+  posix_spawn_file_actions_destroy(&files);
+  return error;
+}
+
+}  // namespace
+
+Process::Process(const std::string& program, const std::string& argument) : parent_(getpid()) {
+  std::array<int, 2> ends{};
+  if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) != 0) {
+    throw UnavailableError("cannot connect to a worker: " + system_error_text());
+  }
+  channel_.emplace(Descriptor(ends[0]));
+  const Descriptor theirs(ends[1]);
+  if (const int error = spawn(pid_, {program, argument}, theirs.get()); error != 0) {
+    errno = error;
+    throw UnavailableError(cat("cannot start ", program, ": ", system_error_text(),
+                               ". Set HONE_WORKER to the hone-worker that came with this libhone"));
+  }
+}
+
+std::string Process::stop() {
+  const pid_t pid = std::exchange(pid_, 0);
+  int status = 0;
+  // If the application ignores SIGCHLD or reaps children itself, the number may be another's now.
+  pid_t reaped = pid != 0 && getpid() == parent_ ? waitpid(pid, &status, WNOHANG) : -1;
+  if (reaped == 0) {
+    kill(pid, SIGKILL);
+    // Its GPU memory is free only once it has gone, but one stuck in the driver may never go.
+    const Deadline deadline = deadline_in(Seconds(10));
+    while ((reaped = waitpid(pid, &status, WNOHANG)) == 0 && time_left(deadline) > Seconds(0)) {
+      std::this_thread::sleep_for(std::chrono::microseconds(500));
+    }
+  }
+  if (reaped <= 0) {
+    return "ended";
+  }
+  return WIFSIGNALED(status) ? cat("was ended by signal ", WTERMSIG(status))
+                             : cat("exited with status ", WEXITSTATUS(status));
+}
+
+}  // namespace hone::ipc

@@ -1,0 +1,70 @@
+#pragma once
+
+#include <algorithm>
+#include <cstdint>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "hone/report.hpp"
+#include "support/bytes.hpp"
+
+namespace hone {
+
+/// What a kernel's PTX shows, with the functions that it calls.
+struct Traits {
+  bool cooperates = false;  ///< shared memory, barriers or shuffles: the block's shape matters
+  bool has_atomics = false;
+  bool uses_textures = false;
+  bool uses_float = false;
+  bool divides = false;  ///< precisely, in float
+  bool takes_roots = false;
+  bool quotient_becomes_integer = false;
+  bool root_becomes_integer = false;
+  bool limits_registers = false;  ///< by launch bounds or __maxnreg__, which beat the flag
+  std::int64_t max_threads = 1024;
+};
+
+/// A __device__ or __constant__ variable.
+struct Global {
+  std::string name;  ///< as the source has it
+  std::string symbol;
+  std::uint64_t size = 0;
+  bool written = false;  ///< by any kernel of the module
+  bool escapes = false;  ///< its address is stored somewhere
+};
+
+/// One variant's code.
+struct Build {
+  Bytes image;  ///< a cubin, or PTX where NVRTC is too old for the GPU
+  bool is_ptx = false;
+  std::string symbol;
+  std::string code;    ///< the same for builds whose kernel runs the same instructions
+  std::string module;  ///< the same for builds that differ only in the kernel asked for
+  Resources resources;
+  Traits traits;
+  std::vector<Global> globals;
+
+  /// Whether the module's globals hold state, which two copies of it would split.
+  [[nodiscard]] bool is_stateful() const {
+    return std::ranges::any_of(globals, [](const Global& g) { return g.written || g.escapes; });
+  }
+};
+
+using SharedBuild = std::shared_ptr<const Build>;
+
+struct GlobalValue {
+  std::string name;
+  Bytes bytes;  ///< from its start; may be fewer than it has
+};
+
+/// The NVRTC that the compile workers load.
+struct Toolchain {
+  std::string version;  ///< such as "13.0"
+  std::string path;
+  std::string identity;  ///< tells patch releases apart
+  std::vector<int> archs;
+  std::vector<std::string> include_dirs;
+};
+
+}  // namespace hone

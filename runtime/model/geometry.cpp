@@ -1,0 +1,85 @@
+#include "model/geometry.hpp"
+
+#include <algorithm>
+
+#include "hone/error.hpp"
+#include "support/text.hpp"
+
+namespace hone {
+namespace {
+
+constexpr std::size_t max_shared_bytes = std::size_t{1} << 30;
+
+bool at_least(const Dim& sizes, std::int64_t least) {
+  return std::min({sizes.x, sizes.y, sizes.z}) >= least;
+}
+
+std::string power(std::uint8_t rank) { return rank <= 1 ? cat(rank) : cat("2^", rank - 1); }
+
+/// Leaves out the trailing ranks that are `plain`, but never the first.
+template <std::size_t Count>
+std::string powers(const std::array<std::uint8_t, Count>& ranks, std::uint8_t plain,
+                   std::string_view separator) {
+  std::vector<std::string> texts(Count);
+  std::ranges::transform(ranks, texts.begin(), power);
+  while (texts.size() > 1 && texts.back() == power(plain)) {
+    texts.pop_back();
+  }
+  return join(texts, separator);
+}
+
+}  // namespace
+
+void check_shape(const ShapeData& shape, const std::string& kernel) {
+  const auto refuse = [&](const auto&... why) { throw ArgumentError(cat(kernel, ": ", why...)); };
+  if (!at_least(shape.extent, 0)) {
+    refuse("the launch has a negative size, ", to_string(shape.extent));
+  }
+  if (shape.block_is_fixed && (!at_least(shape.block, 1) || !fits_within(shape.block, max_block) ||
+                               shape.block.count() > max_block_threads)) {
+    refuse("the block is ", to_string(shape.block),
+           ", but a block has 1 to 1024 threads, and at most 64 in z");
+  }
+  if (shape.min_block != 0 || shape.max_block != 0) {
+    if (shape.block_is_fixed) {
+      refuse("block_limits() goes with threads(); grid() fixes the block");
+    }
+    if (shape.min_block < 1 || shape.max_block < warp_size || shape.max_block > max_block_threads ||
+        static_cast<std::int64_t>(std::bit_floor<std::uint64_t>(shape.max_block)) <
+            shape.min_block) {
+      refuse("block_limits(", shape.min_block, ", ", shape.max_block,
+             ") must lie within 1 to 1024, and take in a power of two of 32 or more");
+    }
+  }
+  if (shape.shared_bytes > max_shared_bytes || shape.shared_bytes_per_thread > UINT16_MAX) {
+    refuse("the launch asks for more shared memory than any GPU has");
+  }
+}
+
+std::string to_string(const Dim& sizes) {
+  if (sizes.z != 1) {
+    return cat(sizes.x, 'x', sizes.y, 'x', sizes.z);
+  }
+  return sizes.y != 1 ? cat(sizes.x, 'x', sizes.y) : cat(sizes.x);
+}
+
+std::string to_string(const SizeClass& sizes) {
+  std::string text = powers(sizes.extent, 1, " x ");
+  const auto [x, y, z] = sizes.fixed_block;
+  text += x != 0 ? " blocks of " + to_string(Dim(x, y, z)) : " threads";
+  if (sizes.block_limits[1] != 0) {
+    text += cat(" in blocks of ", sizes.block_limits[0], " to ", sizes.block_limits[1]);
+  }
+  if (sizes.shared_bytes != 0) {
+    text += cat(", ", power(sizes.shared_bytes), " shared bytes");
+  }
+  if (sizes.shared_bytes_per_thread != 0) {
+    text += cat(", ", sizes.shared_bytes_per_thread, " shared bytes a thread");
+  }
+  if (sizes.keys != decltype(sizes.keys){}) {
+    text += ", key " + powers(sizes.keys, 0, " ");
+  }
+  return text;
+}
+
+}  // namespace hone

@@ -1,0 +1,81 @@
+#pragma once
+
+#include <array>
+#include <bit>
+#include <cstdint>
+#include <string>
+
+#include "hone/shape.hpp"
+
+namespace hone {
+
+using detail::ShapeData;
+
+inline constexpr Dim max_grid{2147483647, 65535, 65535};
+inline constexpr Dim max_block{1024, 1024, 64};
+inline constexpr std::int64_t max_block_threads = 1024;
+inline constexpr std::int64_t warp_size = 32;
+
+/// The numbers of one cuLaunchKernel.
+struct Geometry {
+  Dim grid;
+  Dim block;
+  std::uint64_t shared_bytes = 0;
+};
+
+[[nodiscard]] inline bool fits_within(const Dim& sizes, const Dim& limit) {
+  return sizes.x <= limit.x && sizes.y <= limit.y && sizes.z <= limit.z;
+}
+
+[[nodiscard]] inline Geometry geometry_for(const ShapeData& shape, const Dim& block) {
+  const auto blocks = [](std::int64_t threads, std::int64_t size) {
+    return (threads - 1) / size + 1;
+  };
+  const Dim& extent = shape.extent;
+  return {shape.block_is_fixed ? extent
+                               : Dim(blocks(extent.x, block.x), blocks(extent.y, block.y),
+                                     blocks(extent.z, block.z)),
+          block, shape.shared_bytes + shape.shared_bytes_per_thread * block.count()};
+}
+
+/// Launches of one class share a choice. Sizes are kept as the next power of two's exponent.
+struct SizeClass {
+  std::array<std::uint8_t, 3> extent{};
+  std::uint8_t shared_bytes = 0;
+  std::array<std::uint8_t, detail::max_keys> keys{};
+  std::array<std::uint16_t, 3> fixed_block{};  ///< zeros under threads()
+  std::array<std::uint16_t, 2> block_limits{};
+  std::uint16_t shared_bytes_per_thread = 0;
+
+  friend bool operator==(const SizeClass&, const SizeClass&) = default;
+};
+
+/// The shape must have passed check_shape().
+[[nodiscard]] inline SizeClass size_class(const ShapeData& shape) {
+  // One more than the exponent, which leaves 0 for a size of zero.
+  const auto rank = [](std::uint64_t size) {
+    return static_cast<std::uint8_t>(size == 0 ? 0 : 65 - std::countl_zero(size - 1));
+  };
+  const auto narrow = [](auto size) { return static_cast<std::uint16_t>(size); };
+  const Dim block = shape.block_is_fixed ? shape.block : Dim(0, 0, 0);
+  return {{rank(shape.extent.x), rank(shape.extent.y), rank(shape.extent.z)},
+          rank(shape.shared_bytes),
+          {rank(shape.keys[0]), rank(shape.keys[1]), rank(shape.keys[2]), rank(shape.keys[3])},
+          {narrow(block.x), narrow(block.y), narrow(block.z)},
+          {narrow(shape.min_block), narrow(shape.max_block)},
+          narrow(shape.shared_bytes_per_thread)};
+}
+
+/// Throws ArgumentError for a shape that no GPU could launch.
+void check_shape(const ShapeData& shape, const std::string& kernel);
+
+[[nodiscard]] inline bool is_empty(const ShapeData& shape) {
+  return shape.extent.x == 0 || shape.extent.y == 0 || shape.extent.z == 0;
+}
+
+/// Such as "256" or "32x8".
+[[nodiscard]] std::string to_string(const Dim& sizes);
+/// Such as "2^25 threads"; different classes have different texts.
+[[nodiscard]] std::string to_string(const SizeClass& sizes);
+
+}  // namespace hone

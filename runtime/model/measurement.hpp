@@ -1,0 +1,56 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "hone/error.hpp"
+#include "model/build.hpp"
+#include "model/geometry.hpp"
+
+namespace hone {
+
+/// A variant, ready to run.
+struct Candidate {
+  SharedBuild build;
+  Geometry geometry;
+};
+
+struct Measurement {
+  Status status = Status::ok;
+  std::vector<double> times_us;
+  std::optional<double> error;
+  std::string note;
+};
+
+/// What the baseline did with the snapshot.
+struct Reference {
+  /// Why this launch can tell no variant from another; empty if it can.
+  std::string inconclusive;
+  /// Where the baseline disagrees with itself too much for a check; empty if nowhere.
+  std::string unstable;
+  std::vector<double> times_us;
+};
+
+/// Tuning cannot be done, so the baseline runs. It never reaches the application.
+class Declined : public Error {
+ public:
+  enum class Until : std::uint8_t { never, later };
+
+  explicit Declined(const std::string& reason, Until until = Until::never)
+      : Error(reason), until_(until) {}
+
+  /// Whether another launch may fare better.
+  [[nodiscard]] bool may_pass() const { return until_ == Until::later; }
+
+ private:
+  Until until_;
+};
+
+/// `fraction` 0.5 gives the median. There must be at least one value.
+[[nodiscard]] double quantile(std::vector<double> values, double fraction);
+[[nodiscard]] inline double median(std::vector<double> values) {
+  return quantile(std::move(values), 0.5);
+}
+
+}  // namespace hone

@@ -1,0 +1,61 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "hone/argument.hpp"
+
+namespace hone {
+
+/// An index into Signature::types.
+using TypeId = std::uint32_t;
+/// The type that stands for void and for all that is not known.
+inline constexpr TypeId unknown_type = 0;
+
+struct Member {
+  std::uint64_t offset = 0;
+  TypeId type = unknown_type;
+};
+
+struct Type {
+  TypeKind kind = TypeKind::unknown;
+  std::string name = "void";
+  std::uint64_t size = 0;
+  TypeId target = unknown_type;  ///< what a pointer points to, or an array holds
+  bool target_is_const = false;
+  std::vector<Member> members;  ///< none for a union, whose bytes have no one meaning
+};
+
+struct Named {
+  std::string name;
+  TypeId type = unknown_type;
+};
+
+/// Numbers or pointers of one type that lie side by side within a value.
+struct Run {
+  std::uint64_t offset = 0;
+  std::uint64_t count = 0;
+  TypeKind kind = TypeKind::unknown;
+  std::uint64_t size = 0;
+  TypeId target = unknown_type;
+
+  friend bool operator==(const Run&, const Run&) = default;
+};
+
+/// The types of a kernel's parameters and of its program's globals.
+struct Signature {
+  std::vector<Type> types{Type{}};
+  std::vector<Named> parameters;
+  std::vector<Named> globals;
+
+  /// Covers every byte of a value in order. Padding and unions are runs of unknown single bytes.
+  [[nodiscard]] std::vector<Run> runs(TypeId type) const;
+
+  [[nodiscard]] std::vector<Parameter> public_parameters() const;
+
+  /// Such as "wave(float*, int)".
+  [[nodiscard]] std::string text(const std::string& kernel) const;
+};
+
+}  // namespace hone

@@ -1,0 +1,53 @@
+#pragma once
+
+#include <cstddef>
+#include <optional>
+#include <string>
+
+#include "model/measurement.hpp"
+#include "model/source.hpp"
+
+// All that the search needs of the world. The workers stand behind these, or recorded timings.
+namespace hone {
+
+struct Built {
+  std::size_t ticket = 0;
+  SharedBuild build;  ///< null if it failed
+  std::string failure;
+};
+
+/// Compiles in the background, in the order asked.
+class Builder {
+ public:
+  virtual ~Builder() = default;
+
+  /// How many compiles can run at once.
+  [[nodiscard]] virtual std::size_t capacity() const = 0;
+  virtual void submit(std::size_t ticket, const Recipe& recipe) = 0;
+  /// Nothing if none ends within that time.
+  virtual std::optional<Built> next(double wait_seconds) = 0;
+};
+
+/// Runs candidates on a snapshot. Any method may throw Declined.
+class Measurer {
+ public:
+  virtual ~Measurer() = default;
+
+  /// Comes first, and once.
+  virtual Reference prepare(const Candidate& baseline) = 0;
+  /// Verifies, and if that passes gives a few times: just one for a candidate slower than
+  /// `enough_us`.
+  virtual Measurement check(const Candidate& candidate, double enough_us) = 0;
+  /// One more time, for a candidate that has passed.
+  virtual Measurement time(const Candidate& candidate) = 0;
+};
+
+class Clock {
+ public:
+  virtual ~Clock() = default;
+
+  /// Since the tuning began.
+  [[nodiscard]] virtual double seconds() const = 0;
+};
+
+}  // namespace hone

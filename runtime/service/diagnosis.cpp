@@ -1,0 +1,111 @@
+#include "service/diagnosis.hpp"
+
+#include <algorithm>
+
+#include "compile/invocation.hpp"
+#include "cuda/device.hpp"
+#include "support/text.hpp"
+
+namespace hone {
+namespace {
+
+/// An error's last sentence says what to do.
+Check failed(std::string name, const Error& error) {
+  const std::string message = error.what();
+  const std::size_t stop = message.rfind(". ");
+  return {std::move(name), false, message.substr(0, stop),
+          stop == std::string::npos ? "" : message.substr(stop + 2)};
+}
+
+std::vector<cuda::Device> check_gpus(std::vector<Check>& checks) {
+  const int version = cuda::driver_version();
+  const Check driver{"driver", true,
+                     cat("supports CUDA ", version / 1000, '.', version % 1000 / 10)};
+  try {
+    const auto devices = cuda::devices();
+    checks.push_back(driver);
+    for (const cuda::Device& device : devices) {
+      const bool ok = device.unshareable.empty();
+      checks.push_back(
+          {"gpu", ok,
+           cat(device.name, " (", device.architecture.name(), "), ",
+               counted(device.multiprocessors, "multiprocessor"), ok ? "" : "; ",
+               device.unshareable),
+           ok ? ""
+              : "Tune on a GPU of this model that is in the default mode, and share the cache"});
+    }
+    return devices;
+  } catch (const Error& error) {
+    if (std::string_view(error.what()).starts_with("no GPU")) {
+      checks.push_back(driver);
+      checks.push_back(failed("gpu", error));
+    } else {
+      checks.push_back(failed("driver", error));
+      checks.push_back({"gpu", false, "no GPU can be reached without a driver",
+                        "`hone inspect` works without one"});
+    }
+    return {};
+  }
+}
+
+Check check_worker(const Settings& settings) {
+  const std::string path = worker_path(settings.worker);
+  try {
+    Worker(path, "compile").greet({});
+    return {"worker", true, path};
+  } catch (const Error& error) {
+    return failed("worker", error);
+  }
+}
+
+void check_nvrtc(Compiler& compiler, const std::vector<cuda::Device>& devices,
+                 std::vector<Check>& checks) {
+  try {
+    const Toolchain toolchain = compiler.toolchain();
+    std::string found = cat("NVRTC ", toolchain.version, ", sm_", std::ranges::min(toolchain.archs),
+                            " to sm_", std::ranges::max(toolchain.archs), ", ", toolchain.path);
+    for (const cuda::Device& device : devices) {
+      const std::string arch = device.architecture.name();
+      if (const std::string target = choose_target(toolchain, arch); target != arch) {
+        found += cat("; ", arch, " gets ", target, " code");
+      }
+    }
+    checks.push_back({"nvrtc", true, found});
+    // Most kernels include nothing of the toolkit's, so to lack its headers is no failure.
+    checks.push_back(
+        {"headers", true,
+         toolchain.include_dirs.empty()
+             ? "none beside NVRTC; a kernel that includes cuda_fp16.h or the like needs -I"
+             : join(toolchain.include_dirs, ", ")});
+  } catch (const Error& error) {
+    checks.push_back(failed("nvrtc", error));
+  }
+}
+
+Check check_cache(const detail::ServiceState& service) {
+  if (std::string failure = service.cache().write_failure(); !failure.empty()) {
+    return {"cache", false, std::move(failure),
+            "Set HONE_CACHE_DIR to a directory that can be written, or every run will tune anew"};
+  }
+  return {"cache", true,
+          cat(join(service.settings().cache_dirs, ":"), ", ",
+              counted(service.cache().entries().size(), "choice"))};
+}
+
+}  // namespace
+
+std::vector<Check> diagnose(detail::ServiceState& service) {
+  std::vector<Check> checks;
+  const auto devices = check_gpus(checks);
+  checks.push_back(check_worker(service.settings()));
+  if (checks.back().ok) {
+    check_nvrtc(service.compiler(), devices, checks);
+  } else {
+    checks.push_back({"nvrtc", false, "not looked for, since only the worker loads it",
+                      "Mend the worker first"});
+  }
+  checks.push_back(check_cache(service));
+  return checks;
+}
+
+}  // namespace hone

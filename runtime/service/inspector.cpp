@@ -1,0 +1,113 @@
+#include "service/inspector.hpp"
+
+#include <algorithm>
+
+#include "cuda/device.hpp"
+#include "space/occupancy.hpp"
+#include "support/text.hpp"
+
+namespace hone {
+namespace {
+
+std::vector<std::string> architectures(const InspectOptions& options, const Toolchain& toolchain) {
+  std::vector<std::string> archs;
+  for (const std::string& text : options.archs) {
+    const int capability = parse_capability(text);
+    if (std::ranges::count(toolchain.archs, capability) == 0) {
+      std::vector<std::string> known(toolchain.archs.size());
+      std::ranges::transform(toolchain.archs, known.begin(), [](int n) { return cat("sm_", n); });
+      throw UnavailableError(cat("NVRTC ", toolchain.version, " cannot compile for ", text,
+                                 "; it knows ", join(known, ", "),
+                                 ". HONE_NVRTC can name another"));
+    }
+    const std::string arch = cat("sm_", capability, is_digit(text.back()) ? "" : cat(text.back()));
+    if (std::ranges::count(archs, arch) == 0) {
+      archs.push_back(arch);
+    }
+  }
+  try {
+    return archs.empty() ? std::vector{cuda::current_device().architecture.name()} : archs;
+  } catch (const UnavailableError&) {
+    return {"sm_90"};
+  }
+}
+
+/// The compile axes alone, at the block that was asked for or else the baseline's.
+Space space_for(const Subject& subject, const InspectOptions& options, SharedBuild baseline,
+                const std::string& arch) {
+  const auto space = [&](const Shape& shape) {
+    const ShapeData data = shape.shared_bytes(options.shared_bytes).data();
+    check_shape(data, subject.pinned.kernel);
+    return Space(subject.pinned, {baseline, data, known_architecture(parse_capability(arch)),
+                                  subject.tolerance == exact});
+  };
+  const std::int64_t block =
+      options.block != 0 ? options.block : space(threads(1 << 20)).situation().block.count();
+  return space(grid(1, block));
+}
+
+void add_once(std::vector<std::string>& notes, const std::string& note) {
+  if (std::ranges::count(notes, note) == 0) {
+    notes.push_back(note);
+  }
+}
+
+}  // namespace
+
+Inspection inspect(detail::ServiceState& service, const Subject& subject,
+                   const InspectOptions& options) {
+  Compiler& compiler = service.compiler();
+  const Toolchain toolchain = compiler.toolchain();
+  const auto archs = architectures(options, toolchain);
+  const Recipe plain = subject.pinned.baseline_recipe();
+  Inspection inspection{
+      subject.pinned.kernel, subject.source->path(), "NVRTC " + toolchain.version,
+      compiler.describe(*subject.source, plain, archs.front()).public_parameters()};
+
+  struct Job {
+    InspectedVariant variant;
+    std::future<Compiler::Output> output;
+  };
+  std::vector<Job> jobs;
+  for (const std::string& arch : archs) {
+    const Space space =
+        space_for(subject, options, compiler.start(subject.source, plain, arch).get().build, arch);
+    for (const Point& point : space.points(true)) {
+      jobs.push_back({{.arch = arch,
+                       .flags = space.flags(point),
+                       .block = space.situation().block.count(),
+                       .is_baseline = changes(point) == 0},
+                      compiler.start(subject.source, space.recipe(point), arch)});
+    }
+    for (const std::string& note : space.notes()) {
+      add_once(inspection.notes, note);
+    }
+  }
+
+  for (std::size_t done = 0; done < jobs.size(); ++done) {
+    service.show_progress(inspection.kernel, done, jobs.size());
+    InspectedVariant& variant = jobs[done].variant;
+    try {
+      const SharedBuild build = jobs[done].output.get().build;
+      const auto same =
+          std::ranges::find_if(inspection.variants, [&](const InspectedVariant& other) {
+            return other.arch == variant.arch && other.code == build->code;
+          });
+      if (same != inspection.variants.end()) {
+        ++same->flag_sets;
+        continue;
+      }
+      variant.code = build->code;
+      variant.resources = build->resources;
+      variant.occupancy = occupancy(known_architecture(parse_capability(variant.arch)),
+                                    build->resources, variant.block, options.shared_bytes);
+      inspection.variants.push_back(variant);
+    } catch (const CompileError& error) {
+      inspection.notes.push_back(cat(variant.arch, ' ', variant.flags, ": ", error.what()));
+    }
+  }
+  service.show_progress(inspection.kernel, jobs.size(), jobs.size());
+  return inspection;
+}
+
+}  // namespace hone

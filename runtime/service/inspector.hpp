@@ -1,0 +1,11 @@
+#pragma once
+
+#include "hone/inspection.hpp"
+#include "service/program_state.hpp"
+
+namespace hone {
+
+[[nodiscard]] Inspection inspect(detail::ServiceState& service, const Subject& subject,
+                                 const InspectOptions& options);
+
+}  // namespace hone

@@ -1,0 +1,21 @@
+#include "hone/kernel.hpp"
+
+#include "service/kernel_state.hpp"
+
+namespace hone {
+
+Kernel::Kernel(std::shared_ptr<detail::KernelState> state) : state_(std::move(state)) {}
+
+const std::string& Kernel::name() const noexcept { return state_->name(); }
+
+std::vector<Parameter> Kernel::signature() const { return state_->signature().public_parameters(); }
+
+void Kernel::launch_list(const Shape& shape, const Argument* arguments, std::size_t count) const {
+  state_->launch(shape.data(), {arguments, count});
+}
+
+Report Kernel::tune_list(const Shape& shape, const Argument* arguments, std::size_t count) const {
+  return state_->tune(shape.data(), {arguments, count});
+}
+
+}  // namespace hone

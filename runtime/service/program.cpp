@@ -1,0 +1,61 @@
+#include "hone/program.hpp"
+
+#include "service/inspector.hpp"
+#include "service/kernel_state.hpp"
+#include "support/files.hpp"
+#include "support/text.hpp"
+
+namespace hone {
+namespace {
+
+Service service_of(const Options& options) {
+  return options.service ? *options.service : Service::shared();
+}
+
+std::string checked_name(const std::string& kernel) {
+  if (trim(kernel).empty() || kernel.find_first_of("\n\r") != std::string::npos) {
+    throw CompileError(cat("'", kernel, "' is not a kernel's name"));
+  }
+  return std::string(trim(kernel));
+}
+
+}  // namespace
+
+Program::Program(std::shared_ptr<detail::ProgramState> state) : state_(std::move(state)) {}
+
+Program Program::from_file(const std::string& path, const Options& options) {
+  const Service service = service_of(options);
+  auto text = read_file(path);
+  if (!text) {
+    throw CompileError(cat("cannot read ", path, ": ", system_error_text()));
+  }
+  return Program(std::make_shared<detail::ProgramState>(
+      service.state_, SourceOrigin{path, std::move(*text), true, options.headers}, options));
+}
+
+Program Program::from_source(const std::string& text, const Options& options) {
+  const std::string name = options.name.empty() ? "source.cu" : options.name;
+  return Program(std::make_shared<detail::ProgramState>(
+      service_of(options).state_, SourceOrigin{name, text, false, options.headers}, options));
+}
+
+Kernel Program::kernel(const std::string& name, const KernelOptions& options) const {
+  return Kernel(
+      std::make_shared<detail::KernelState>(state_, state_->subject(checked_name(name), options)));
+}
+
+void Program::set_global(const std::string& name, const void* data, std::size_t bytes,
+                         Stream stream) const {
+  state_->set_global(name, data, bytes, stream);
+}
+
+void Program::get_global(const std::string& name, void* data, std::size_t bytes,
+                         Stream stream) const {
+  state_->get_global(name, data, bytes, stream);
+}
+
+Inspection Program::inspect(const std::string& kernel, const InspectOptions& options) const {
+  return hone::inspect(state_->service(), state_->subject(checked_name(kernel), {}), options);
+}
+
+}  // namespace hone

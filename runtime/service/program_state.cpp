@@ -1,0 +1,151 @@
+#include "service/program_state.hpp"
+
+#include <algorithm>
+
+#include "cuda/device.hpp"
+#include "support/text.hpp"
+
+namespace hone::detail {
+namespace {
+
+// Signatures are the same for every GPU, and this is the newest that every NVRTC knows.
+constexpr const char* describing_arch = "sm_90";
+
+/// The options that can change which headers are read.
+std::vector<std::string> search_options(std::vector<std::string> options) {
+  std::erase_if(options, [](const std::string& option) {
+    const bool may_name_header =
+        option.starts_with("-D") && option.find_first_of("\"<") != std::string::npos;
+    return !is_gathered_option(option) && !may_name_header;
+  });
+  return options;
+}
+
+std::optional<std::string> present_arch() {
+  try {
+    return cuda::current_device().architecture.name();
+  } catch (const Error&) {
+    return std::nullopt;
+  }
+}
+
+}  // namespace
+
+ProgramState::ProgramState(std::shared_ptr<ServiceState> service, SourceOrigin origin,
+                           const Options& options)
+    : service_(std::move(service)),
+      origin_(std::move(origin)),
+      rules_(parse_flags(options.flags, "Options::flags")),
+      precision_(options.precision),
+      budget_(options.budget) {
+  Pins common;
+  for (const std::string& directory : options.include_dirs) {
+    common.add_option("-I" + directory);
+  }
+  for (const std::string& define : options.defines) {
+    common.add_option("-D" + define);
+  }
+  rules_.insert(rules_.begin(), {"", common});
+  gathered_with_ = search_options(service_->pin("", pins_for(rules_, "")).pins.options);
+  source_ = std::make_shared<const Source>(gather_source(origin_, gathered_with_));
+}
+
+Subject ProgramState::subject(const std::string& kernel, const KernelOptions& options) const {
+  Pins in_code = pins_for(rules_, kernel);
+  in_code.add(pins_for(parse_flags(options.flags, "KernelOptions::flags"), kernel));
+  const Configuration& configuration = service_->configuration();
+  Subject subject{source_, service_->pin(kernel, in_code),
+                  configuration.precision_for(options.precision ? options.precision : precision_),
+                  configuration.budget_for(options.budget ? options.budget : budget_)};
+  std::vector<std::string>& compiler_options = subject.pinned.pins.options;
+  if (const auto wanted = search_options(compiler_options); wanted != gathered_with_) {
+    subject.source = std::make_shared<const Source>(gather_source(origin_, wanted));
+  }
+  std::erase_if(compiler_options, is_gathered_option);
+  return subject;
+}
+
+Signature ProgramState::describe(const Subject& subject) const {
+  const Recipe recipe = subject.pinned.baseline_recipe();
+  Signature signature;
+  try {
+    signature = service_->compiler().describe(*subject.source, recipe, describing_arch);
+  } catch (const CompileError&) {
+    const auto arch = present_arch();
+    if (!arch || *arch == describing_arch) {
+      throw;
+    }
+    signature = service_->compiler().describe(*subject.source, recipe, *arch);
+  }
+  const std::lock_guard lock(mutex_);
+  for (const Named& global : signature.globals) {
+    global_sizes_.emplace(global.name, signature.types.at(global.type).size);
+  }
+  return signature;
+}
+
+Modules& ProgramState::modules(std::uint64_t context) {
+  const std::lock_guard lock(mutex_);
+  const auto found = std::ranges::find(modules_, context, &Modules::context);
+  return found != modules_.end() ? *found : modules_.emplace_back(context);
+}
+
+void ProgramState::check_global(const std::string& name, const void* data, std::size_t bytes,
+                                Stream stream) {
+  std::unique_lock lock(mutex_);
+  if (!global_sizes_.contains(name)) {
+    lock.unlock();
+    (void)describe(subject("", {}));
+    lock.lock();
+  }
+  const auto known = global_sizes_.find(name);
+  if (known == global_sizes_.end()) {
+    std::vector<std::string> names(global_sizes_.size());
+    std::ranges::transform(global_sizes_, names.begin(), [](auto& entry) { return entry.first; });
+    throw CompileError(
+        cat(source_->path(), " has no global '", name, "'. ",
+            names.empty() ? "It has none" : "Its globals are: " + join(names, ", ")));
+  }
+  if (bytes > known->second) {
+    throw ArgumentError(
+        cat(name, ": asked for ", counted(bytes, "byte"), ", but it has ", known->second));
+  }
+  if (data == nullptr && bytes != 0) {
+    throw ArgumentError(cat(name, ": the host pointer is null"));
+  }
+  lock.unlock();
+  (void)cuda::enter_context();
+  if (cuda::is_capturing(stream)) {
+    throw ArgumentError(
+        cat(name, ": a graph cannot capture a global's copy; make it before the capture"));
+  }
+}
+
+void ProgramState::set_global(const std::string& name, const void* data, std::size_t bytes,
+                              Stream stream) {
+  check_global(name, data, bytes, stream);
+  const cuda::RelaxedCapture relaxed;
+  modules(cuda::enter_context()).set_global(name, data, bytes, stream);
+}
+
+void ProgramState::get_global(const std::string& name, void* data, std::size_t bytes,
+                              Stream stream) {
+  check_global(name, data, bytes, stream);
+  const cuda::RelaxedCapture relaxed;
+  Modules& loaded = modules(cuda::enter_context());
+  if (loaded.find_global(name) == nullptr) {
+    const Subject whole = subject("", {});
+    const std::string arch = cuda::current_device().architecture.name();
+    (void)loaded.load(*service_->compiler()
+                           .start(whole.source, whole.pinned.baseline_recipe(), arch)
+                           .get()
+                           .build);
+  }
+  if (loaded.find_global(name) == nullptr) {
+    throw CompileError(
+        cat(name, " cannot be read: no kernel uses it, so the compiler left it out"));
+  }
+  loaded.get_global(name, data, bytes, stream);
+}
+
+}  // namespace hone::detail

@@ -1,0 +1,63 @@
+#pragma once
+
+#include <chrono>
+#include <deque>
+#include <map>
+#include <memory>
+#include <mutex>
+#include <string>
+
+#include "compile/gather.hpp"
+#include "dispatch/modules.hpp"
+#include "hone/options.hpp"
+#include "service/service_state.hpp"
+
+namespace hone {
+
+/// A kernel with all that was said of it in code and in the environment.
+struct Subject {
+  SharedSource source;
+  Pinned pinned;
+  double tolerance = 0;
+  std::chrono::milliseconds budget{};
+};
+
+namespace detail {
+
+class ProgramState {
+ public:
+  ProgramState(std::shared_ptr<ServiceState> service, SourceOrigin origin, const Options& options);
+
+  [[nodiscard]] ServiceState& service() const { return *service_; }
+
+  /// An empty name gives the program as a whole.
+  [[nodiscard]] Subject subject(const std::string& kernel, const KernelOptions& options) const;
+
+  /// Needs no GPU, and leaves the driver alone unless the source compiles only for the one there.
+  [[nodiscard]] Signature describe(const Subject& subject) const;
+
+  [[nodiscard]] Modules& modules(std::uint64_t context);
+
+  void set_global(const std::string& name, const void* data, std::size_t bytes, Stream stream);
+  void get_global(const std::string& name, void* data, std::size_t bytes, Stream stream);
+
+ private:
+  /// Throws unless there is such a global, of at least that size.
+  void check_global(const std::string& name, const void* data, std::size_t bytes, Stream stream);
+
+  std::shared_ptr<ServiceState> service_;
+  SourceOrigin origin_;
+  std::vector<FlagRule> rules_;
+  std::optional<double> precision_;
+  std::optional<std::chrono::milliseconds> budget_;
+  std::vector<std::string> gathered_with_;
+  SharedSource source_;
+
+  mutable std::mutex mutex_;
+  std::deque<Modules> modules_;
+  /// Of all the signatures so far.
+  mutable std::map<std::string, std::uint64_t> global_sizes_;
+};
+
+}  // namespace detail
+}  // namespace hone

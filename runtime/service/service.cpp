@@ -1,0 +1,43 @@
+#include "hone/service.hpp"
+
+#include <unistd.h>
+
+#include <cstdlib>
+
+#include "hone/version.hpp"
+#include "service/diagnosis.hpp"
+#include "service/service_state.hpp"
+#include "support/build_info.hpp"
+
+namespace hone {
+
+const char* version() noexcept { return build_info::version; }
+
+Service::Service(Settings settings)
+    : state_(std::make_shared<detail::ServiceState>(std::move(settings))) {}
+
+Service Service::shared() {
+  // It is never destroyed, so that static objects may launch until the very end.
+  static const Service* const service = new Service();
+  static const pid_t owner = getpid();
+  [[maybe_unused]] static const int registered = std::atexit([] {
+    if (getpid() == owner) {
+      service->state_->warn_of_unused_patterns();
+    }
+  });
+  return *service;
+}
+
+const Settings& Service::settings() const noexcept { return state_->settings(); }
+
+std::vector<Check> Service::diagnose() const { return hone::diagnose(*state_); }
+
+std::vector<CacheEntry> Service::cache_entries() const { return state_->cache().entries(); }
+
+bool Service::remove_from_cache(const std::string& id) const {
+  return state_->cache().remove_choice(id);
+}
+
+Cleared Service::clear_cache() const { return state_->cache().clear(); }
+
+}  // namespace hone

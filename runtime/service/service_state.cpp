@@ -1,0 +1,73 @@
+#include "service/service_state.hpp"
+
+#include <algorithm>
+
+#include "compile/gather.hpp"
+#include "support/text.hpp"
+
+namespace hone::detail {
+
+ServiceState::ServiceState(Settings settings)
+    : configuration_(configure(std::move(settings))),
+      code_rules_(parse_flags(configuration_.code_flags, "Settings::flags")),
+      variable_rules_(parse_flags(configuration_.variable_flags, "HONE_FLAGS")),
+      log_(configuration_.settings),
+      cache_(configuration_.settings.cache_dirs, log_),
+      compiler_({worker_path(configuration_.settings.worker), configuration_.settings.nvrtc},
+                configuration_.settings.jobs, cache_) {
+  for (const std::string& warning : configuration_.warnings) {
+    log_.warning(warning);
+  }
+}
+
+Pinned ServiceState::pin(const std::string& kernel, const Pins& in_code) {
+  const Pins variable = pins_for(variable_rules_, kernel);
+  Pinned pinned{kernel, pins_for(code_rules_, kernel), variable.options};
+  pinned.pins.add(in_code);
+  pinned.pins.add(variable);
+  if (!kernel.empty()) {
+    if (!pinned.pins.dropped.empty()) {
+      log_.debug(
+          cat(kernel, ": left out, as only nvcc needs them: ", join(pinned.pins.dropped, " ")));
+    }
+    const std::lock_guard lock(mutex_);
+    kernels_seen_.insert(kernel);
+  }
+  return pinned;
+}
+
+void ServiceState::warn_of_unused_patterns() {
+  const std::lock_guard lock(mutex_);
+  const std::vector<std::string> kernels(kernels_seen_.begin(), kernels_seen_.end());
+  kernels_seen_.clear();
+  for (const auto* rules : {&code_rules_, &variable_rules_}) {
+    for (const FlagRule& rule : *rules) {
+      if (!kernels.empty() && std::ranges::none_of(kernels, [&](const std::string& name) {
+            return rule.matches(name);
+          })) {
+        log_.warning(cat(rules == &code_rules_ ? "Settings::flags" : "HONE_FLAGS",
+                         ": the pattern '", rule.pattern, "' matched none of ",
+                         join(kernels, ", ")));
+      }
+    }
+  }
+}
+
+void ServiceState::log_choice(LogLevel level, const Report& report) const {
+  if (log_.enabled(LogLevel::debug) && report.outcome == Outcome::tuned) {
+    log_.debug(cat("the trials of ", report.kernel, ":\n", trim(to_table(report))));
+  }
+  if (log_.enabled(level)) {
+    const bool needs_json = settings().log_sink || settings().log_format == LogFormat::json;
+    log_.write(level, to_string(report), &report, needs_json ? to_json(report) : "");
+  }
+}
+
+void ServiceState::show_progress(const std::string& kernel, std::size_t done,
+                                 std::size_t total) const {
+  if (settings().on_progress) {
+    settings().on_progress({kernel, done, total});
+  }
+}
+
+}  // namespace hone::detail

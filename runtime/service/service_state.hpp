@@ -1,0 +1,50 @@
+#pragma once
+
+#include <mutex>
+#include <set>
+#include <string>
+#include <vector>
+
+#include "backend/compiler.hpp"
+#include "cache/cache.hpp"
+#include "space/space.hpp"
+#include "support/log.hpp"
+#include "support/settings.hpp"
+
+namespace hone::detail {
+
+class ServiceState {
+ public:
+  explicit ServiceState(Settings settings);
+  ServiceState(const ServiceState&) = delete;
+  ServiceState& operator=(const ServiceState&) = delete;
+  ~ServiceState() { warn_of_unused_patterns(); }
+
+  /// Lays the Service's flags under a kernel's own, and HONE_FLAGS over them. An empty name gets
+  /// what holds for every kernel.
+  [[nodiscard]] Pinned pin(const std::string& kernel, const Pins& in_code);
+
+  /// Only the end can tell that no kernel will match.
+  void warn_of_unused_patterns();
+
+  void log_choice(LogLevel level, const Report& report) const;
+  void show_progress(const std::string& kernel, std::size_t done, std::size_t total) const;
+
+  [[nodiscard]] const Configuration& configuration() const { return configuration_; }
+  [[nodiscard]] const Settings& settings() const { return configuration_.settings; }
+  [[nodiscard]] const Log& log() const { return log_; }
+  [[nodiscard]] const Cache& cache() const { return cache_; }
+  [[nodiscard]] Compiler& compiler() { return compiler_; }
+
+ private:
+  Configuration configuration_;
+  std::vector<FlagRule> code_rules_;
+  std::vector<FlagRule> variable_rules_;
+  Log log_;
+  Cache cache_;
+  Compiler compiler_;
+  std::mutex mutex_;
+  std::set<std::string> kernels_seen_;
+};
+
+}  // namespace hone::detail

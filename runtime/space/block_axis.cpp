@@ -1,0 +1,181 @@
+#include "space/block_axis.hpp"
+
+#include <algorithm>
+#include <array>
+#include <bit>
+#include <cstdlib>
+
+#include "space/occupancy.hpp"
+#include "support/text.hpp"
+
+namespace hone {
+namespace {
+
+using Sizes = std::array<std::int64_t, 3>;
+
+constexpr std::int64_t usual_threads = 256;
+
+Sizes sizes_of(const Dim& dim) { return {dim.x, dim.y, dim.z}; }
+Dim dim_of(const Sizes& sizes) { return {sizes[0], sizes[1], sizes[2]}; }
+int exponent(std::int64_t size) { return std::countr_zero(static_cast<std::uint64_t>(size)); }
+
+std::optional<Dim> parse_dim(std::string_view text) {
+  const std::string lower = lowercase(text);
+  const auto pieces = split(lower, contains(lower, ",") ? ',' : 'x');
+  Sizes sizes{1, 1, 1};
+  for (std::size_t i = 0; i < pieces.size(); ++i) {
+    const auto size = parse_integer(pieces[i]);
+    if (i >= sizes.size() || !size || *size < 1) {
+      return std::nullopt;
+    }
+    sizes.at(i) = *size;
+  }
+  const Dim block = dim_of(sizes);
+  return fits_within(block, max_block) && block.count() <= max_block_threads ? std::optional(block)
+                                                                             : std::nullopt;
+}
+
+/// The dimensions that a block may span. A kernel need not guard one that has a single thread, so
+/// a block that was wider there would do its work twice.
+std::vector<std::size_t> open_dimensions(const ShapeData& shape) {
+  std::vector<std::size_t> open;
+  for (std::size_t i = 0; i < 3; ++i) {
+    if (sizes_of(shape.extent).at(i) > 1) {
+      open.push_back(i);
+    }
+  }
+  return open.empty() ? std::vector<std::size_t>{0} : open;
+}
+
+bool within_limits(const ShapeData& shape, const Dim& block) {
+  return shape.max_block == 0 ||
+         (block.count() >= shape.min_block && block.count() <= shape.max_block);
+}
+
+/// The largest launch of the shape's size class, for which a choice must hold too.
+ShapeData largest_of_class(ShapeData shape) {
+  const auto up = [](std::int64_t size) {
+    return static_cast<std::int64_t>(
+        std::bit_ceil<std::uint64_t>(std::min(size, std::int64_t{1} << 62)));
+  };
+  shape.extent = {up(shape.extent.x), up(shape.extent.y), up(shape.extent.z)};
+  return shape;
+}
+
+/// All powers of two, of a warp or more, that can cover the launch.
+std::vector<Dim> possible_blocks(const ShapeData& shape) {
+  Sizes most{1, 1, 1};
+  for (const std::size_t i : open_dimensions(shape)) {
+    most.at(i) = sizes_of(max_block).at(i);
+  }
+  const ShapeData largest = largest_of_class(shape);
+  std::vector<Dim> blocks;
+  for (Dim block; block.z <= most[2]; block.z *= 2) {
+    for (block.y = 1; block.y <= most[1]; block.y *= 2) {
+      for (block.x = 1; block.x <= most[0]; block.x *= 2) {
+        if (block.count() >= warp_size && block.count() <= max_block_threads &&
+            within_limits(shape, block) &&
+            fits_within(geometry_for(largest, block).grid, max_grid)) {
+          blocks.push_back(block);
+        }
+      }
+    }
+  }
+  return blocks;
+}
+
+Dim usual_block(const ShapeData& shape) {
+  constexpr std::array<Sizes, 3> by_rank{{{usual_threads, 1, 1}, {32, 8, 1}, {32, 4, 2}}};
+  const auto open = open_dimensions(shape);
+  Sizes sizes{1, 1, 1};
+  for (std::size_t i = 0; i < open.size(); ++i) {
+    sizes.at(open[i]) = by_rank.at(open.size() - 1).at(i);
+  }
+  return dim_of(sizes);
+}
+
+bool is_free(const Situation& situation) {
+  return !situation.baseline->traits.cooperates || situation.shape.max_block != 0;
+}
+
+/// Leaves out blocks that are much larger than the problem, or too narrow to read whole sectors.
+bool is_promising(const Situation& situation, const Dim& block) {
+  const Sizes sizes = sizes_of(block);
+  const Sizes extent = sizes_of(largest_of_class(situation.shape).extent);
+  const auto open = open_dimensions(situation.shape);
+  const std::size_t first = open.front();
+  return sizes.at(first) >= std::min<std::int64_t>(open.size() == 3 ? 16 : 8, extent.at(first)) &&
+         std::ranges::all_of(open, [&](std::size_t i) {
+           return sizes.at(i) <= std::max(extent.at(i), sizes_of(situation.block).at(i));
+         });
+}
+
+Offer offer_blocks(const Situation& situation) {
+  if (!is_free(situation)) {
+    return {{},
+            "the block stays, since the kernel uses shared memory, barriers or shuffles; "
+            "block_limits() frees it"};
+  }
+  Offer offer;
+  for (const Dim& block : possible_blocks(situation.shape)) {
+    if (block != situation.block && is_promising(situation, block) &&
+        block.count() <= situation.baseline->traits.max_threads) {
+      offer.values.push_back(to_string(block));
+    }
+  }
+  return offer;
+}
+
+std::optional<std::string> parse_block(std::string_view text) {
+  const auto block = parse_dim(text);
+  return block ? std::optional(to_string(*block)) : std::nullopt;
+}
+
+void apply_block(const Axis& /*axis*/, const std::string& value, Variant& variant) {
+  variant.block = parse_dim(value).value();
+}
+
+}  // namespace
+
+Dim baseline_block(const Situation& situation) {
+  const ShapeData& shape = situation.shape;
+  if (shape.block_is_fixed) {
+    return shape.block;
+  }
+  const Dim usual = usual_block(shape);
+  const auto remoteness = [&](const Dim& block) {
+    const auto apart = [](auto a, auto b) { return std::abs(exponent(a) - exponent(b)); };
+    const bool launches =
+        launch_obstacle(situation.architecture, *situation.baseline, geometry_for(shape, block))
+            .empty();
+    return std::tuple(!launches, apart(block.count(), usual_threads), apart(block.x, usual.x),
+                      apart(block.y, usual.y));
+  };
+  const auto blocks = possible_blocks(shape);
+  return blocks.empty() ? usual : std::ranges::min(blocks, {}, remoteness);
+}
+
+std::optional<Dim> pinned_block(const Situation& situation, const std::string& value) {
+  Dim block = parse_dim(value).value();
+  if (!situation.shape.block_is_fixed) {
+    const auto open = open_dimensions(situation.shape);
+    Sizes sizes{1, 1, 1};
+    for (std::size_t i = 0; i < 3; ++i) {
+      sizes.at(std::ranges::count(open, i) != 0 ? i : open.front()) *= sizes_of(block).at(i);
+    }
+    block = dim_of(sizes);
+  }
+  const bool is_allowed = !situation.shape.block_is_fixed && is_free(situation) &&
+                          within_limits(situation.shape, block) && fits_within(block, max_block);
+  return is_allowed || block == baseline_block(situation) ? std::optional(block) : std::nullopt;
+}
+
+constinit const Axis block_axis{.name = "block",
+                                .takes = "1 to 1024 threads as 256, 32x8 or 32x4x2",
+                                .effect = Effect::order,
+                                .compiles = false,
+                                .parse = parse_block,
+                                .offer = offer_blocks,
+                                .apply = apply_block};
+
+}  // namespace hone

@@ -1,0 +1,17 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "space/axis.hpp"
+
+namespace hone {
+
+/// 256 threads, or the nearest that the kernel and the caller's limits allow. The situation's own
+/// `block` is not read.
+[[nodiscard]] Dim baseline_block(const Situation& situation);
+
+/// The block to use for a pinned value, or nothing if the kernel may be wrong with it.
+[[nodiscard]] std::optional<Dim> pinned_block(const Situation& situation, const std::string& value);
+
+}  // namespace hone

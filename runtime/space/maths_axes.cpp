@@ -1,0 +1,68 @@
+#include "space/axis.hpp"
+#include "support/text.hpp"
+
+namespace hone {
+namespace {
+
+std::optional<std::string> parse_switch(std::string_view text) {
+  const std::string lower = lowercase(text);
+  if (lower == "true" || lower == "1") {
+    return "true";
+  }
+  return lower == "false" || lower == "0" ? std::optional<std::string>("false") : std::nullopt;
+}
+
+void pass_on(const Axis& axis, const std::string& value, Variant& variant) {
+  variant.recipe.options.push_back(cat("--", axis.name, '=', value));
+}
+
+/// NVRTC lets --ftz and the like beat this one, so it adds only the fast sinf, expf and so on.
+void apply_fast_math(const Axis& /*axis*/, const std::string& value, Variant& variant) {
+  if (value == "true") {
+    variant.recipe.options.emplace_back("--use_fast_math");
+  }
+}
+
+Offer relax_to(const char* value, bool applies, const Situation& situation) {
+  return applies && !situation.is_exact ? Offer{{value}} : Offer{};
+}
+
+Offer offer_on(const Situation& situation) {
+  return relax_to("true", situation.baseline->traits.uses_float, situation);
+}
+
+Offer offer_unfused(const Situation& situation) { return relax_to("false", true, situation); }
+
+// An approximate 41 / 41 can be just below 1, and a check of random data would rarely see it.
+Offer offer_division(const Situation& situation) {
+  const Traits& traits = situation.baseline->traits;
+  if (traits.quotient_becomes_integer) {
+    return {{}, "division stays precise, since a quotient is rounded to an integer"};
+  }
+  return relax_to("false", traits.divides, situation);
+}
+
+Offer offer_roots(const Situation& situation) {
+  const Traits& traits = situation.baseline->traits;
+  if (traits.root_becomes_integer) {
+    return {{}, "square roots stay precise, since one is rounded to an integer"};
+  }
+  return relax_to("false", traits.takes_roots, situation);
+}
+
+constexpr Axis maths_axis(std::string_view name, std::string_view plain, bool on_request,
+                          decltype(Axis::offer) offer, decltype(Axis::apply) apply = pass_on) {
+  return {name,         plain, "true, false", Effect::rounding, true, on_request,
+          parse_switch, offer, apply};
+}
+
+}  // namespace
+
+constinit const Axis ftz_axis = maths_axis("ftz", "false", false, offer_on);
+constinit const Axis prec_div_axis = maths_axis("prec-div", "true", false, offer_division);
+constinit const Axis prec_sqrt_axis = maths_axis("prec-sqrt", "true", false, offer_roots);
+constinit const Axis fmad_axis = maths_axis("fmad", "true", true, offer_unfused);
+constinit const Axis fast_math_axis =
+    maths_axis("use_fast_math", "false", true, offer_on, apply_fast_math);
+
+}  // namespace hone

@@ -1,0 +1,243 @@
+#include "space/pins.hpp"
+
+#include <algorithm>
+#include <array>
+
+#include "hone/error.hpp"
+#include "space/axis.hpp"
+#include "support/text.hpp"
+
+namespace hone {
+namespace {
+
+constexpr std::size_t none = std::string_view::npos;
+
+/// Options whose value may be the next word. `becomes` starts the one word that NVRTC gets.
+struct Spelling {
+  std::string_view name;
+  std::string_view long_name;
+  std::string_view becomes;  // empty to drop it
+};
+
+constexpr std::array<Spelling, 12> valued_options{{
+    {"D", "define-macro", "-D"},
+    {"U", "undefine-macro", "-U"},
+    {"I", "include-path", "-I"},
+    {"isystem", "system-include", "-I"},
+    {"include", "pre-include", "--pre-include="},
+    {"std", "std", "--std="},
+    {"Xptxas", "ptxas-options", "--ptxas-options="},
+    {"arch", "gpu-architecture", ""},
+    {"code", "gpu-code", ""},
+    {"gencode", "generate-code", ""},
+    {"Xcompiler", "compiler-options", ""},
+    {"ccbin", "compiler-bindir", ""},
+}};
+
+constexpr std::array<std::string_view, 9> dropped_switches{"O0",
+                                                           "O1",
+                                                           "O2",
+                                                           "O3",
+                                                           "g",
+                                                           "c",
+                                                           "expt-relaxed-constexpr",
+                                                           "expt-extended-lambda",
+                                                           "extended-lambda"};
+
+/// Splits at unquoted separators, and keeps the quotes.
+std::vector<std::string_view> split_unquoted(std::string_view text, std::string_view separators) {
+  std::vector<std::string_view> pieces;
+  std::size_t start = 0;
+  for (std::size_t at = 0; at <= text.size(); ++at) {
+    if (at == text.size() || separators.find(text[at]) != none) {
+      if (const auto piece = trim(text.substr(start, at - start)); !piece.empty()) {
+        pieces.push_back(piece);
+      }
+      start = at + 1;
+    } else if (text[at] == '\\' && at + 1 < text.size()) {
+      ++at;
+    } else if (text[at] == '"' || text[at] == '\'') {
+      at = text.find(text[at], at + 1);
+      if (at == none) {
+        throw SettingError(cat("a quote is not closed in '", text, "'"));
+      }
+    }
+  }
+  return pieces;
+}
+
+std::string unquote(std::string_view word) {
+  std::string text;
+  char quote = '\0';
+  for (std::size_t at = 0; at < word.size(); ++at) {
+    const char c = word[at];
+    if (quote == '\0' && c == '\\' && at + 1 < word.size()) {
+      text += word[++at];
+    } else if (c == quote || (quote == '\0' && (c == '"' || c == '\''))) {
+      quote = quote == '\0' ? c : '\0';
+    } else {
+      text += c;
+    }
+  }
+  return text;
+}
+
+/// Where the pattern's colon is: the first that is neither part of :: nor within the flags.
+std::size_t pattern_end(std::string_view rule) {
+  for (std::size_t at = rule.starts_with('-') ? none : rule.find(':'); at != none;
+       at = rule.find(':', at + 2)) {
+    if (rule.substr(at, 2) != "::") {
+      return at;
+    }
+  }
+  return none;
+}
+
+std::string axis_value(const Axis& axis, const std::string& text) {
+  const auto value = text == searched ? text : axis.parse(text);
+  if (!value) {
+    throw SettingError(
+        cat("found -", axis.name, '=', text, ", but it takes ", axis.takes, " or auto"));
+  }
+  return *value;
+}
+
+class WordReader {
+ public:
+  explicit WordReader(std::string_view flags) {
+    std::ranges::transform(split_unquoted(flags, " \t\r\n"), std::back_inserter(words_), unquote);
+  }
+
+  Pins read() && {
+    while (next_ < words_.size()) {
+      read_option(words_[next_++]);
+    }
+    if (const auto fast = pins_.axes.find(fast_math_axis.name);
+        fast != pins_.axes.end() && fast->second == "true") {
+      pins_.axes.insert({{"ftz", "true"}, {"prec-div", "false"}, {"prec-sqrt", "false"}});
+    }
+    return std::move(pins_);
+  }
+
+ private:
+  void read_option(const std::string& word) {
+    if (word.size() < 2 || !word.starts_with('-')) {
+      throw SettingError(cat("found '", word, "', but it takes flags such as '-ftz=false ",
+                             "-maxrregcount=64' or 'kernel: -block=128; other*: -ftz=true'"));
+    }
+    const std::string_view body = std::string_view(word).substr(word.starts_with("--") ? 2 : 1);
+    const std::string_view name = body.substr(0, body.find('='));
+    const auto value = [&] {
+      if (name.size() < body.size()) {
+        return std::string(body.substr(name.size() + 1));
+      }
+      if (next_ == words_.size()) {
+        throw SettingError(cat(word, " needs a value"));
+      }
+      return words_[next_++];
+    };
+    const auto* const spelling = std::ranges::find_if(valued_options, [&](const Spelling& known) {
+      return name == known.name || name == known.long_name;
+    });
+    if (const Axis* axis = find_axis(name)) {
+      const bool is_bare = axis == &fast_math_axis && name == body;
+      pins_.axes[std::string(name)] = axis_value(*axis, is_bare ? "true" : value());
+    } else if (spelling != valued_options.end() && !spelling->becomes.empty()) {
+      pins_.add_option(cat(spelling->becomes, value()));
+    } else if (spelling != valued_options.end()) {
+      pins_.dropped.push_back(cat('-', name, '=', value()));
+    } else if (std::ranges::find(dropped_switches, body) != dropped_switches.end()) {
+      pins_.dropped.push_back(word);
+    } else {
+      pins_.add_option(word);
+    }
+  }
+
+  std::vector<std::string> words_;
+  std::size_t next_ = 0;
+  Pins pins_;
+};
+
+/// Two options with the same subject cannot both hold.
+std::string_view subject(std::string_view option) {
+  if (option.starts_with("-D") || option.starts_with("-U")) {
+    return option.substr(2, option.find_first_of("=(") - 2);
+  }
+  return option.starts_with("--std=") ? "--std" : option;
+}
+
+std::string without_spaces(std::string_view text) {
+  std::string packed(text);
+  std::erase_if(packed, is_space);
+  return packed;
+}
+
+}  // namespace
+
+void Pins::add_option(const std::string& option) {
+  const auto same = std::ranges::find(options, subject(option),
+                                      [](const std::string& other) { return subject(other); });
+  if (same == options.end()) {
+    options.push_back(option);
+  } else {
+    *same = option;
+  }
+}
+
+void Pins::add(const Pins& stronger) {
+  for (const auto& [name, value] : stronger.axes) {
+    axes[name] = value;
+  }
+  for (const std::string& option : stronger.options) {
+    add_option(option);
+  }
+  dropped.insert(dropped.end(), stronger.dropped.begin(), stronger.dropped.end());
+}
+
+bool FlagRule::matches(std::string_view kernel) const {
+  const std::string wanted = without_spaces(pattern);
+  const std::string whole = without_spaces(kernel);
+  // A name may start with a cast, which picks an overload.
+  std::string_view scoped = whole;
+  scoped.remove_prefix(scoped.starts_with('(') ? scoped.rfind(')') + 1 : 0);
+  scoped = scoped.substr(0, scoped.find('<'));
+  return pattern.empty() || matches_glob(wanted, whole) || matches_glob(wanted, scoped) ||
+         matches_glob(wanted, scoped.substr(scoped.rfind(':') + 1));
+}
+
+std::vector<FlagRule> parse_flags(std::string_view text, std::string_view origin) {
+  try {
+    std::vector<FlagRule> rules;
+    for (const std::string_view rule : split_unquoted(text, ";")) {
+      const std::size_t colon = pattern_end(rule);
+      rules.push_back({std::string(colon == none ? "" : trim(rule.substr(0, colon))),
+                       WordReader(rule.substr(colon + 1)).read()});
+    }
+    return rules;
+  } catch (const SettingError& error) {
+    throw SettingError(cat(origin, ": ", error.what()));
+  }
+}
+
+Pins pins_for(const std::vector<FlagRule>& rules, std::string_view kernel) {
+  Pins pins;
+  for (const FlagRule& rule : rules) {
+    if (rule.pattern.empty() || (!kernel.empty() && rule.matches(kernel))) {
+      pins.add(rule.pins);
+    }
+  }
+  return pins;
+}
+
+std::string quote_flag(const std::string& flag) {
+  if (flag.find_first_of(" \t\r\n;'\"\\") == none) {
+    return flag;
+  }
+  std::string quoted = "'";
+  for (const char c : flag) {
+    quoted += c == '\'' ? "'\\''" : cat(c);
+  }
+  return quoted + '\'';
+}
+
+}  // namespace hone

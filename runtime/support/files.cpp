@@ -1,0 +1,102 @@
+#include "support/files.hpp"
+
+#include <fcntl.h>
+#include <glob.h>
+#include <sys/stat.h>
+
+#include <array>
+#include <cerrno>
+#include <cstdlib>
+#include <system_error>
+
+#include "hone/error.hpp"
+#include "support/descriptor.hpp"
+#include "support/text.hpp"
+
+namespace hone {
+namespace {
+
+bool write_all(int fd, std::string_view data) {
+  while (!data.empty()) {
+    const ssize_t written = write(fd, data.data(), data.size());
+    if (written < 0 && errno != EINTR) {
+      return false;
+    }
+    data.remove_prefix(written > 0 ? written : 0);
+  }
+  return true;
+}
+
+}  // namespace
+
+std::string system_error_text() { return std::generic_category().message(errno); }
+
+std::optional<std::string> read_file(const std::filesystem::path& path) {
+  const Descriptor file(open(path.c_str(), O_RDONLY | O_CLOEXEC));
+  if (!file) {
+    return std::nullopt;
+  }
+  constexpr std::size_t chunk = 1 << 16;
+  for (std::string data; data.size() <= std::size_t{1} << 30;) {
+    const std::size_t size = data.size();
+    data.resize(size + chunk);
+    const ssize_t got = read(file.get(), data.data() + size, chunk);
+    if (got < 0 && errno != EINTR) {
+      return std::nullopt;
+    }
+    data.resize(size + (got > 0 ? got : 0));
+    if (got == 0) {
+      return data;
+    }
+  }
+  errno = EFBIG;
+  return std::nullopt;
+}
+
+void replace_file(const std::filesystem::path& path, std::string_view data) {
+  std::string temporary = path.string() + ".tmp-XXXXXX";
+  const Descriptor file(mkostemp(temporary.data(), O_CLOEXEC));
+  // There is no fsync: readers check a checksum, and a file lost in a power cut only costs time.
+  if (file && write_all(file.get(), data) && rename(temporary.c_str(), path.c_str()) == 0) {
+    return;
+  }
+  const std::string reason = system_error_text();
+  if (file) {
+    unlink(temporary.c_str());
+  }
+  throw Error(cat("cannot write ", path.string(), ": ", reason));
+}
+
+void make_private_directories(const std::filesystem::path& path) {
+  std::filesystem::path partial;
+  for (const auto& part : path) {
+    partial /= part;
+    std::error_code ignored;
+    if (!is_directory(partial, ignored) && mkdir(partial.c_str(), 0700) != 0 && errno != EEXIST) {
+      const std::string reason = system_error_text();
+      throw Error(cat("cannot make ", partial.string(), ": ", reason));
+    }
+  }
+}
+
+std::vector<std::string> find_paths(const std::string& pattern) {
+  glob_t found{};
+  std::vector<std::string> paths;
+  if (glob(pattern.c_str(), 0, nullptr, &found) == 0) {
+    paths.assign(found.gl_pathv, found.gl_pathv + found.gl_pathc);
+  }
+  globfree(&found);
+  return paths;
+}
+
+bool is_file(const std::filesystem::path& path) {
+  std::error_code ignored;
+  return is_regular_file(path, ignored);
+}
+
+std::string host_name() {
+  std::array<char, 256> name{};
+  return gethostname(name.data(), name.size() - 1) == 0 ? name.data() : "unknown";
+}
+
+}  // namespace hone

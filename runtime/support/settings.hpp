@@ -1,0 +1,38 @@
+#pragma once
+
+#include <chrono>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "hone/settings.hpp"
+
+// The only code that reads the environment.
+namespace hone {
+
+/// The settings from code, with the HONE_ variables laid over them.
+struct Configuration {
+  Settings settings;
+  /// Flags add up, so those of the code and of the variable are kept apart.
+  std::string code_flags;
+  std::string variable_flags;
+  bool precision_is_variable = false;
+  bool budget_is_variable = false;
+  std::vector<std::string> warnings;
+
+  /// What holds for a kernel whose options ask for this.
+  [[nodiscard]] double precision_for(std::optional<double> asked) const;
+  [[nodiscard]] std::chrono::milliseconds budget_for(
+      std::optional<std::chrono::milliseconds> asked) const;
+};
+
+/// Throws SettingError.
+[[nodiscard]] Configuration configure(Settings settings);
+
+/// The directories that the environment names as holding a CUDA toolkit or Python packages.
+[[nodiscard]] std::vector<std::string> installation_prefixes();
+
+/// This process's environment, less what would stall or instrument a trial.
+[[nodiscard]] std::vector<std::string> worker_environment();
+
+}  // namespace hone

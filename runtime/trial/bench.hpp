@@ -1,0 +1,64 @@
+#pragma once
+
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "trial/stopwatch.hpp"
+#include "trial/verifier.hpp"
+
+namespace hone {
+
+/// A candidate in the worker, whose build is named by its code.
+struct Entrant {
+  std::string code;
+  Geometry geometry;
+};
+
+/// The driver would not start a launch. Unlike a fault, this leaves the context healthy.
+class LaunchRefused : public Error {
+ public:
+  using Error::Error;
+};
+
+/// Runs trials in a Workspace. A kernel that faults throws DriverError, and ends its use.
+class Bench {
+ public:
+  explicit Bench(Workspace workspace);
+
+  void load(const Build& build);
+
+  /// Comes first. `kernels` is the build of verify_kernels.cuh.
+  [[nodiscard]] Reference prepare(const Entrant& baseline, const Build& kernels, double tolerance,
+                                  std::uint64_t spare_bytes);
+
+  /// Finds out whether launches can follow one another with no restoring between, by running the
+  /// baseline on its own output. No kernel has promised to survive that.
+  void try_batching(const Entrant& baseline);
+
+  [[nodiscard]] Measurement check(const Entrant& entrant, double enough_us);
+  [[nodiscard]] Measurement time(const Entrant& entrant);
+
+ private:
+  struct Loaded {
+    cuda::Module module;
+    CUfunction function = nullptr;
+    bool has_atomics = false;
+  };
+
+  void launch(const Entrant& entrant);
+  double run_from_snapshot(const Entrant& entrant);
+  double sample(const Entrant& entrant);
+
+  Workspace workspace_;
+  Stopwatch stopwatch_;
+  std::vector<Bytes> arguments_;
+  std::vector<void*> argument_pointers_;
+  std::map<std::string, Loaded> loaded_;
+  std::optional<Verifier> verifier_;
+  bool is_repeatable_ = false;
+  double baseline_us_ = 0;
+};
+
+}  // namespace hone

@@ -1,0 +1,72 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "model/build.hpp"
+#include "model/signature.hpp"
+
+// Where a launch's memory lies and what it holds: plain values that go to the trial worker.
+namespace hone {
+
+struct Extent {
+  std::uint64_t address = 0;
+  std::uint64_t bytes = 0;
+
+  [[nodiscard]] std::uint64_t end() const { return address + bytes; }
+  [[nodiscard]] bool holds(std::uint64_t at) const { return at >= address && at < end(); }
+  friend bool operator==(const Extent&, const Extent&) = default;
+};
+
+/// Whole elements of one type.
+struct View {
+  Extent extent;
+  std::vector<Run> element;  ///< none for plain bytes
+  bool ignored = false;
+  std::string label;  ///< such as "argument 2 (out)"
+};
+
+/// A global that kernels write, which trials must restore and compare like any other memory.
+struct GlobalView {
+  std::string name;
+  std::vector<Run> element;
+};
+
+struct Layout {
+  /// Whole pages at the application's addresses. The snapshot holds them back to back.
+  std::vector<Extent> segments;
+  /// They cover the segments, in order.
+  std::vector<View> views;
+  std::vector<Bytes> arguments;
+  std::vector<GlobalValue> globals;
+  std::vector<GlobalView> written_globals;
+
+  [[nodiscard]] std::uint64_t bytes() const;
+  /// Where an address of a segment lies in the snapshot.
+  [[nodiscard]] std::uint64_t offset_of(std::uint64_t address) const;
+};
+
+/// A typed pointer, which speaks for the memory from there to the next one.
+struct Anchor {
+  std::uint64_t address = 0;
+  std::vector<Run> element;
+  std::string label;
+};
+
+/// The memory that a launch can reach.
+struct Reachable {
+  std::vector<Extent> extents;
+  std::vector<Anchor> anchors;
+  std::vector<Extent> ignored;
+};
+
+[[nodiscard]] std::uint64_t size_of(const std::vector<Run>& element);
+
+/// Sorted, with those that overlap made one.
+[[nodiscard]] std::vector<Extent> merged(std::vector<Extent> extents);
+
+/// Fills in the segments and the views.
+[[nodiscard]] Layout lay_out(const Reachable& reachable, std::uint64_t page_size);
+
+}  // namespace hone

@@ -1,0 +1,231 @@
+#include "trial/reach.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cstring>
+#include <deque>
+#include <map>
+#include <set>
+
+#include "cuda/handles.hpp"
+#include "model/measurement.hpp"
+#include "support/text.hpp"
+
+namespace hone {
+namespace {
+
+// How much of a buffer is searched: one whose type has pointers, and one that may hide some.
+constexpr std::uint64_t max_pointer_table = std::uint64_t{16} << 20;
+constexpr std::uint64_t max_untyped_table = std::uint64_t{64} << 10;
+// Each allocation costs launches in every check.
+constexpr std::size_t max_extents = 4096;
+constexpr std::size_t max_anchors_an_extent = 64;
+
+bool may_hide_pointer(const Run& run) {
+  return run.kind == TypeKind::unknown || run.kind == TypeKind::record ||
+         (run.size == 8 && run.kind != TypeKind::floating);
+}
+
+std::vector<Run> runs_of(const detail::HostType& type) {
+  if (type.kind == TypeKind::unknown || type.kind == TypeKind::record) {
+    return {};
+  }
+  return {{.count = 1, .kind = type.kind, .size = type.size}};
+}
+
+class Finder {
+ public:
+  Finder(const Call& call, const cuda::Device& device) : call_(call), device_(device) {}
+
+  Reachable run() && {
+    // The extents that the caller states come first, so that no pool is taken whole for them.
+    for (const detail::MemoryHint& hint : call_.shape.hints) {
+      add_stated({hint.address, hint.bytes},
+                 {hint.address, hint.ignored ? std::vector<Run>{} : runs_of(hint.element),
+                  hint.ignored ? "a span in ignores()" : "a span in uses()"});
+      if (hint.ignored) {
+        found_.ignored.push_back({hint.address, hint.bytes});
+      }
+    }
+    for (const bool stated : {true, false}) {
+      for (std::size_t i = 0; i < call_.arguments.size(); ++i) {
+        if (call_.arguments[i].extent.has_value() == stated) {
+          add_argument(i);
+        }
+      }
+    }
+    for (const GlobalValue& global : call_.globals) {
+      const auto named = std::ranges::find(call_.signature.globals, global.name, &Named::name);
+      const bool is_typed = named != call_.signature.globals.end();
+      search(global.bytes, call_.signature.runs(is_typed ? named->type : unknown_type),
+             global.name);
+    }
+    for (; !tables_.empty(); tables_.pop_front()) {
+      search_table(tables_.front());
+    }
+    return std::move(found_);
+  }
+
+ private:
+  struct Table {
+    Anchor anchor;
+    Extent extent;
+  };
+
+  enum class Place : std::uint8_t { nowhere, here, pinned, peer };
+
+  [[nodiscard]] Place place_of(std::uint64_t address) const {
+    unsigned type = 0;
+    unsigned managed = 0;
+    int ordinal = 0;
+    std::array asked{CU_POINTER_ATTRIBUTE_MEMORY_TYPE, CU_POINTER_ATTRIBUTE_IS_MANAGED,
+                     CU_POINTER_ATTRIBUTE_DEVICE_ORDINAL};
+    std::array<void*, 3> answers{&type, &managed, &ordinal};
+    cuda::driver().pointer_attributes(asked.size(), asked.data(), answers.data(), address);
+    if (type == 0) {
+      return Place::nowhere;
+    }
+    if (managed != 0 || (type == CU_MEMORYTYPE_DEVICE && ordinal == device_.handle)) {
+      return Place::here;
+    }
+    return type == CU_MEMORYTYPE_HOST ? Place::pinned : Place::peer;
+  }
+
+  void demand_here(std::uint64_t address, const std::string& label) const {
+    constexpr std::array elsewhere{"does not point to GPU memory", "", "is pinned host memory",
+                                   "is another GPU's memory"};
+    if (const Place place = place_of(address); place != Place::here) {
+      throw Declined(cat(label, ' ', elsewhere.at(static_cast<int>(place)),
+                         ", so trials cannot have a copy of it"));
+    }
+  }
+
+  void add_stated(const Extent& extent, Anchor anchor) {
+    if (extent.bytes == 0) {
+      return;
+    }
+    demand_here(extent.address, anchor.label);
+    if (extent.end() < extent.address || place_of(extent.end() - 1) != Place::here) {
+      throw Declined(cat(anchor.label, " runs past the end of its allocation"));
+    }
+    stated_.push_back(extent);
+    found_.extents.push_back(extent);
+    add_anchor(std::move(anchor), extent);
+  }
+
+  /// The extent around an address, which is then part of the snapshot.
+  std::optional<Extent> claim(std::uint64_t address) {
+    for (const Extent& extent : stated_) {
+      if (extent.holds(address)) {
+        return extent;
+      }
+    }
+    if (const auto next = allocations_.upper_bound(address);
+        next != allocations_.begin() && std::prev(next)->second.holds(address)) {
+      return std::prev(next)->second;
+    }
+    CUdeviceptr base = 0;
+    std::size_t size = 0;
+    if (place_of(address) != Place::here ||
+        cuda::driver().address_range(&base, &size, address) != CUDA_SUCCESS) {
+      return std::nullopt;
+    }
+    if (allocations_.size() == max_extents) {
+      throw Declined(cat("the arguments lead to more than ", max_extents, " allocations"));
+    }
+    found_.extents.push_back({base, size});
+    return allocations_[base] = found_.extents.back();
+  }
+
+  void add_anchor(Anchor anchor, const Extent& extent) {
+    const TypeKind kind = anchor.element.empty() ? TypeKind::unknown : anchor.element[0].kind;
+    if (!seen_.emplace(anchor.address, size_of(anchor.element), kind).second ||
+        ++anchors_in_[extent.address] > max_anchors_an_extent) {
+      return;
+    }
+    found_.anchors.push_back(anchor);
+    tables_.push_back({std::move(anchor), extent});
+  }
+
+  void add_argument(std::size_t index) {
+    const PassedArgument& argument = call_.arguments[index];
+    const Named& parameter = call_.signature.parameters[index];
+    const Type& type = call_.signature.types[parameter.type];
+    const std::string label =
+        cat("argument ", index + 1, parameter.name.empty() ? "" : " (" + parameter.name + ')');
+    if (type.kind != TypeKind::pointer) {
+      search(argument.bytes, call_.signature.runs(parameter.type), label);
+      return;
+    }
+    Anchor anchor{0, call_.signature.runs(type.target), label};
+    std::memcpy(&anchor.address, argument.bytes.data(), sizeof anchor.address);
+    anchor.element = anchor.element.empty() ? runs_of(argument.element) : anchor.element;
+    if (argument.extent) {
+      add_stated({anchor.address, *argument.extent}, anchor);
+    } else if (const auto extent = claim(anchor.address)) {
+      add_anchor(anchor, *extent);
+    } else if (anchor.address != 0 && !claim(anchor.address - 1)) {  // an end pointer is fine
+      demand_here(anchor.address, label);
+    }
+  }
+
+  /// What leads nowhere is passed over: if the kernel does follow it, the baseline's trial fails.
+  void follow(const std::uint8_t* word, TypeId target, const std::string& label) {
+    std::uint64_t address = 0;
+    std::memcpy(&address, word, sizeof address);
+    if (address >> 32U == 0 || address >> 57U != 0) {
+      return;
+    }
+    if (const auto extent = claim(address);
+        extent && anchors_in_[extent->address] < max_anchors_an_extent) {
+      const bool is_indirect = label.starts_with("memory reached");
+      add_anchor({address, call_.signature.runs(target),
+                  is_indirect ? label : "memory reached through " + label},
+                 *extent);
+    }
+  }
+
+  void search(const Bytes& bytes, std::vector<Run> element, const std::string& label) {
+    if (element.empty()) {
+      element = {{.count = 8, .size = 1}};
+    }
+    for (std::uint64_t base = 0; base < bytes.size(); base += size_of(element)) {
+      for (const Run& run : element) {
+        const std::uint64_t end = std::min(base + run.offset + run.count * run.size, bytes.size());
+        for (std::uint64_t at = (base + run.offset + 7) / 8 * 8;
+             may_hide_pointer(run) && at + 8 <= end; at += 8) {
+          follow(&bytes[at], run.target, label);
+        }
+      }
+    }
+  }
+
+  void search_table(const Table& table) {
+    const auto& [address, element, label] = table.anchor;
+    const bool has_pointers = std::ranges::count(element, TypeKind::pointer, &Run::kind) != 0;
+    const std::uint64_t size = table.extent.end() - address;
+    if (has_pointers || (size <= max_untyped_table &&
+                         (element.empty() || std::ranges::any_of(element, may_hide_pointer)))) {
+      Bytes bytes(std::min(size, max_pointer_table));
+      cuda::download(bytes.data(), address, bytes.size(), call_.shape.stream);
+      search(bytes, element, label);
+    }
+  }
+
+  const Call& call_;
+  const cuda::Device& device_;
+  Reachable found_;
+  std::vector<Extent> stated_;
+  std::map<std::uint64_t, Extent> allocations_;
+  std::set<std::tuple<std::uint64_t, std::uint64_t, TypeKind>> seen_;
+  std::map<std::uint64_t, std::size_t> anchors_in_;
+  std::deque<Table> tables_;
+};
+
+}  // namespace
+
+Reachable find_reachable(const Call& call, const cuda::Device& device) {
+  return Finder(call, device).run();
+}
+
+}  // namespace hone

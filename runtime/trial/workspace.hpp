@@ -1,0 +1,50 @@
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "cuda/device.hpp"
+#include "cuda/module.hpp"
+#include "cuda/virtual_memory.hpp"
+#include "trial/layout.hpp"
+
+namespace hone {
+
+/// A view in the worker, and where its contents before the launch are kept.
+struct Area {
+  View view;
+  CUdeviceptr before = 0;
+};
+
+/// The trial worker's context, with a copy of the snapshot at the application's own addresses.
+class Workspace {
+ public:
+  /// Nothing if the addresses are taken in this process. It must have no context yet.
+  [[nodiscard]] static std::optional<Workspace> open(const std::string& device_uuid, Layout layout,
+                                                     const Descriptor& snapshot);
+
+  [[nodiscard]] const cuda::Device& device() const { return device_; }
+  [[nodiscard]] const Layout& layout() const { return layout_; }
+  [[nodiscard]] CUstream stream() const { return stream_.get(); }
+  [[nodiscard]] const std::vector<Area>& areas() const { return areas_; }
+
+  /// Makes areas of the globals that kernels write. A program with any has just this one module.
+  void adopt_globals(const cuda::Module& module);
+
+  /// Queues the copies that put everything back as it was before the launch.
+  void restore() const;
+
+ private:
+  Workspace(cuda::Device device, Layout layout, std::vector<cuda::AddressRange> segments,
+            const Descriptor& snapshot);
+
+  cuda::Device device_;
+  Layout layout_;
+  std::vector<cuda::AddressRange> segments_;
+  std::optional<cuda::AddressRange> snapshot_;
+  cuda::OwnedStream stream_;
+  std::vector<cuda::DeviceMemory> saved_globals_;
+  std::vector<Area> areas_;
+};
+
+}  // namespace hone

@@ -1,0 +1,78 @@
+#include "worker/handlers.hpp"
+
+#include "compile/compile.hpp"
+
+namespace hone {
+
+using namespace protocol;
+
+std::string Handlers::answer(const ipc::Message& request) {
+  const std::string& payload = request.payload;
+  switch (static_cast<Kind>(request.kind)) {
+    case LoadCompiler::kind:
+      return encode(handle(decode<LoadCompiler>(payload)));
+    case Describe::kind:
+      return encode(handle(decode<Describe>(payload)));
+    case Compile::kind:
+      return encode(handle(decode<Compile>(payload)));
+    case OpenSnapshot::kind:
+      return encode(handle(decode<OpenSnapshot>(payload), request.descriptor));
+    case Prepare::kind:
+      return encode(handle(decode<Prepare>(payload)));
+    case TryBatching::kind:
+      return encode(handle(decode<TryBatching>(payload)));
+    case RunTrial::kind:
+      return encode(handle(decode<RunTrial>(payload)));
+    default:
+      throw Error("the worker does not know this request");
+  }
+}
+
+Toolchain Handlers::handle(const LoadCompiler& request) {
+  nvrtc_ = cuda::load_nvrtc(request.path, request.driver_version);
+  return nvrtc_->toolchain;
+}
+
+Signature Handlers::handle(const Describe& request) {
+  const auto& [source, recipe, arch] = request.input;
+  return describe(nvrtc_.value(), source, recipe, arch);
+}
+
+Build Handlers::handle(const Compile& request) {
+  const auto& [source, recipe, arch] = request.input;
+  return compile(nvrtc_.value(), source, recipe, arch);
+}
+
+bool Handlers::handle(const OpenSnapshot& request, const Descriptor& snapshot) {
+  auto workspace = Workspace::open(request.device_uuid, request.layout, snapshot);
+  if (workspace) {
+    bench_.emplace(std::move(*workspace));
+  }
+  return bench_.has_value();
+}
+
+Reference Handlers::handle(const Prepare& request) {
+  bench_.value().load(request.build);
+  return bench_->prepare({request.build.code, request.geometry}, request.verify_kernels,
+                         request.tolerance, request.spare_bytes);
+}
+
+bool Handlers::handle(const TryBatching& request) {
+  bench_.value().try_batching(request.baseline);
+  return true;
+}
+
+Measurement Handlers::handle(const RunTrial& request) {
+  Bench& bench = bench_.value();
+  if (request.build) {
+    bench.load(*request.build);
+  }
+  try {
+    return request.enough_us ? bench.check(request.entrant, *request.enough_us)
+                             : bench.time(request.entrant);
+  } catch (const LaunchRefused& refusal) {
+    return {.status = Status::cannot_launch, .note = refusal.what()};
+  }
+}
+
+}  // namespace hone

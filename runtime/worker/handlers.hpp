@@ -1,0 +1,31 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "cuda/nvrtc.hpp"
+#include "ipc/channel.hpp"
+#include "worker/protocol.hpp"
+
+namespace hone {
+
+/// What a worker does with each request. Its first makes it a compile worker or a trial worker.
+class Handlers {
+ public:
+  /// The reply's payload.
+  [[nodiscard]] std::string answer(const ipc::Message& request);
+
+ private:
+  Toolchain handle(const protocol::LoadCompiler& request);
+  Signature handle(const protocol::Describe& request);
+  Build handle(const protocol::Compile& request);
+  bool handle(const protocol::OpenSnapshot& request, const Descriptor& snapshot);
+  Reference handle(const protocol::Prepare& request);
+  bool handle(const protocol::TryBatching& request);
+  Measurement handle(const protocol::RunTrial& request);
+
+  std::optional<cuda::Nvrtc> nvrtc_;
+  std::optional<Bench> bench_;
+};
+
+}  // namespace hone

@@ -1,0 +1,69 @@
+#include <sys/resource.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <cstdio>
+#include <string_view>
+#include <thread>
+
+#include "ipc/process.hpp"
+#include "worker/handlers.hpp"
+
+namespace {
+
+using hone::protocol::Kind;
+
+void leave_the_application_behind() {
+  // Its files and sockets must close when it closes them.
+  if (syscall(SYS_close_range, hone::ipc::child_socket + 1, ~0U, 0) != 0) {
+    for (int fd = hone::ipc::child_socket + 1; fd < 4096; ++fd) {
+      close(fd);
+    }
+  }
+  const rlimit no_core{0, 0};
+  setrlimit(RLIMIT_CORE, &no_core);
+  // NVRTC recurses deeply. Linux leaves the main stack at least 128 MiB to grow into.
+  rlimit stack{};
+  getrlimit(RLIMIT_STACK, &stack);
+  stack.rlim_cur = std::max(stack.rlim_cur, std::min<rlim_t>(stack.rlim_max, rlim_t{100} << 20));
+  setrlimit(RLIMIT_STACK, &stack);
+}
+
+[[noreturn]] void serve(const hone::ipc::Channel& channel) {
+  const auto send = [&](Kind kind, const std::string& payload) {
+    channel.send(static_cast<std::uint32_t>(kind), payload, {});
+  };
+  send(Kind::greeting, hone::protocol::stamp());
+  for (hone::Handlers handlers;;) {
+    const hone::ipc::Message request = channel.receive({});
+    try {
+      send(Kind::reply, handlers.answer(request));
+    } catch (const std::exception&) {
+      send(Kind::failure, hone::encode(hone::protocol::current_failure()));
+    }
+  }
+}
+
+}  // namespace
+
+int main(int argc, char** argv) {
+  if (argc != 2 ||
+      (argv[1] != std::string_view("compile") && argv[1] != std::string_view("trial"))) {
+    std::fprintf(stderr, "This is the worker of %s, which libhone starts by itself.\n",
+                 hone::protocol::stamp().c_str());
+    return 2;
+  }
+  leave_the_application_behind();
+  const hone::ipc::Channel channel{hone::Descriptor(hone::ipc::child_socket)};
+  // Neither a compile nor a kernel can be interrupted, so another thread watches for the end.
+  std::thread([&] {
+    channel.wait_for_close();
+    _exit(0);
+  }).detach();
+  try {
+    serve(channel);
+  } catch (const std::exception&) {
+    _exit(0);
+  }
+}

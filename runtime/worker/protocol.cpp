@@ -1,0 +1,85 @@
+#include "worker/protocol.hpp"
+
+#include "model/codec_fields.hpp"
+#include "support/build_info.hpp"
+
+namespace hone {
+
+using namespace protocol;
+
+HONE_FIELDS(Extent, address, bytes);
+HONE_FIELDS(View, extent, element, ignored, label);
+HONE_FIELDS(GlobalView, name, element);
+HONE_FIELDS(Layout, segments, views, arguments, globals, written_globals);
+HONE_FIELDS(Entrant, code, geometry);
+HONE_FIELDS(Failure, type, message, code);
+HONE_FIELDS(LoadCompiler, path, driver_version);
+HONE_FIELDS(CompilerInput, source, recipe, arch);
+HONE_FIELDS(Describe, input);
+HONE_FIELDS(Compile, input);
+HONE_FIELDS(OpenSnapshot, device_uuid, layout);
+HONE_FIELDS(Prepare, build, geometry, verify_kernels, tolerance, spare_bytes);
+HONE_FIELDS(TryBatching, baseline);
+HONE_FIELDS(RunTrial, build, entrant, enough_us);
+
+HONE_CODEC(bool);
+HONE_CODEC(Failure);
+HONE_CODEC(LoadCompiler);
+HONE_CODEC(Toolchain);
+HONE_CODEC(Describe);
+HONE_CODEC(Signature);
+HONE_CODEC(Compile);
+HONE_CODEC(Build);
+HONE_CODEC(OpenSnapshot);
+HONE_CODEC(Prepare);
+HONE_CODEC(Reference);
+HONE_CODEC(TryBatching);
+HONE_CODEC(RunTrial);
+HONE_CODEC(Measurement);
+
+namespace protocol {
+
+std::string stamp() {
+  // Raise it with every change to a message.
+  constexpr int revision = 1;
+  return cat("hone ", build_info::version, " (protocol ", revision, ')');
+}
+
+Failure current_failure() {
+  using Type = Failure::Type;
+  try {
+    throw;
+  } catch (const SettingError& error) {
+    return {Type::setting, error.what()};
+  } catch (const CompileError& error) {
+    return {Type::compile, error.what()};
+  } catch (const UnavailableError& error) {
+    return {Type::unavailable, error.what()};
+  } catch (const DriverError& error) {
+    return {Type::driver, error.what(), error.code()};
+  } catch (const Declined& error) {
+    return {Type::declined, error.what()};
+  } catch (const std::exception& error) {
+    return {Type::other, error.what()};
+  }
+}
+
+void rethrow(const Failure& failure) {
+  switch (failure.type) {
+    case Failure::Type::setting:
+      throw SettingError(failure.message);
+    case Failure::Type::compile:
+      throw CompileError(failure.message);
+    case Failure::Type::unavailable:
+      throw UnavailableError(failure.message);
+    case Failure::Type::driver:
+      throw DriverError(failure.message, failure.code);
+    case Failure::Type::declined:
+      throw Declined(failure.message);
+    default:
+      throw Error(failure.message);
+  }
+}
+
+}  // namespace protocol
+}  // namespace hone

@@ -1,0 +1,99 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+
+#include "model/codec.hpp"
+#include "model/source.hpp"
+#include "trial/bench.hpp"
+#include "trial/layout.hpp"
+
+// A worker greets, and then answers each request with its Reply or with a Failure.
+namespace hone::protocol {
+
+/// The library and its workers must be of one build. The greeting's payload is this text.
+[[nodiscard]] std::string stamp();
+
+enum class Kind : std::uint8_t {
+  greeting,
+  reply,
+  failure,
+  load_compiler,
+  describe,
+  compile,
+  open_snapshot,
+  prepare,
+  try_batching,
+  trial,
+};
+
+struct Failure {
+  enum class Type : std::uint8_t { other, setting, compile, unavailable, driver, declined };
+  Type type = Type::other;
+  std::string message;
+  int code = 0;
+};
+
+/// Call it while handling an exception.
+[[nodiscard]] Failure current_failure();
+[[noreturn]] void rethrow(const Failure& failure);
+
+struct LoadCompiler {
+  static constexpr Kind kind = Kind::load_compiler;
+  using Reply = Toolchain;
+  std::string path;
+  int driver_version = 0;
+};
+
+struct CompilerInput {
+  Source source;
+  Recipe recipe;
+  std::string arch;
+};
+
+struct Describe {
+  static constexpr Kind kind = Kind::describe;
+  using Reply = Signature;
+  CompilerInput input;
+};
+
+struct Compile {
+  static constexpr Kind kind = Kind::compile;
+  using Reply = Build;
+  CompilerInput input;
+};
+
+/// The snapshot's descriptor comes with it. The reply is false if the addresses were taken.
+struct OpenSnapshot {
+  static constexpr Kind kind = Kind::open_snapshot;
+  using Reply = bool;
+  std::string device_uuid;
+  Layout layout;
+};
+
+struct Prepare {
+  static constexpr Kind kind = Kind::prepare;
+  using Reply = Reference;
+  Build build;
+  Geometry geometry;
+  Build verify_kernels;
+  double tolerance = 0;
+  std::uint64_t spare_bytes = 0;
+};
+
+struct TryBatching {
+  static constexpr Kind kind = Kind::try_batching;
+  using Reply = bool;  // always true: to answer at all is to have survived
+  Entrant baseline;
+};
+
+struct RunTrial {
+  static constexpr Kind kind = Kind::trial;
+  using Reply = Measurement;
+  std::optional<Build> build;  ///< if this worker has not had it
+  Entrant entrant;
+  std::optional<double> enough_us;  ///< for a check; none for just one more time
+};
+
+}  // namespace hone::protocol

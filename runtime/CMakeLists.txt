@@ -39,6 +39,6 @@ set_target_properties(hone PROPERTIES
   LINK_DEPENDS ${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
 hone_place_target(hone ${HONE_LIB_DIR})
 
-if(HONE_BUILD_CLI AND EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/cli/CMakeLists.txt)
+if(HONE_BUILD_CLI)
   add_subdirectory(cli)
 endif()

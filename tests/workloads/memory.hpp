@@ -72,7 +72,7 @@ class Memory {
  private:
   Entry& find(const void* device);
 
-  std::mt19937 generator_;  // NOLINT(cert-msc32-c,cert-msc51-cpp): inputs must repeat
+  std::mt19937 generator_;  // the default seed, so that inputs repeat
   std::vector<Entry> entries_;
 };
 

@@ -1,4 +1,6 @@
 set(kernels ${PROJECT_SOURCE_DIR}/kernels_src)
+# How the log line starts when hone falls back, which still gives the right result.
+set(not_tuned "baseline on ")
 get_directory_property(standin_dir DIRECTORY ${PROJECT_SOURCE_DIR}/tests DEFINITION HONE_STANDIN_DIR)
 
 # In a project of your own, add_executable and target_link_libraries are all that you need.
@@ -11,7 +13,7 @@ function(hone_add_example name source)
   add_test(NAME gpu.example.${name} COMMAND hone_example_${name} ${kernels})
   set_tests_properties(gpu.example.${name} PROPERTIES LABELS gpu RESOURCE_LOCK gpu TIMEOUT 300
     ENVIRONMENT "HONE_CACHE_DIR=${CMAKE_CURRENT_BINARY_DIR}/cache/gpu/${name};HONE_MODE=retune"
-    SKIP_REGULAR_EXPRESSION "no NVIDIA driver;no GPU")
+    FAIL_REGULAR_EXPRESSION "${not_tuned}" SKIP_REGULAR_EXPRESSION "no NVIDIA driver;no GPU")
 endfunction()
 
 # A C++17 example, which also runs on the stand-in driver with the arguments that follow `name`.
@@ -25,7 +27,7 @@ function(hone_add_cxx_example name)
     HONE_MODE=retune HONE_FLAGS=-maxrregcount=none)
   set_tests_properties(standin.example.${name} PROPERTIES TIMEOUT 300 ENVIRONMENT "${variables}"
     ENVIRONMENT_MODIFICATION LD_LIBRARY_PATH=path_list_prepend:${standin_dir}
-    FAIL_REGULAR_EXPRESSION "untuned;not tuned")
+    FAIL_REGULAR_EXPRESSION "${not_tuned}")
 endfunction()
 
 hone_add_cxx_example(quickstart)

@@ -65,8 +65,8 @@ int main(int argc, char** argv) try {
   // The first launch would tune by itself. tune() does so without launching, and returns a Report.
   const hone::Report report = wave.tune(shape, previous, current, velocity, n, n, n, spacing);
   std::cout << hone::to_table(report, 10) << "\n"
-            << hone::to_string(report.outcome) << ", " << report.speedup()
-            << " times as fast as the baseline. To run just this variant:\n"
+            << hone::to_string(report.outcome) << ", with a speed-up of " << report.speedup()
+            << ". To run just this variant:\n"
             << "  HONE_FLAGS='" << report.pin() << "'\n\n";
 
   for (int step = 0; step < steps; ++step) {

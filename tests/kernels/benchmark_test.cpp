@@ -31,9 +31,8 @@ TEST_F(Benchmark, TunesOnceAndThenReportsTheCache) {
 }
 
 TEST_F(Benchmark, ReportsAKernelThatComputesSomethingElse) {
-  if (on_standin()) {
-    GTEST_SKIP() << "the stand-in runs its own saxpy, whatever the source says";
-  }
+  // The stand-in runs its own saxpy whatever the source says, so a rule makes that one wrong.
+  const ScopedVariable rules("STANDIN_RULES", "saxpy: -> error=1e-3");
   const TempDir directory;
   directory.write("saxpy.cu", R"(
       __global__ void saxpy(int n, float a, const float* x, float* y) {

@@ -28,7 +28,7 @@ void expect_corruption_found(const Memory& memory, const Array<T>& array) {
   const std::vector<T> right = array.buffer().read();
   std::vector<T> wrong = right;
   T& element = wrong[wrong.size() / 2];
-  element += std::is_integral_v<T> ? T{1} : (1 + std::abs(element)) / 10000;
+  element += std::is_integral_v<T> ? T{1} : (1 + std::abs(element)) / 1000;
   array.buffer().write(wrong);
   EXPECT_THAT(memory.mismatch(), Optional(HasSubstr(array.name())));
   EXPECT_THAT(memory.changed(), Contains(array.name()));

@@ -25,7 +25,9 @@ Machine real_machine(const Service& service) {
   if (gpu.find("hone stand-in") != std::string::npos) {
     throw UnavailableError("nothing was timed: this is the tests' stand-in driver, not a GPU");
   }
-  return {gpu, driver, require("nvrtc")};
+  // The version comes first; the library's path has no place in a published table.
+  const std::string nvrtc = require("nvrtc");
+  return {gpu, driver, nvrtc.substr(0, nvrtc.find(','))};
 }
 
 Result measure(const Service& service, const std::string& directory, const std::string& name,

@@ -38,7 +38,7 @@ show_tuning() {
 
 show_inspection() {
   printf '\nThere is no GPU to use here, so the variants are compiled and not run.\n'
-  grep -E '^ *(driver|gpu) +FAILED' <<<"$diagnosis" || true
+  sed -nE '/^ *(driver|gpu) +FAILED +/ { s///; s/.*/(&)/p; q }' <<<"$diagnosis"
   hone inspect kernels_src/nbody.cu nbody --arch sm_80,sm_90
   printf '\nNothing was timed. With a GPU, this demo times the variants and shows the speed-up.\n'
 }

@@ -1,5 +1,8 @@
 find_program(HONE_NVCC nvcc HINTS ${HONE_CUDA_INCLUDE_DIR}/../bin)
 mark_as_advanced(HONE_NVCC)
+if(HONE_BUILD_CLI)
+  set(with_cli ON)
+endif()
 configure_file(settings.sh.in settings.sh @ONLY)
 
 function(hone_add_package_test name script)

@@ -23,7 +23,7 @@ void declare(CLI::App& app, const Option& option) {
     return;
   }
   CLI::Option* added = app.add_option(option.name)->description(option.help);
-  added->option_text(is_positional(option) ? " " : option.value);
+  added->type_name(option.value)->option_text(is_positional(option) ? " " : option.value);
   added->required(option.count == Option::Count::required);
   if (option.count == Option::Count::repeated) {
     // Without the last call, "-I dir FILE" would take FILE for a second directory.
@@ -69,7 +69,7 @@ Chosen chosen(const Command& root, const CLI::App& app) {
 
 [[noreturn]] void refuse_extras(const Chosen& at, const std::vector<std::string>& extras) {
   if (at.command->subcommands.empty() || extras.empty() || extras.front().starts_with('-')) {
-    refuse(at, at.path + " does not take " + join(extras, " "));
+    refuse(at, "'" + at.path + "' does not take " + join(extras, " "));
   }
   std::vector<std::string> names;
   std::ranges::transform(at.command->subcommands, std::back_inserter(names), &Command::name);
@@ -79,7 +79,12 @@ Chosen chosen(const Command& root, const CLI::App& app) {
 Given collect(const Chosen& at, const std::vector<std::string>& rest) {
   Given::Values values{{"--json", at.app->get_option("--json")->results()}};
   for (const Option& option : at.command->options) {
-    values[option.name] = at.app->get_option(option.name)->results();
+    const CLI::Option* parsed = at.app->get_option(option.name);
+    // CLI11 reads "[]" as no values, and `cache clear` with none removes everything.
+    if (parsed->empty() && std::ranges::count(at.app->parse_order(), parsed) > 0) {
+      refuse(at, option.name + " is empty");
+    }
+    values[option.name] = parsed->results();
   }
   if (!rest.empty()) {
     const auto taker = std::ranges::find_if(at.command->options, takes_the_rest);

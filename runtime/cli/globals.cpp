@@ -13,9 +13,13 @@
 namespace hone::cli {
 namespace {
 
-constexpr const char* element_trait = R"(
+// The copy is there because the compiler describes a struct in full only where it is used.
+constexpr const char* probe = R"(
 template <class T> struct hone_element { using type = T; };
 template <class T, decltype(sizeof(0)) N> struct hone_element<T[N]> : hone_element<T> {};
+__global__ void hone_global(hone_element<hone_variable>::type* element, hone_variable* whole) {
+  [[maybe_unused]] auto copy = *element;
+}
 )";
 
 struct GlobalType {
@@ -25,11 +29,9 @@ struct GlobalType {
 
 // The library tells the types of parameters alone, so this declares a kernel with the variable's.
 GlobalType type_of(const std::string& name, const std::string& file, Options options) {
-  const std::string type = "decltype(" + name + ")";
   options.name = "--global";
-  const std::string source = "#include \"" + std::filesystem::absolute(file).string() + "\"" +
-                             element_trait + "__global__ void hone_global(hone_element<" + type +
-                             ">::type*, " + type + "*) {}\n";
+  const std::string source = "#include \"" + std::filesystem::absolute(file).string() +
+                             "\"\nusing hone_variable = decltype(" + name + ");" + probe;
   try {
     const auto parameters = Program::from_source(source, options).kernel("hone_global").signature();
     return {parameters.at(0), parameters.at(1).element_size};

@@ -1,5 +1,8 @@
 #include "cli/inspection_text.hpp"
 
+#include <algorithm>
+#include <functional>
+
 #include "cli/explain.hpp"
 #include "cli/text.hpp"
 #include "support/table.hpp"
@@ -17,7 +20,10 @@ std::vector<std::string> row(const InspectedVariant& variant, const std::string&
           flags};
 }
 
-std::string section(const Architecture& arch, const InspectOptions& options) {
+std::string section(Architecture arch, const InspectOptions& options) {
+  std::ranges::stable_sort(arch.others, std::greater(), [](const InspectedVariant& variant) {
+    return variant.resources.registers;
+  });
   constexpr auto right = Table::Align::right;
   Table table({{"registers", right},
                {"spill B", right},
@@ -44,7 +50,7 @@ std::string section(const Architecture& arch, const InspectOptions& options) {
 }  // namespace
 
 std::string inspection_text(const Inspection& inspection, const InspectOptions& options) {
-  std::string text = wrapped(signature_text(inspection.kernel, inspection.parameters), "    ");
+  std::string text = signature_lines(inspection.kernel, inspection.parameters);
   text += inspection.source + ", " + inspection.compiler + "\n";
   if (!inspection.variants.empty()) {
     text += "baseline: " + inspection.variants.front().flags + "\n";

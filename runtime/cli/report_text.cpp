@@ -60,8 +60,8 @@ std::string report_text(const Report& report, std::size_t rows) {
   if (!report.trials.empty()) {
     text += '\n' + to_table(report, rows);
   }
-  if (report.trials.size() - 1 > rows && !report.trials.empty()) {
-    text += "(--all shows all " + counted(report.trials.size(), "trial") + ")\n";
+  if (report.trials.size() > rows) {
+    text += "(--all shows every trial)\n";
   }
   return text + "\n" + verdict(report) +
          "\nTo pin the winner:\n  HONE_FLAGS=" + shell_word(report.pin()) + "\n";

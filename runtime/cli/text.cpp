@@ -7,6 +7,25 @@
 #include <sstream>
 
 namespace hone::cli {
+namespace {
+
+std::string fill_lines(const std::vector<std::string>& pieces, std::string_view indent) {
+  constexpr std::size_t columns = 100;
+  std::string text;
+  std::string line;
+  for (const std::string& piece : pieces) {
+    if (line.size() > indent.size() && line.size() + 1 + piece.size() > columns) {
+      text += line + '\n';
+      line = indent;
+    } else if (!line.empty()) {
+      line += ' ';
+    }
+    line += piece;
+  }
+  return text + line + '\n';
+}
+
+}  // namespace
 
 std::vector<std::string> split(std::string_view text, char separator) {
   std::vector<std::string> parts(1);
@@ -43,19 +62,7 @@ std::string counted(std::uint64_t count, const std::string& noun) {
 }
 
 std::string wrapped(std::string_view paragraph, std::string_view indent) {
-  constexpr std::size_t columns = 100;
-  std::string text;
-  std::string line;
-  for (const std::string& word : split(paragraph, ' ')) {
-    if (line.size() > indent.size() && line.size() + 1 + word.size() > columns) {
-      text += line + '\n';
-      line = indent;
-    } else if (!line.empty()) {
-      line += ' ';
-    }
-    line += word;
-  }
-  return text + line + '\n';
+  return fill_lines(split(paragraph, ' '), indent);
 }
 
 std::string shell_word(const std::string& text) {
@@ -88,6 +95,16 @@ std::string signature_text(const std::string& kernel, const std::vector<Paramete
   std::vector<std::string> declarations;
   std::ranges::transform(parameters, std::back_inserter(declarations), declaration);
   return kernel + "(" + join(declarations, ", ") + ")";
+}
+
+std::string signature_lines(const std::string& kernel, const std::vector<Parameter>& parameters) {
+  std::vector<std::string> pieces(std::max<std::size_t>(parameters.size(), 1));
+  for (std::size_t i = 0; i < parameters.size(); ++i) {
+    pieces[i] = declaration(parameters[i]) + (i + 1 < parameters.size() ? "," : "");
+  }
+  pieces.front().insert(0, kernel + "(");
+  pieces.back() += ')';
+  return fill_lines(pieces, "    ");
 }
 
 }  // namespace hone::cli

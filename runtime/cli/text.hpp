@@ -34,4 +34,8 @@ namespace hone::cli {
 [[nodiscard]] std::string signature_text(const std::string& kernel,
                                          const std::vector<Parameter>& parameters);
 
+/// The same, broken between parameters to fit 100 columns, and ending in a newline.
+[[nodiscard]] std::string signature_lines(const std::string& kernel,
+                                          const std::vector<Parameter>& parameters);
+
 }  // namespace hone::cli

@@ -26,7 +26,7 @@ Integers may be written 1000000, 1e6 or 2^20.
 
 Examples:
   hone tune saxpy.cu saxpy --threads 2^24 -- 2^24 2.0 random:2^24 random:2^24
-  hone tune matmul.cu matmul --grid 64,64 --block 16,16 -- zeros:2^20 file:a.npy file:b.npy 1024
+  hone tune product.cu product --grid 16,16 --block 16,16 -- zeros:2^16 file:a.npy file:b.npy 256
   hone tune blur.cu blur --threads 1e6 --global taps=.25,.5,.25 -- zeros:1e6 random:1e6 1e6)";
 
 Shape parse_extent(const Given& given) {
@@ -112,7 +112,7 @@ Result tune(const Given& given) {
 
   Result result{given.json()
                     ? to_json(report) + "\n"
-                    : wrapped(signature_text(kernel.name(), parameters), "    ") +
+                    : signature_lines(kernel.name(), parameters) +
                           report_text(report, given.has("--all") ? SIZE_MAX : default_rows)};
   const Mode mode = service.settings().mode;
   if (report.outcome == Outcome::untuned && mode != Mode::cached && mode != Mode::baseline) {
@@ -125,7 +125,7 @@ Result tune(const Given& given) {
 
 Command tune_command() {
   using enum Option::Count;
-  return {"tune", "Time a kernel's variants on the GPU, and keep the fastest in the cache", footer,
+  return {"tune", "Time a kernel's variants on the GPU, and cache the fastest", footer,
           with_source_options({
               {"ARG", "", "The kernel's arguments, after --", repeated},
               {"--threads", "X[,Y,Z]", "At least this many threads; the kernel guards its bounds"},

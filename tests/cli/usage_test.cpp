@@ -1,0 +1,77 @@
+#include "cli/fixture.hpp"
+#include "hone/version.hpp"
+
+namespace hone::test {
+namespace {
+
+using ::testing::AllOf;
+using ::testing::HasSubstr;
+
+using Usage = CommandTest;
+
+TEST_F(Usage, VersionIsTheLibrarys) {
+  EXPECT_THAT(hone("--version"), Prints(std::string("hone ") + version() + "\n"));
+}
+
+TEST_F(Usage, NoSubcommandPrintsHelp) {
+  EXPECT_THAT(hone(""), AllOf(Prints("inspect"), Prints("doctor"), Prints("Examples:")));
+  EXPECT_THAT(hone("cache"), Prints("Usage: hone cache"));
+}
+
+TEST_F(Usage, EveryCommandsHelpHasExamples) {
+  for (const std::string command :
+       {"inspect", "tune", "doctor", "cache", "cache list", "cache show", "cache clear"}) {
+    EXPECT_THAT(hone(command + " --help"), Prints("Examples:\n  hone " + command));
+  }
+}
+
+TEST_F(Usage, WrongUsageIsStatusTwoAndComesBeforeTheFileIsRead) {
+  const std::vector<std::pair<std::string, std::string>> cases{
+      {"tuen", "'tuen' is not a command; hone has inspect, tune"},
+      {"cache purge", "hone cache has list, show and clear"},
+      {"doctor --fix", "does not take --fix"},
+      {"doctor -- now", "does not take now"},
+      {"inspect a.cu", "KERNEL is required"},
+      {"inspect a.cu k --arch ampere", "sm_90 or 90, not 'ampere'"},
+      {"inspect a.cu k --block 64,32", "at most 1024 threads"},
+      {"tune a.cu k", "either --threads"},
+      {"tune a.cu k --grid 4", "both --grid and --block"},
+      {"tune a.cu k --threads 4 --grid 4 --block 4", "either --threads"},
+      {"tune a.cu k --threads 0", "--threads takes at least 1"},
+      {"tune a.cu k --threads 4 --threads 8", "--threads"},
+      {"tune a.cu k --threads 4 --block-limits 64", "takes 2 integers"},
+      {"tune a.cu k --threads 4 --block-limits 64,32", "the lower first"},
+      {"tune a.cu k --grid 4 --block 4 --block-limits 32,64", "goes with --threads"},
+      {"tune a.cu k --threads 4 --key 1,2,3,4,5", "1 to 4 integers"},
+      {"tune a.cu k --threads 4 --shared-bytes -1", "at least 0"},
+      {"tune a.cu k --threads 4 --budget soon", "--budget"},
+      {"tune a.cu k --threads 4 --precision high", "--precision"},
+  };
+  for (const auto& [words, message] : cases) {
+    const Exit exit = hone(words);
+    EXPECT_THAT(exit, Fails(2, message)) << words;
+    EXPECT_EQ(exit.out, "") << words;
+  }
+}
+
+TEST_F(Usage, AnErrorIsJsonOnRequestAndStillOnStderr) {
+  const Exit usage = hone("inspect --json");
+  EXPECT_THAT(usage, Fails(2, "FILE is required"));
+  EXPECT_THAT(usage.json().value("error", ""), HasSubstr("FILE is required"));
+
+  const Exit missing = hone("inspect 'not-utf8-\xff.cu' k --json");
+  EXPECT_THAT(missing, Fails(1, "not-utf8-"));
+  EXPECT_THAT(missing.json().value("error", ""), HasSubstr("not-utf8-"));
+}
+
+TEST_F(Usage, ABadVariableIsAFailureThatNamesIt) {
+  const ScopedVariable mode("HONE_MODE", "fast");
+  EXPECT_THAT(hone("cache list"), Fails(1, "HONE_MODE"));
+}
+
+TEST_F(Usage, OutputThatCannotBeWrittenIsAFailure) {
+  EXPECT_THAT(hone("--version >/dev/full"), Fails(1, "cannot write"));
+}
+
+}  // namespace
+}  // namespace hone::test

@@ -1,0 +1,82 @@
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <iostream>
+
+#include "service/fixture.hpp"
+
+namespace hone::test {
+namespace {
+
+using ::testing::ElementsAre;
+using ::testing::StartsWith;
+
+using Machine = LaunchTest;
+
+TEST_F(Machine, DiagnosisOfAWholeMachineFindsEverything) {
+  std::vector<std::string> found;
+  for (const Check& check : service().diagnose()) {
+    EXPECT_TRUE(check.ok) << check.name;
+    found.push_back(check.name + ": " + check.found);
+  }
+  EXPECT_THAT(found, ElementsAre("driver: supports CUDA 13.0",
+                                 "gpu: hone stand-in (sm_90), 2 multiprocessors",
+                                 HasSubstr("hone-worker"), StartsWith("nvrtc: NVRTC 1"),
+                                 StartsWith("headers: "), HasSubstr("0 choices")));
+}
+
+// The driver starts once in a process, so this needs a new one.
+TEST_F(Machine, NoDeviceIsAnErrorAtTheLaunch) {
+  ::testing::GTEST_FLAG(death_test_style) = "threadsafe";
+  const ScopedVariable none("STANDIN_NO_DEVICE", "1");
+  const auto launch = [&] {
+    const Kernel increment = kernel("increment");
+    const std::string message =
+        error_of<UnavailableError>([&] { increment.launch(threads(n), nullptr, n); });
+    const Check gpu = service().diagnose().at(1);
+    std::cerr << message << "; " << gpu.name << ": " << gpu.advice;
+    std::filesystem::remove_all(directory.path());
+    _exit(0);
+  };
+  EXPECT_EXIT(launch(), ::testing::ExitedWithCode(0),
+              "no GPU: .*CUDA_ERROR_NO_DEVICE.*; gpu: Check nvidia-smi");
+}
+
+TEST_F(Machine, GpuTooOldForThisNvrtcIsAnError) {
+  if (!program("increment").inspect("increment").compiler.starts_with("NVRTC 13")) {
+    GTEST_SKIP() << "this NVRTC compiles for sm_70";
+  }
+  const ScopedVariable arch("STANDIN_ARCH", "70");
+  const Buffer<float> data(ramp(n));
+  const Kernel increment = kernel("increment");
+  const std::string message =
+      error_of<UnavailableError>([&] { increment.launch(threads(n), data, n); });
+  EXPECT_THAT(message, ::testing::AllOf(HasSubstr("sm_70"), HasSubstr("HONE_NVRTC")));
+  EXPECT_EQ(data.read(), ramp(n));
+  const auto checks = service().diagnose();
+  EXPECT_FALSE(std::ranges::find(checks, "nvrtc", &Check::name)->ok);
+}
+
+std::vector<std::string> open_descriptors() {
+  std::vector<std::string> targets;
+  for (const auto& entry : std::filesystem::directory_iterator("/proc/self/fd")) {
+    targets.push_back(read_symlink(entry.path()));
+  }
+  std::ranges::sort(targets);
+  return targets;
+}
+
+TEST_F(Machine, ServiceLeavesNoProcessOrDescriptorBehind) {
+  settings.flags = search_only({"ftz", "block"});
+  const ScopedVariable rules("STANDIN_RULES", "increment: block=64 -> abort");
+  const Buffer<float> data(ramp(n));
+  const std::vector<std::string> before = open_descriptors();
+  EXPECT_EQ(kernel("increment").tune(threads(n), data, n).outcome, Outcome::tuned);
+  drop_service();
+  EXPECT_EQ(open_descriptors(), before);
+  EXPECT_EQ(waitpid(-1, nullptr, WNOHANG), -1);
+}
+
+}  // namespace
+}  // namespace hone::test

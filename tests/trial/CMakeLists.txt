@@ -1,0 +1,1 @@
+hone_add_tests(trial_tests SOURCES layout_test.cpp LIBRARIES hone_core)

@@ -7,10 +7,10 @@
 
 namespace hone::detail {
 
-KernelState::KernelState(std::shared_ptr<ProgramState> program, Subject subject)
-    : program_(std::move(program)),
+KernelState::KernelState(ProgramState& program, Subject subject)
+    : program_(program),
       subject_(std::move(subject)),
-      signature_(program_->describe(subject_)),
+      signature_(program_.describe(subject_)),
       binder_(name(), signature_) {}
 
 void KernelState::launch(const ShapeData& shape, std::span<const Argument> arguments) {
@@ -62,8 +62,8 @@ void KernelState::choose(Slot& slot, const Request& request) {
                       given.has_extent ? std::optional(given.extent) : std::nullopt});
   }
   const cuda::RelaxedCapture relaxed;
-  ServiceState& service = program_->service();
-  Modules& modules = program_->modules(slot.context);
+  ServiceState& service = program_.service();
+  Modules& modules = program_.modules(slot.context);
   Decision decision =
       Chooser(service, subject_, signature_, modules, request.shape, std::move(passed)).choose();
 

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <memory>
 #include <span>
 
 #include "dispatch/binder.hpp"
@@ -11,7 +10,7 @@ namespace hone::detail {
 
 class KernelState {
  public:
-  KernelState(std::shared_ptr<ProgramState> program, Subject subject);
+  KernelState(ProgramState& program, Subject subject);
 
   [[nodiscard]] const std::string& name() const { return subject_.pinned.kernel; }
   [[nodiscard]] const Signature& signature() const { return signature_; }
@@ -30,7 +29,7 @@ class KernelState {
   [[nodiscard]] const Plan& plan_for(const Request& request, bool insist);
   void choose(Slot& slot, const Request& request);
 
-  std::shared_ptr<ProgramState> program_;
+  ProgramState& program_;
   Subject subject_;
   Signature signature_;
   Binder binder_;

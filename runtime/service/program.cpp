@@ -1,7 +1,7 @@
 #include "hone/program.hpp"
 
 #include "service/inspector.hpp"
-#include "service/kernel_state.hpp"
+#include "service/program_state.hpp"
 #include "support/files.hpp"
 #include "support/text.hpp"
 
@@ -40,8 +40,7 @@ Program Program::from_source(const std::string& text, const Options& options) {
 }
 
 Kernel Program::kernel(const std::string& name, const KernelOptions& options) const {
-  return Kernel(
-      std::make_shared<detail::KernelState>(state_, state_->subject(checked_name(name), options)));
+  return Kernel({state_, &state_->kernel(checked_name(name), options)});
 }
 
 void Program::set_global(const std::string& name, const void* data, std::size_t bytes,

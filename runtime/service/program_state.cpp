@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "cuda/device.hpp"
+#include "service/kernel_state.hpp"
 #include "support/text.hpp"
 
 namespace hone::detail {
@@ -48,6 +49,24 @@ ProgramState::ProgramState(std::shared_ptr<ServiceState> service, SourceOrigin o
   rules_.insert(rules_.begin(), {"", common});
   gathered_with_ = search_options(service_->pin("", pins_for(rules_, "")).pins.options);
   source_ = std::make_shared<const Source>(gather_source(origin_, gathered_with_));
+}
+
+ProgramState::~ProgramState() = default;
+
+KernelState& ProgramState::kernel(const std::string& name, const KernelOptions& options) {
+  // This stops compiling when there is a new option, which must then be in the key.
+  const auto& [flags, precision, budget] = options;
+  // Checked first, since a NaN would equal any other precision in the map.
+  (void)service_->configuration().precision_for(precision);
+  const KernelKey key{name, flags, precision, budget};
+  std::unique_lock lock(mutex_);
+  if (const auto known = kernels_.find(key); known != kernels_.end()) {
+    return *known->second;
+  }
+  lock.unlock();
+  auto fresh = std::make_unique<KernelState>(*this, subject(name, options));
+  lock.lock();
+  return *kernels_.try_emplace(key, std::move(fresh)).first->second;
 }
 
 Subject ProgramState::subject(const std::string& kernel, const KernelOptions& options) const {

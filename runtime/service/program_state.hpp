@@ -6,6 +6,7 @@
 #include <memory>
 #include <mutex>
 #include <string>
+#include <tuple>
 
 #include "compile/gather.hpp"
 #include "dispatch/modules.hpp"
@@ -24,11 +25,19 @@ struct Subject {
 
 namespace detail {
 
+class KernelState;
+
 class ProgramState {
  public:
   ProgramState(std::shared_ptr<ServiceState> service, SourceOrigin origin, const Options& options);
+  ProgramState(const ProgramState&) = delete;
+  ProgramState& operator=(const ProgramState&) = delete;
+  ~ProgramState();
 
   [[nodiscard]] ServiceState& service() const { return *service_; }
+
+  /// The same one for the same name and options, so that to ask in a loop chooses only once.
+  [[nodiscard]] KernelState& kernel(const std::string& name, const KernelOptions& options);
 
   /// An empty name gives the program as a whole.
   [[nodiscard]] Subject subject(const std::string& kernel, const KernelOptions& options) const;
@@ -42,6 +51,9 @@ class ProgramState {
   void get_global(const std::string& name, void* data, std::size_t bytes, Stream stream);
 
  private:
+  using KernelKey = std::tuple<std::string, std::string, std::optional<double>,
+                               std::optional<std::chrono::milliseconds>>;
+
   /// Throws unless there is such a global, of at least that size.
   void check_global(const std::string& name, const void* data, std::size_t bytes, Stream stream);
 
@@ -55,6 +67,7 @@ class ProgramState {
 
   mutable std::mutex mutex_;
   std::deque<Modules> modules_;
+  std::map<KernelKey, std::unique_ptr<KernelState>> kernels_;
   /// Of all the signatures so far.
   mutable std::map<std::string, std::uint64_t> global_sizes_;
 };

@@ -8,6 +8,7 @@ namespace hone {
 namespace {
 
 constexpr Seconds start_limit{60};
+constexpr std::chrono::seconds driver_compile_limit{60};
 // Each process is laid out anew, so a clash of addresses rarely comes twice.
 constexpr int start_attempts = 5;
 
@@ -36,9 +37,11 @@ void WorkerMeasurer::open_snapshot() {
 Reference WorkerMeasurer::start_worker() {
   open_snapshot();
   loaded_ = {baseline_.build->code};
+  if (!verify_kernels_) {
+    verify_kernels_ = setup_.verify_kernels.get().build;
+  }
   Reference reference;
   try {
-    verify_kernels_ = verify_kernels_ ? verify_kernels_ : setup_.verify_kernels.get().build;
     reference =
         worker_->ask(protocol::Prepare{*baseline_.build, baseline_.geometry, *verify_kernels_,
                                        setup_.tolerance, setup_.snapshot.spare_bytes},
@@ -100,11 +103,18 @@ Measurement WorkerMeasurer::run(const Candidate& candidate, std::optional<double
     throw Declined("the baseline's results changed between trials");
   }
   protocol::RunTrial request{std::nullopt, {candidate.build->code, candidate.geometry}, enough_us};
+  ipc::Patience patience = trial_patience();
   if (loaded_.insert(candidate.build->code).second) {
     request.build = *candidate.build;
+    // A first launch may wait for the stream, so it must be a check's, which is not behind the
+    // gate.
+    request.enough_us = enough_us.value_or(0);
+    if (candidate.build->is_ptx) {
+      patience.deadline += driver_compile_limit;
+    }
   }
   try {
-    return worker_->ask(request, trial_patience());
+    return worker_->ask(request, patience);
   } catch (const ipc::TimedOut&) {
     worker_.reset();
     return {.status = Status::timed_out, .note = "it ran far longer than the baseline"};

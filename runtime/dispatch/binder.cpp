@@ -80,6 +80,9 @@ bool convert_number(const ArgumentData& number, const HostType& wanted, std::uin
     default:
       return false;
   }
+  if (wanted.size > sizeof value) {
+    return false;
+  }
   value = number.bits;
   if (number.type.kind != TypeKind::floating) {
     return true;

@@ -48,6 +48,19 @@ TEST_F(Launch, LaterLaunchesKeepTheChoice) {
   EXPECT_EQ(to_json(again), to_json(only_choice()));
 }
 
+TEST_F(Launch, KernelAskedForInALoopIsChosenOnce) {
+  settings.mode = Mode::retune;
+  const Buffer<float> data(ramp(n));
+  const Program counting = program("increment");
+  for (int i = 0; i < 3; ++i) {
+    counting.kernel("increment").launch(threads(n), data, n);
+  }
+  EXPECT_EQ(data.read(), ramp(n, 4));
+  EXPECT_EQ(only_choice().outcome, Outcome::tuned);
+  const Kernel pinned = counting.kernel("increment", {.flags = "-block=64"});
+  EXPECT_EQ(pinned.tune(threads(n), data, n).outcome, Outcome::pinned);
+}
+
 TEST_F(Launch, SecondRunNeedsNoWorkerAndNoNvrtc) {
   settings.flags = search_only({"ftz", "block"});
   const Buffer<float> data(ramp(n));

@@ -2,6 +2,7 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <csignal>
 #include <iostream>
 
 #include "service/fixture.hpp"
@@ -56,6 +57,29 @@ TEST_F(Machine, GpuTooOldForThisNvrtcIsAnError) {
   EXPECT_EQ(data.read(), ramp(n));
   const auto checks = service().diagnose();
   EXPECT_FALSE(std::ranges::find(checks, "nvrtc", &Check::name)->ok);
+}
+
+TEST_F(Machine, IdleWorkerThatWasKilledIsReplaced) {
+  const std::string pid_file = directory.path() / "pid";
+  settings.jobs = 1;
+  settings.worker =
+      directory.write("worker", "#!/bin/sh\necho $$ > '" + pid_file + "'\nexec '" +
+                                    build_path("lib/hone/hone-worker").string() + "' \"$@\"\n");
+  std::filesystem::permissions(settings.worker, std::filesystem::perms::owner_all);
+  const Kernel increment = kernel("increment");
+  ASSERT_EQ(kill(std::stoi(read_text(pid_file)), SIGKILL), 0);
+  const Buffer<float> data(ramp(n));
+  EXPECT_EQ(increment.tune(threads(n), data, n).outcome, Outcome::tuned);
+}
+
+TEST_F(Machine, ApplicationMayIgnoreItsChildren) {
+  const ScopedVariable rules("STANDIN_RULES", "increment: block=64 -> abort");
+  const Buffer<float> data(ramp(n));
+  const auto previous = std::signal(SIGCHLD, SIG_IGN);
+  const Report report = kernel("increment").tune(threads(n), data, n);
+  drop_service();
+  std::signal(SIGCHLD, previous);
+  EXPECT_EQ(count_trials(report, Status::ok), 5) << report.reason;
 }
 
 std::vector<std::string> open_descriptors() {

@@ -92,6 +92,13 @@ TEST_F(Memory, ScratchRejectsVariantsUnlessItIsIgnored) {
   EXPECT_EQ(count_trials(kernel("scratch_increment").tune(shape, data, scratch, n), Status::ok), 6);
 }
 
+TEST_F(Memory, IgnoringTheStartOfAnArrayLeavesTheRestChecked) {
+  const Buffer<float> data(ramp(n));
+  const Report report =
+      kernel("increment").tune(threads(n).ignores(span(data.data(), 10)), data, n);
+  EXPECT_EQ(report.outcome, Outcome::tuned) << report.reason;
+}
+
 TEST_F(Memory, ManagedMemoryIsTunedOnACopy) {
   const Kernel increment = kernel("increment");
   const Buffer<float> makes_the_context(1);

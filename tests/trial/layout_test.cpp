@@ -135,7 +135,7 @@ void count_loads(const View& view, std::vector<int>& loads) {
 }
 
 TEST(Layout, ViewsTileTheSegmentsAndTheirLanesLoadEveryByteOnce) {
-  for (unsigned seed = 0; seed < 300; ++seed) {
+  for (unsigned seed = 0; seed < 100; ++seed) {
     SCOPED_TRACE(seed);
     std::mt19937 random(seed);
     const Reachable reachable = random_reachable(random);

@@ -68,22 +68,23 @@ std::optional<AddressRange> AddressRange::at(CUdeviceptr address, std::size_t by
 AddressRange::AddressRange(AddressRange&& other) noexcept
     : address_(std::exchange(other.address_, 0)),
       size_(other.size_),
-      block_(std::move(other.block_)) {}
+      mappings_(std::move(other.mappings_)) {}
 
 AddressRange::~AddressRange() {
-  if (block_.get() != 0) {
-    driver().unmap(address_, size_);
+  for (const auto& [address, bytes] : mappings_) {
+    driver().unmap(address, bytes);
   }
   if (address_ != 0) {
     driver().address_free(address_, size_);
   }
 }
 
-void AddressRange::map(Block block, CUdevice device) {
-  check(driver().map(address_, size_, 0, block.get(), 0), "map GPU memory");
-  block_ = std::move(block);
+void AddressRange::map(CUdeviceptr address, std::size_t bytes, const Block& block,
+                       CUdevice device) {
+  check(driver().map(address, bytes, 0, block.get(), 0), "map GPU memory");
+  mappings_.emplace_back(address, bytes);
   const CUmemAccessDesc access{properties(device).location, CU_MEM_ACCESS_FLAGS_PROT_READWRITE};
-  check(driver().set_access(address_, size_, &access, 1), "map GPU memory");
+  check(driver().set_access(address, bytes, &access, 1), "map GPU memory");
 }
 
 }  // namespace hone::cuda

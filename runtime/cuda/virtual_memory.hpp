@@ -2,6 +2,8 @@
 
 #include <cstddef>
 #include <optional>
+#include <utility>
+#include <vector>
 
 #include "cuda/handles.hpp"
 #include "support/descriptor.hpp"
@@ -19,7 +21,10 @@ using Block = Owned<CUmemGenericAllocationHandle, &Driver::block_release>;
 [[nodiscard]] Descriptor export_block(const Block& block);
 [[nodiscard]] Block import_block(const Descriptor& descriptor);
 
-/// A range of device addresses, and the block that is mapped there.
+/// The driver grants a wish for an address only at multiples of this.
+inline constexpr std::size_t address_alignment = std::size_t{32} << 20;
+
+/// A range of device addresses, and the blocks that are mapped in it.
 class AddressRange {
  public:
   [[nodiscard]] static AddressRange anywhere(std::size_t bytes);
@@ -30,18 +35,18 @@ class AddressRange {
   AddressRange& operator=(AddressRange&&) = delete;
   ~AddressRange();
 
-  void map(Block block, CUdevice device);
+  /// The mapping keeps the block's memory alive.
+  void map(CUdeviceptr address, std::size_t bytes, const Block& block, CUdevice device);
 
   [[nodiscard]] CUdeviceptr address() const { return address_; }
-  [[nodiscard]] std::size_t size() const { return size_; }
-  [[nodiscard]] const Block& block() const { return block_; }
+  [[nodiscard]] bool holds(CUdeviceptr at) const { return at - address_ < size_; }
 
  private:
   AddressRange(CUdeviceptr address, std::size_t size) : address_(address), size_(size) {}
 
   CUdeviceptr address_;
   std::size_t size_;
-  Block block_;
+  std::vector<std::pair<CUdeviceptr, std::size_t>> mappings_;
 };
 
 }  // namespace hone::cuda

@@ -101,6 +101,7 @@ Measurement Bench::check(const Entrant& entrant, double enough_us) {
   const double first_us = run_from_snapshot(entrant);
   Measurement measurement = verifier_->compare();
   if (measurement.status != Status::ok) {
+    workspace_.restore();  // timings undo only what the baseline writes
     return measurement;
   }
   const bool is_long = first_us > long_kernel_us;

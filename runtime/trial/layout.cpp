@@ -130,18 +130,23 @@ std::vector<Extent> merged(std::vector<Extent> extents) {
   return result;
 }
 
-Layout lay_out(const Reachable& reachable, std::uint64_t page_size) {
-  const std::vector<Extent> extents = merged(reachable.extents);
-  Layout layout;
-  for (const Extent& extent : extents) {
+std::vector<Extent> whole_pages(const std::vector<Extent>& sorted, std::uint64_t page_size) {
+  std::vector<Extent> pages;
+  for (const Extent& extent : sorted) {
     const std::uint64_t start = extent.address / page_size * page_size;
     const std::uint64_t end = (extent.end() + page_size - 1) / page_size * page_size;
-    if (!layout.segments.empty() && start <= layout.segments.back().end()) {
-      layout.segments.back().bytes = end - layout.segments.back().address;
+    if (!pages.empty() && start <= pages.back().end()) {
+      pages.back().bytes = end - pages.back().address;
     } else {
-      layout.segments.push_back({start, end - start});
+      pages.push_back({start, end - start});
     }
   }
+  return pages;
+}
+
+Layout lay_out(const Reachable& reachable, std::uint64_t page_size) {
+  const std::vector<Extent> extents = merged(reachable.extents);
+  Layout layout{whole_pages(extents, page_size)};
   ViewCutter cutter(reachable);
   auto extent = extents.begin();
   for (const Extent& segment : layout.segments) {

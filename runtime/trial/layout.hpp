@@ -66,6 +66,10 @@ struct Reachable {
 /// Sorted, with those that overlap made one.
 [[nodiscard]] std::vector<Extent> merged(std::vector<Extent> extents);
 
+/// Widened to page boundaries, with those that then touch made one.
+[[nodiscard]] std::vector<Extent> whole_pages(const std::vector<Extent>& sorted,
+                                              std::uint64_t page_size);
+
 /// Fills in the segments and the views.
 [[nodiscard]] Layout lay_out(const Reachable& reachable, std::uint64_t page_size);
 

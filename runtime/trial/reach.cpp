@@ -45,6 +45,8 @@ class Finder {
                   hint.ignored ? "a span in ignores()" : "a span in uses()"});
       if (hint.ignored) {
         found_.ignored.push_back({hint.address, hint.bytes});
+        // To ignore the start of an array is not to say that the array ends there.
+        std::erase(stated_, found_.ignored.back());
       }
     }
     for (const bool stated : {true, false}) {

@@ -64,7 +64,8 @@ Snapshot take_snapshot(const Call& call, const cuda::Device& device, std::size_t
 
   CUstream stream = call.shape.stream;
   auto copy = cuda::AddressRange::anywhere(layout.bytes());
-  copy.map(cuda::create_block(device.handle, layout.bytes()), device.handle);
+  const cuda::Block block = cuda::create_block(device.handle, layout.bytes());
+  copy.map(copy.address(), layout.bytes(), block, device.handle);
   try {
     cuda::fill(copy.address(), padding, layout.bytes(), stream);
     for (const Extent& extent : merged(reachable.extents)) {
@@ -77,7 +78,7 @@ Snapshot take_snapshot(const Call& call, const cuda::Device& device, std::size_t
     throw;
   }
   cuda::synchronize(stream);
-  snapshot.memory = cuda::export_block(copy.block());
+  snapshot.memory = cuda::export_block(block);
   return snapshot;
 }
 

@@ -14,32 +14,35 @@ std::optional<Workspace> Workspace::open(const std::string& device_uuid, Layout 
     throw Error("the worker cannot see the application's GPU");
   }
   // A context takes addresses of its own, so these come first.
-  std::vector<cuda::AddressRange> segments;
-  for (const Extent& segment : layout.segments) {
-    auto range = cuda::AddressRange::at(segment.address, segment.bytes);
+  std::vector<cuda::AddressRange> ranges;
+  for (const Extent& wanted : whole_pages(layout.segments, cuda::address_alignment)) {
+    auto range = cuda::AddressRange::at(wanted.address, wanted.bytes);
     if (!range) {
       return std::nullopt;
     }
-    segments.push_back(std::move(*range));
+    ranges.push_back(std::move(*range));
   }
   cuda::use_primary_context(device->handle);
-  return Workspace(*device, std::move(layout), std::move(segments), snapshot);
+  return Workspace(*device, std::move(layout), std::move(ranges), snapshot);
 }
 
-Workspace::Workspace(cuda::Device device, Layout layout, std::vector<cuda::AddressRange> segments,
+Workspace::Workspace(cuda::Device device, Layout layout, std::vector<cuda::AddressRange> ranges,
                      const Descriptor& snapshot)
     : device_(std::move(device)),
       layout_(std::move(layout)),
-      segments_(std::move(segments)),
+      ranges_(std::move(ranges)),
       stream_(cuda::make_stream()) {
-  if (segments_.empty()) {
+  if (ranges_.empty()) {
     return;
   }
-  for (cuda::AddressRange& segment : segments_) {
-    segment.map(cuda::create_block(device_.handle, segment.size()), device_.handle);
+  for (const Extent& segment : layout_.segments) {
+    std::ranges::find_if(ranges_, [&](const auto& range) { return range.holds(segment.address); })
+        ->map(segment.address, segment.bytes, cuda::create_block(device_.handle, segment.bytes),
+              device_.handle);
   }
   snapshot_.emplace(cuda::AddressRange::anywhere(layout_.bytes()));
-  snapshot_->map(cuda::import_block(snapshot), device_.handle);
+  snapshot_->map(snapshot_->address(), layout_.bytes(), cuda::import_block(snapshot),
+                 device_.handle);
   for (const View& view : layout_.views) {
     areas_.push_back({view, snapshot_->address() + layout_.offset_of(view.extent.address)});
   }
@@ -63,9 +66,9 @@ void Workspace::adopt_globals(const cuda::Module& module) {
 }
 
 void Workspace::restore() const {
-  for (const cuda::AddressRange& segment : segments_) {
-    cuda::copy(segment.address(), snapshot_->address() + layout_.offset_of(segment.address()),
-               segment.size(), stream());
+  for (const Extent& segment : layout_.segments) {
+    cuda::copy(segment.address, snapshot_->address() + layout_.offset_of(segment.address),
+               segment.bytes, stream());
   }
   for (std::size_t i = layout_.views.size(); i < areas_.size(); ++i) {
     const Extent& extent = areas_[i].view.extent;

@@ -35,12 +35,12 @@ class Workspace {
   void restore() const;
 
  private:
-  Workspace(cuda::Device device, Layout layout, std::vector<cuda::AddressRange> segments,
+  Workspace(cuda::Device device, Layout layout, std::vector<cuda::AddressRange> ranges,
             const Descriptor& snapshot);
 
   cuda::Device device_;
   Layout layout_;
-  std::vector<cuda::AddressRange> segments_;
+  std::vector<cuda::AddressRange> ranges_;
   std::optional<cuda::AddressRange> snapshot_;
   cuda::OwnedStream stream_;
   std::vector<cuda::DeviceMemory> saved_globals_;

@@ -6,6 +6,7 @@
 #include <iterator>
 
 #include "cuda/bare_driver.hpp"
+#include "cuda/virtual_memory.hpp"
 
 namespace hone::test {
 namespace {
@@ -17,8 +18,9 @@ ChildExit run(const std::vector<std::string>& arguments) {
     const std::size_t bytes = std::stoull(arguments[4]);
     // Before the context, whose own allocations would take the same addresses.
     CUdeviceptr reserved = 0;
-    ok(cu.address_reserve(&reserved, bytes, 0, start, 0));
-    if (reserved != start) {
+    const CUdeviceptr wanted = start / cuda::address_alignment * cuda::address_alignment;
+    ok(cu.address_reserve(&reserved, cuda::address_alignment, 0, wanted, 0));
+    if (reserved != wanted) {
       return ChildExit::address_taken;
     }
     use_primary_context();

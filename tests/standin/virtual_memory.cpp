@@ -134,7 +134,10 @@ void api::address_reserve(CUdeviceptr* address, std::size_t bytes, std::size_t a
                           CUdeviceptr hint, unsigned long long flags) {
   require(address != nullptr && whole_pages(bytes) && (alignment & (alignment - 1)) == 0 &&
           hint % page_bytes == 0 && flags == 0);
-  *address = reserve_pages(bytes, std::max(alignment, page_bytes), hint);
+  // The real driver moves a hint up to the next 32 MiB.
+  constexpr std::size_t hint_step = std::size_t{32} << 20;
+  *address = reserve_pages(bytes, std::max(alignment, page_bytes),
+                           (hint + hint_step - 1) / hint_step * hint_step);
   the<VirtualMemory>().reservations[*address] = {bytes};
 }
 

@@ -1,0 +1,87 @@
+#pragma once
+
+#include <deque>
+#include <functional>
+#include <random>
+#include <string>
+#include <vector>
+
+#include "search/tune.hpp"
+#include "space/situations.hpp"
+#include "support/text.hpp"
+
+namespace hone::test {
+
+/// A compiler, GPU and clock that follow a script. A build's code is its options.
+class ScriptedWorld : public Builder, public Measurer, public Clock {
+ public:
+  /// These get a variant as text, such as "--ftz=true ... block=512 ".
+  std::function<double(const std::string&)> time_us = [](auto&) { return 100.0; };
+  std::function<Status(const std::string&)> status = [](auto&) { return Status::ok; };
+  /// From the options; the default makes every build's code its own.
+  std::function<std::string(const std::string&)> code = [](auto& options) { return options; };
+  Reference reference;
+  double noise = 0;
+  std::mt19937 random;
+  std::vector<std::string> checked;
+  std::size_t compiles = 0;
+
+  Tuning tune(const Shape& shape, const std::string& flags = "", double budget = 1e9) {
+    Build baseline = plain_build();
+    const Space plain = make_space(shape, flags);
+    baseline.code = code(join(plain.recipe(plain.baseline()).options, " "));
+    return hone::tune({make_space(shape, flags, baseline), budget}, *this, *this, *this);
+  }
+
+  [[nodiscard]] std::size_t capacity() const override { return 4; }
+
+  void submit(std::size_t ticket, const Recipe& recipe) override {
+    Build build = plain_build();
+    build.code = code(join(recipe.options, " "));
+    const bool fails = status(build.code) == Status::compile_failed;
+    queue_.push_back({ticket, fails ? nullptr : std::make_shared<const Build>(build), "scripted"});
+  }
+
+  std::optional<Built> next(double wait_seconds) override {
+    if (queue_.empty() || ready_at_ > now_ + wait_seconds) {
+      now_ += wait_seconds;
+      return std::nullopt;
+    }
+    now_ = std::max(now_, ready_at_);
+    ready_at_ = now_ + 0.025;
+    ++compiles;
+    Built built = queue_.front();
+    queue_.pop_front();
+    return built;
+  }
+
+  Reference prepare(const Candidate& baseline) override {
+    reference.times_us = time(baseline).times_us;
+    return reference;
+  }
+
+  Measurement check(const Candidate& candidate, double /*enough_us*/) override {
+    checked.push_back(text_of(candidate));
+    const Status outcome = status(checked.back());
+    return outcome == Status::ok ? time(candidate) : Measurement{outcome};
+  }
+
+  Measurement time(const Candidate& candidate) override {
+    now_ += 0.001;
+    const double factor = 1 + noise * std::uniform_real_distribution(-1.0, 1.0)(random);
+    return {.times_us = {time_us(text_of(candidate)) * factor}};
+  }
+
+  [[nodiscard]] double seconds() const override { return now_; }
+
+ private:
+  static std::string text_of(const Candidate& candidate) {
+    return cat(candidate.build->code, " block=", to_string(candidate.geometry.block), ' ');
+  }
+
+  std::deque<Built> queue_;
+  double now_ = 0;
+  double ready_at_ = 0.025;
+};
+
+}  // namespace hone::test

@@ -1,0 +1,137 @@
+#include <gmock/gmock.h>
+
+#include <map>
+#include <set>
+
+#include "search/scripted_world.hpp"
+
+namespace hone::test {
+namespace {
+
+using testing::AllOf;
+using testing::Contains;
+using testing::Each;
+using testing::Field;
+using testing::HasSubstr;
+using testing::Not;
+
+/// 100 us, times the factor of each word that the variant has.
+auto factors(const std::map<std::string, double>& words) {
+  return [words](const std::string& variant) {
+    double time = 100;
+    for (const auto& [word, factor] : words) {
+      time *= contains(variant, word) ? factor : 1;
+    }
+    return time;
+  };
+}
+
+class Tune : public testing::Test, public ScriptedWorld {
+ protected:
+  Tuning run(const std::string& flags = "", double budget = 1e9) {
+    return tune(threads(1 << 20), flags, budget);
+  }
+};
+
+TEST_F(Tune, FindsAGainThatNoSingleChangeShows) {
+  time_us = [](const std::string& variant) {
+    return contains(variant, "prec-div=false") && contains(variant, "count=64") &&
+                   contains(variant, "block=128 ")
+               ? 40.0
+               : 100.0;
+  };
+  EXPECT_THAT(run().winner.flags,
+              AllOf(HasSubstr("-ftz=false -prec-div=false -prec-sqrt=true -maxrregcount=64"),
+                    HasSubstr("-block=128")));
+}
+
+TEST_F(Tune, ARelaxedFlagStaysOnlyIfItGainsTwoPercent) {
+  time_us = factors({{"ftz=true", 0.99}, {"prec-div=false", 0.97}, {"block=512", 0.8}});
+  EXPECT_THAT(run().winner.flags,
+              AllOf(HasSubstr("-ftz=false -prec-div=false"), HasSubstr("-block=512")));
+}
+
+TEST_F(Tune, PrecisionIsKeptWhereACapGivesTheSameSpeed) {
+  time_us = [](const std::string& variant) {
+    return contains(variant, "ftz=true") ? 50.0 : contains(variant, "count=80") ? 50.4 : 100.0;
+  };
+  EXPECT_THAT(run().winner.flags, AllOf(HasSubstr("-ftz=false"), HasSubstr("-maxrregcount=80")));
+}
+
+TEST_F(Tune, AGainUnderTwoPercentLeavesTheBaseline) {
+  time_us = factors({{"block=512", 0.985}});
+  const Tuning tuning = run();
+  EXPECT_EQ(tuning.winner.flags, tuning.baseline.flags);
+}
+
+TEST(TuneWithNoise, NoVariantWinsByLuck) {
+  for (unsigned seed = 0; seed < 30; ++seed) {
+    ScriptedWorld world;
+    world.noise = 0.03;
+    world.random.seed(seed);
+    const Tuning tuning = world.tune(threads(1 << 20));
+    EXPECT_EQ(tuning.winner.flags, tuning.baseline.flags) << "seed " << seed;
+  }
+}
+
+TEST_F(Tune, EqualCodeAtAnEqualBlockIsTimedOnce) {
+  code = [](const std::string& options) {
+    return contains(options, "ftz=true") ? "flushed" : "same";
+  };
+  time_us = factors({{"flushed", 0.5}});
+  const Tuning tuning = run();
+  EXPECT_EQ(checked.size(), 2 * 6 - 1);
+  EXPECT_EQ(std::set(checked.begin(), checked.end()).size(), checked.size());
+  EXPECT_THAT(tuning.winner.flags,
+              HasSubstr("-ftz=true -prec-div=true -prec-sqrt=true -maxrregcount=none"));
+  EXPECT_EQ(tuning.winner.status, Status::ok);
+  EXPECT_THAT(tuning.trials, Contains(Field(&Trial::status, Status::duplicate)));
+}
+
+TEST(TuneWithFaults, AFailureCostsOnlyItsVariant) {
+  for (const Status failure : {Status::wrong, Status::crashed, Status::timed_out,
+                               Status::cannot_launch, Status::compile_failed}) {
+    ScriptedWorld world;
+    world.time_us = factors({{"ftz=true", 0.1}, {"prec-div=false", 0.5}});
+    world.status = [&](auto& variant) {
+      return contains(variant, "ftz=true") ? failure : Status::ok;
+    };
+    const Tuning tuning = world.tune(threads(1 << 20));
+    EXPECT_THAT(tuning.winner.flags, HasSubstr("-ftz=false -prec-div=false"));
+    EXPECT_THAT(tuning.trials, Contains(Field(&Trial::status, failure)));
+  }
+}
+
+TEST_F(Tune, PinnedAxesAreNotSearched) {
+  time_us = factors({{"prec-div=false", 0.5}, {"block=64 ", 0.5}});
+  EXPECT_THAT(run("-prec-div=true").winner.flags,
+              AllOf(HasSubstr("-prec-div=true"), HasSubstr("-block=64")));
+  EXPECT_THAT(checked, Each(Not(HasSubstr("prec-div=false"))));
+}
+
+TEST_F(Tune, TheBudgetEndsTheSearchWithTheBestSoFar) {
+  time_us = factors({{"ftz=true", 0.5}});
+  const Tuning tuning = run("", 0.6);
+  EXPECT_TRUE(tuning.cut_by_budget);
+  EXPECT_LT(seconds(), 0.9);
+  EXPECT_EQ(tuning.winner.time_us, 50);
+}
+
+TEST_F(Tune, ALaunchThatProvesNothingIsDeclinedForNow) {
+  reference.inconclusive = "zeros";
+  EXPECT_THAT([&] { (void)run(); },
+              testing::Throws<Declined>(testing::Property(&Declined::may_pass, true)));
+  EXPECT_TRUE(checked.empty());
+}
+
+TEST_F(Tune, AnUnstableBaselineAllowsOnlyCaps) {
+  reference.unstable = "atomics";
+  time_us = factors({{"ftz=true", 0.5}, {"block=64 ", 0.5}, {"count=48", 0.9}});
+  const Tuning tuning = run();
+  EXPECT_EQ(tuning.winner.time_us, 90);
+  EXPECT_THAT(checked, Each(AllOf(HasSubstr("ftz=false"), HasSubstr("block=256"))));
+  EXPECT_THAT(tuning.limitation, HasSubstr("atomics"));
+}
+
+}  // namespace
+}  // namespace hone::test

@@ -28,7 +28,7 @@ Number times_power(Number value, Number base, Number exponent) {
   if (base <= 1 || value == 0) {
     return exponent > 0 && base == 0 ? 0 : value;
   }
-  for (; exponent > 0 && std::isfinite(value); --exponent) {
+  for (int i = 0; i < exponent && std::isfinite(value); ++i) {
     value *= base;
   }
   return value;

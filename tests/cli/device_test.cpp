@@ -45,8 +45,8 @@ TEST_F(Command, AChoiceServesTheNextRunAndTheLibrary) {
           .kernel("divide")
           .tune(threads(n), out, in, in, n);
   EXPECT_TRUE(report.from_cache());
-  EXPECT_EQ(report.winner.flags, winner.at("flags"));
-  EXPECT_EQ(report.device, first.at("device"));
+  EXPECT_EQ(report.winner.flags, winner.value("flags", ""));
+  EXPECT_EQ(report.device, first.value("device", ""));
 }
 
 TEST_F(Command, EveryKindOfArgumentReachesTheKernel) {

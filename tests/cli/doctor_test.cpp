@@ -16,7 +16,7 @@ TEST_F(Doctor, ShowsTheSettingsInForce) {
   EXPECT_EQ(settings.at("HONE_BUDGET"), "1500ms");
   EXPECT_EQ(settings.at("HONE_PRECISION"), "exact");
   EXPECT_EQ(settings.at("HONE_LOG"), "info");
-  EXPECT_EQ(settings.at("HONE_CACHE_DIR"), (dir.path() / "cache").string());
+  EXPECT_EQ(settings.value("HONE_CACHE_DIR", ""), (dir.path() / "cache").string());
 }
 
 TEST_F(Doctor, NoGpuIsAFailureWithAdvice) {

@@ -10,7 +10,7 @@ namespace {
 constexpr Seconds start_limit{60};
 constexpr std::chrono::seconds driver_compile_limit{60};
 // Each process is laid out anew, so a clash of addresses rarely comes twice.
-constexpr int start_attempts = 5;
+constexpr int start_attempts = 8;
 
 }  // namespace
 

@@ -44,7 +44,6 @@ install_packages() {
   if [[ $1 == with-tests ]]; then
     have git || missing+=(git)
     have_header gmock/gmock.h || missing+=(libgmock-dev)
-    have_header benchmark/benchmark.h || missing+=(libbenchmark-dev)
   fi
   apt_install "${missing[@]}"
 }

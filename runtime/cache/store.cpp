@@ -46,7 +46,7 @@ std::optional<std::string> Store::read(const fs::path& path) const {
     return std::nullopt;
   }
   const std::size_t start = magic.size() + hash_length + 1;
-  if (data->size() < start || !data->starts_with(magic) ||
+  if (data->size() < start || !data->starts_with(magic) || (*data)[start - 1] != '\n' ||
       data->substr(magic.size(), hash_length) != hash_of(std::string_view(*data).substr(start))) {
     log_.warning(cat(path.string(), " is damaged, and is passed over"));
     return std::nullopt;

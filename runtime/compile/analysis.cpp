@@ -1,6 +1,7 @@
 #include "compile/analysis.hpp"
 
 #include <algorithm>
+#include <array>
 #include <initializer_list>
 #include <set>
 
@@ -96,8 +97,13 @@ void find_rounded_results(const Functions& functions, Traits& traits) {
 }
 
 bool is_compilers_own(std::string_view symbol) {
-  return symbol.starts_with('$') || symbol.starts_with("_$") || symbol.starts_with("__") ||
-         symbol.starts_with("_ZT");
+  // A user's name may start with two underscores too.
+  constexpr std::array prefixes{"$",         "_$",           "_ZT",
+                                "__cudart_", "__unnamed_",   "__const_$",
+                                "__func__",  "__FUNCTION__", "__PRETTY_FUNCTION__"};
+  return source_name(symbol).starts_with("nv::target::") ||
+         std::ranges::any_of(prefixes,
+                             [&](const char* prefix) { return symbol.starts_with(prefix); });
 }
 
 void find_uses(const Functions& functions, const Dataflow::Reach& address, Global& global) {
@@ -151,8 +157,8 @@ std::vector<Global> analyze_globals(const ptx::Module& module) {
   for (const ptx::Variable& variable : module.variables) {
     if (!is_compilers_own(variable.name)) {
       variables.push_back(&variable);
-      pointed_to.insert(variable.refers_to.begin(), variable.refers_to.end());
     }
+    pointed_to.insert(variable.refers_to.begin(), variable.refers_to.end());
   }
   if (variables.empty()) {
     return {};

@@ -62,7 +62,10 @@ std::vector<std::string> kernels_of(const Source& source, const ptx::Module& mod
                            "as (void(*)(float*, int))",
                            recipe.kernel, ". ", list));
   }
-  throw CompileError(cat(source.path(), " has no kernel '", recipe.kernel, "'. ", list));
+  // The list cannot show what is wrong with a template's arguments.
+  const bool has_reason = contains(recipe.kernel, "<") && !log.empty();
+  throw CompileError(cat(source.path(), " has no kernel '", recipe.kernel, "'. ", list,
+                         has_reason ? cat("\nThe compiler says:\n", trim(log)) : ""));
 }
 
 /// Compiles, and hands `use` the result, its PTX and the kernel there, if one was asked for.

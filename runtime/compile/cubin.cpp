@@ -46,6 +46,16 @@ class Elf {
     return record_at<Elf64_Shdr>(bytes_, header_.e_shoff + index * sizeof(Elf64_Shdr));
   }
 
+  /// Found by its type, since NVRTC 12.1 links other sections to the wrong index.
+  [[nodiscard]] Elf64_Shdr symbol_table() const {
+    for (std::size_t index = 0; index < section_count(); ++index) {
+      if (section(index).sh_type == SHT_SYMTAB) {
+        return section(index);
+      }
+    }
+    throw Error("the cubin has no symbols");
+  }
+
   [[nodiscard]] std::string_view data(const Elf64_Shdr& of) const {
     return of.sh_type == SHT_NOBITS ? "" : slice(bytes_, of.sh_offset, of.sh_size);
   }
@@ -66,14 +76,11 @@ class Elf {
 
 std::set<std::string_view> other_kernels(const Elf& elf, std::string_view symbol) {
   std::set<std::string_view> names;
-  for (std::size_t index = 0; index < elf.section_count(); ++index) {
-    const Elf64_Shdr table = elf.section(index);
-    for (std::size_t at = 0; table.sh_type == SHT_SYMTAB && at < table.sh_size;
-         at += sizeof(Elf64_Sym)) {
-      const auto entry = record_at<Elf64_Sym>(elf.data(table), at);
-      if (ELF64_ST_TYPE(entry.st_info) == STT_FUNC && (entry.st_other & kernel_entry) != 0) {
-        names.insert(elf.string(table.sh_link, entry.st_name));
-      }
+  const Elf64_Shdr table = elf.symbol_table();
+  for (std::size_t at = 0; at < table.sh_size; at += sizeof(Elf64_Sym)) {
+    const auto entry = record_at<Elf64_Sym>(elf.data(table), at);
+    if (ELF64_ST_TYPE(entry.st_info) == STT_FUNC && (entry.st_other & kernel_entry) != 0) {
+      names.insert(elf.string(table.sh_link, entry.st_name));
     }
   }
   names.erase(symbol);
@@ -84,7 +91,7 @@ std::set<std::string_view> other_kernels(const Elf& elf, std::string_view symbol
 void add_relocations(const Elf& elf, const Elf64_Shdr& relocations, Hasher& hasher) {
   const bool has_addend = relocations.sh_type == SHT_RELA;
   const std::size_t step = has_addend ? sizeof(Elf64_Rela) : sizeof(Elf64_Rel);
-  const Elf64_Shdr symbols = elf.section(relocations.sh_link);
+  const Elf64_Shdr symbols = elf.symbol_table();
   const std::string_view data = elf.data(relocations);
   for (std::size_t at = 0; at < data.size(); at += step) {
     const auto entry = record_at<Elf64_Rel>(data, at);

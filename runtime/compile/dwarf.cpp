@@ -125,6 +125,7 @@ void set_attribute(Entry& entry, std::uint64_t name, const Value& value) {
   switch (name) {
     case 0x03: entry.name = value.data; break;
     case 0x0b: entry.size = value.number; break;
+    case 0x0d: entry.is_bit_field = true; break;       // bit_size
     case 0x2f: entry.count = value.number + 1; break;  // upper_bound
     case 0x37: entry.count = value.number; break;
     case 0x38:  // data_member_location: a number, or DW_OP_plus_uconst and one

@@ -41,6 +41,7 @@ struct Entry {
   std::uint64_t encoding = 0;
   std::uint64_t member_offset = 0;
   bool is_declaration = false;
+  bool is_bit_field = false;
   std::uint64_t count = 0;
   std::vector<std::uint64_t> children;
 };

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <filesystem>
 #include <optional>
+#include <set>
 
 #include "compile/lexing.hpp"
 #include "hone/error.hpp"
@@ -16,6 +17,7 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr std::string_view pre_include = "--pre-include=";
+constexpr std::string_view has_include = "__has_include";
 constexpr std::size_t none = std::string_view::npos;
 
 /// A "name" or <name>, with its delimiters, at the start of `text`; or nothing.
@@ -50,7 +52,7 @@ class Gatherer {
         const bool is_toolkit = is_file(directory / "cuda_runtime_api.h");
         (is_toolkit ? source_.toolkit_dirs : directories_).push_back(directory);
       } else if (option.starts_with("-D")) {
-        note_macro(option.substr(std::min(option.find('='), option.size())), ".");
+        note_macro(option.substr(std::min(option.find('='), option.size())));
       }
     }
     add(origin.path, origin.text, origin.is_file ? fs::path(origin.path).parent_path() : ".");
@@ -66,17 +68,13 @@ class Gatherer {
   }
 
   Source run() && {
-    std::size_t next_file = 0;
-    std::size_t next_macro = 0;
-    while (next_file < source_.files.size()) {
-      rewrite(next_file++);
-      for (; has_computed_include_ && next_macro < macros_.size(); ++next_macro) {
-        const auto [token, directory] = macros_[next_macro];
-        if (const auto name = resolve(token, directory)) {
-          source_.aliases.emplace_back(token.substr(1, token.size() - 2), *name);
-        }
+    for (std::size_t next = 0; next < source_.files.size();) {
+      rewrite(next++);
+      if (next == source_.files.size()) {
+        resolve_macros();
       }
     }
+    add_aliases();
     if (!prologue_.empty()) {
       source_.files.front().text.insert(0, prologue_ + "#line 1\n");
     }
@@ -136,11 +134,36 @@ class Gatherer {
   }
 
   /// `#include MACRO` cannot be followed, so any header that a macro spells out may be needed.
-  void note_macro(std::string_view body, const fs::path& home) {
+  void note_macro(std::string_view body) {
     const std::size_t start = body.find_first_of("\"<");
     if (const auto token = header_token(body.substr(std::min(start, body.size())));
         !token.empty()) {
-      macros_.emplace_back(token, home);
+      macros_.emplace(token);
+    }
+  }
+
+  /// The search starts beside the file with the #include, wherever the macro was defined.
+  void resolve_macros() {
+    for (const std::string& token : macros_) {
+      for (const fs::path& home : computing_homes_) {
+        if (const auto name = resolve(token, home)) {
+          meanings_[token.substr(1, token.size() - 2)].insert(*name);
+        }
+      }
+    }
+  }
+
+  /// NVRTC knows one header by each name, so to include one that may mean two is an error.
+  void add_aliases() {
+    for (const auto& [alias, names] : meanings_) {
+      source_.aliases.emplace_back(
+          alias, names.size() == 1 ? *names.begin() : header_name(source_.files.size()));
+      if (names.size() > 1) {
+        add(alias,
+            cat("#error \"", alias,
+                "\" may mean more than one file. Include it by name and not through a macro"),
+            {});
+      }
     }
   }
 
@@ -149,13 +172,16 @@ class Gatherer {
     std::vector<std::string_view> tokens;
     if (const auto rest = directive(line, "include")) {
       tokens.push_back(header_token(*rest));
-      has_computed_include_ = has_computed_include_ || tokens.back().empty();
+      if (tokens.back().empty() &&
+          std::ranges::find(computing_homes_, home) == computing_homes_.end()) {
+        computing_homes_.push_back(home);
+      }
     } else if (const auto body = directive(line, "define")) {
-      note_macro(*body, home);
+      note_macro(*body);
     } else if (directive(line, "if") || directive(line, "elif")) {
-      constexpr std::string_view test = "__has_include";
-      for (std::size_t at = line.find(test); at != none; at = line.find(test, at + 1)) {
-        const std::size_t start = line.find_first_not_of(" \t(", at + test.size());
+      for (std::size_t at = line.find(has_include); at != none;
+           at = line.find(has_include, at + 1)) {
+        const std::size_t start = line.find_first_not_of(" \t(", at + has_include.size());
         tokens.push_back(header_token(line.substr(std::min(start, line.size()))));
       }
     }
@@ -173,7 +199,11 @@ class Gatherer {
       for (const std::string_view token : tokens_on(line, home)) {
         const auto at = static_cast<std::size_t>(token.data() - clean.data());
         if (const auto name = at >= copied ? resolve(token, home) : std::nullopt) {
-          rewritten += cat(std::string_view(text).substr(copied, at - copied), '"', *name, '"');
+          // The __has_include of NVRTC 12.1 sees no header in memory, so it is answered here.
+          const bool is_test = !directive(line, "include");
+          const std::size_t start = is_test ? clean.rfind(has_include, at) : at;
+          rewritten += text.substr(copied, start - copied);
+          rewritten += is_test ? "(1" : cat('"', *name, '"');
           copied = at + token.size();
         }
       }
@@ -187,8 +217,9 @@ class Gatherer {
   Source source_;
   std::vector<fs::path> homes_;
   std::map<std::string, std::size_t> known_;
-  std::vector<std::pair<std::string, fs::path>> macros_;
-  bool has_computed_include_ = false;
+  std::set<std::string> macros_;
+  std::vector<fs::path> computing_homes_;  ///< of the files with an `#include MACRO`
+  std::map<std::string, std::set<std::string>> meanings_;
 };
 
 }  // namespace

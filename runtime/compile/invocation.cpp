@@ -1,6 +1,7 @@
 #include "compile/invocation.hpp"
 
 #include <algorithm>
+#include <array>
 #include <memory>
 
 #include "hone/error.hpp"
@@ -48,6 +49,12 @@ std::string fetch(nvrtcProgram program, auto get_size, auto get) {
     get(program, data.data());
   }
   return data;
+}
+
+/// Machine code for these runs on no other GPU, and they run no other's.
+bool is_tegra(int capability) {
+  constexpr std::array tegras{53, 62, 72, 87, 101, 110};
+  return std::ranges::find(tegras, capability) != tegras.end();
 }
 
 }  // namespace
@@ -103,7 +110,9 @@ std::string choose_target(const Toolchain& toolchain, const std::string& arch) {
   const int wanted = parse_capability(arch);
   int nearest = 0;
   for (const int supported : toolchain.archs) {
-    nearest = supported <= wanted ? std::max(nearest, supported) : nearest;
+    if (supported == wanted || (supported < wanted && !is_tegra(supported))) {
+      nearest = std::max(nearest, supported);
+    }
   }
   if (nearest == 0) {
     throw UnavailableError(cat("NVRTC ", toolchain.version, " (", toolchain.path,
@@ -112,9 +121,9 @@ std::string choose_target(const Toolchain& toolchain, const std::string& arch) {
                                ". Set HONE_NVRTC to an older NVRTC: 12.x goes back to sm_50"));
   }
   if (nearest == wanted) {
-    return arch;
+    return contains(arch, "_") ? arch : cat("sm_", wanted);
   }
-  return cat(nearest / 10 == wanted / 10 ? "sm_" : "compute_", nearest);
+  return cat(nearest / 10 == wanted / 10 && !is_tegra(wanted) ? "sm_" : "compute_", nearest);
 }
 
 }  // namespace hone

@@ -103,7 +103,7 @@ void add_variable(std::string_view text, Module& module) {
   const bool is_constant = contains(declaration, ".const ");
   const auto names = names_in(declaration);
   if ((is_constant || contains(declaration, ".global ")) && !contains(declaration, ".func") &&
-      !contains(declaration, ".extern") && !names.empty()) {
+      !contains(declaration, ".entry") && !contains(declaration, ".extern") && !names.empty()) {
     module.variables.push_back({names.back(), declared_size(declaration), is_constant,
                                 names_in(text.substr(declaration.size()))});
   }

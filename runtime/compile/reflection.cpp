@@ -44,6 +44,11 @@ class Reflector {
         add_parameters(entry);
       }
     }
+    while (!unfinished_.empty()) {
+      const Entry& record = *unfinished_.back();
+      unfinished_.pop_back();
+      add_members(record);
+    }
     return std::move(signature_);
   }
 
@@ -77,18 +82,15 @@ class Reflector {
     if (entry == nullptr || entry->name == "void") {
       return unknown_type;
     }
-    const auto [known, is_new] = ids_.emplace(entry, static_cast<TypeId>(signature_.types.size()));
-    const TypeId id = known->second;
-    if (is_new) {
-      // It is named first, since a struct may point to itself.
-      signature_.types.push_back({.name = source_name(entry->name), .size = entry->size});
-      Type type = describe(*entry, signature_.types.back());
-      signature_.types[id] = std::move(type);
+    if (!ids_.contains(entry)) {
+      signature_.types.push_back(describe(*entry));
+      ids_[entry] = static_cast<TypeId>(signature_.types.size() - 1);
     }
-    return id;
+    return ids_.at(entry);
   }
 
-  Type describe(const Entry& entry, Type type) {
+  Type describe(const Entry& entry) {
+    Type type{.name = source_name(entry.name), .size = entry.size};
     switch (entry.tag) {
       case Tag::base:
         type.kind = base_kind(entry);
@@ -145,23 +147,35 @@ class Reflector {
   Type describe_record(const Entry& entry, Type type) {
     if (entry.name == "__half" || entry.name == "__nv_bfloat16") {
       type.kind = entry.name == "__half" ? TypeKind::half : TypeKind::bfloat16;
+      type.size = 2;  // the compiler gives none for a struct that is only pointed to
       return type;
     }
     type.kind = entry.size == 0 ? TypeKind::unknown : TypeKind::record;
-    for (const std::uint64_t child : entry.children) {
+    if (entry.tag != Tag::union_type) {
+      unfinished_.push_back(&entry);
+    }
+    return type;
+  }
+
+  /// A bit-field is left as plain bytes, since its type may reach over its neighbours.
+  void add_members(const Entry& record) {
+    std::vector<Member> members;
+    for (const std::uint64_t child : record.children) {
       const Entry& member = entries_.at(child);
-      if (entry.tag != Tag::union_type && !member.is_declaration &&
+      if (!member.is_declaration && !member.is_bit_field &&
           (member.tag == Tag::member || member.tag == Tag::inheritance)) {
-        type.members.push_back({member.member_offset, type_at(member.type)});
+        members.push_back({member.member_offset, type_at(member.type)});
       }
     }
-    std::ranges::stable_sort(type.members, {}, &Member::offset);
-    return type;
+    std::ranges::stable_sort(members, {}, &Member::offset);
+    signature_.types[ids_.at(&record)].members = std::move(members);
   }
 
   dwarf::Entries entries_;
   Signature signature_;
   std::map<const Entry*, TypeId> ids_;
+  /// Records whose members come last, since those may lead back to a type that is under way.
+  std::vector<const Entry*> unfinished_;
 };
 
 }  // namespace

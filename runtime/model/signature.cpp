@@ -22,7 +22,7 @@ void pad_to(std::vector<Run>& runs, std::uint64_t offset) {
 
 void add_run(std::vector<Run>& runs, const Run& run) {
   if (run.offset < end_of(runs)) {
-    return;  // bit-fields share their bytes
+    return;  // bases and members may share their bytes
   }
   pad_to(runs, run.offset);
   if (!runs.empty() && runs.back().kind == run.kind && runs.back().size == run.size &&

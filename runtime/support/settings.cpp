@@ -108,7 +108,8 @@ constexpr std::array<Variable, 13> variables{{
     {"HONE_CACHE_DIR", [](auto& text, auto& to) {
        to.settings.cache_dirs = parse_directories(text); }},
     {"HONE_LOG", [](auto& text, auto& to) {
-       to.settings.log = parse_name<LogLevel>(text == "warn" ? "warning" : text, level_names); }},
+       to.settings.log = parse_name<LogLevel>(lowercase(text) == "warn" ? "warning" : text,
+                                              level_names); }},
     {"HONE_LOG_FILE", [](auto& text, auto& to) { to.settings.log_file = text; }},
     {"HONE_LOG_FORMAT", [](auto& text, auto& to) {
        to.settings.log_format = parse_name<LogFormat>(text, format_names); }},
@@ -229,6 +230,9 @@ Configuration configure(Settings settings) {
   checked_budget(settings.budget);
   if (settings.jobs < 0) {
     throw SettingError(cat("jobs: found ", settings.jobs, ", but it takes 0 or more"));
+  }
+  if (std::ranges::any_of(settings.cache_dirs, &std::string::empty)) {
+    throw SettingError("cache_dirs: found an empty name, but it takes directories");
   }
   Configuration configuration{.code_flags = settings.flags};
   Settings& to = configuration.settings = std::move(settings);

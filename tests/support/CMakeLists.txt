@@ -1,0 +1,2 @@
+hone_add_tests(hone_support_tests SOURCES log_test.cpp settings_test.cpp text_test.cpp
+  LIBRARIES hone_core)

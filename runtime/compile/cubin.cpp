@@ -28,7 +28,8 @@ std::string_view slice(std::string_view bytes, std::uint64_t offset, std::uint64
 template <class Record>
 Record record_at(std::string_view bytes, std::uint64_t offset) {
   Record record{};
-  std::memcpy(&record, slice(bytes, offset, sizeof record).data(), sizeof record);
+  const std::string_view source = slice(bytes, offset, sizeof record);
+  std::memcpy(&record, source.data(), source.size());
   return record;
 }
 

@@ -1,0 +1,339 @@
+#include "search/strategy.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "search/guide.hpp"
+#include "search/sweep.hpp"
+
+namespace hone {
+namespace {
+
+using search::failure;
+using search::Part;
+using search::Scope;
+using State = search::Notebook::Build::State;
+
+/// A domain with no more builds than this has them all made.
+constexpr double cheap_builds = 64;
+constexpr double cheap_timings = 512;
+/// What is spent on timings that the model sees no reason for, at one time.
+constexpr double cheap_seconds = 1;
+
+/// A smaller gain may be noise, and is no reason to go on.
+constexpr double least_gain = 0.005;
+constexpr std::size_t timings_per_build = 2;
+/// One build in so many is for the best point that assumes nothing.
+constexpr std::size_t general_period = 5;
+
+constexpr std::size_t most_launches = 1024;
+constexpr double fewest_launches = 12;
+
+/// How hard to look for one of the two optima.
+struct Effort {
+  Scope scope;
+  std::size_t fewest_builds;
+  std::size_t idle_builds;  ///< since the last gain, after which exploring ends
+  std::size_t idle_timings;
+  std::size_t polished_codes;
+};
+
+constexpr Effort overall{Scope::any, 64, 24, 200, 4};
+constexpr Effort general{Scope::general, 0, 8, 40, 2};
+
+}  // namespace
+
+class Strategy::Search {
+ public:
+  Search(Domain domain, Evaluator& evaluator, StrategyOptions options)
+      : evaluator_(evaluator),
+        options_(std::move(options)),
+        random_(options_.seed),
+        lattice_(std::move(domain)),
+        notebook_(lattice_, evaluator, options_.max_evaluations),
+        guide_(lattice_, notebook_, random_),
+        sweep_(lattice_, notebook_, depth()) {}
+
+  void start() {
+    if (std::exchange(started_, true)) {
+      return;
+    }
+    for (const Point& hint : lattice_.domain().hints) {
+      if (lattice_.allows(hint)) {
+        notebook_.want(hint);
+      }
+    }
+    if (options_.exhaustive) {
+      sweep_.request();
+    } else {
+      request(Scope::any);
+    }
+  }
+
+  bool run(double until) {
+    until_ = until;
+    start();
+    notebook_.begin();
+    const bool ended = (options_.exhaustive ? sweep() : guided()) || notebook_.spent();
+    notebook_.credit_duplicates();
+    if (ended && options_.progress) {
+      const std::size_t done = std::max<std::size_t>(progress().first, 1);
+      options_.progress(done, done);
+    }
+    return ended;
+  }
+
+ private:
+  bool guided() {
+    if (!explore(overall)) {
+      return false;
+    }
+    if (options_.max_evaluations != 0) {
+      return sweep();
+    }
+    if (!polish(overall)) {
+      return false;
+    }
+    if (sweep_is_cheap()) {
+      return sweep();
+    }
+    return !best_assumes() || (explore(general) && polish(general) && polish_again());
+  }
+
+  /// The search for the general optimum may come upon the overall one.
+  bool polish_again() { return best_assumes() || polish(overall); }
+
+  bool sweep() {
+    return sweep_.run(until_, [this] { return go_on(); });
+  }
+
+  [[nodiscard]] bool sweep_is_cheap() const {
+    const double unbuilt = lattice_.count(Part::build) - static_cast<double>(notebook_.builds());
+    double timings = static_cast<double>(notebook_.codes()) * lattice_.count(Part::launch);
+    if (!lattice_.all().empty()) {
+      timings = std::min(timings, static_cast<double>(lattice_.all().size()));
+    }
+    const double left = timings - static_cast<double>(notebook_.timings());
+    return (lattice_.count(Part::build) <= cheap_builds || unbuilt <= 1) &&
+           (left <= fewest_launches ||
+            (left <= cheap_timings && left * notebook_.seconds_per_timing() <= 4 * cheap_seconds));
+  }
+
+  [[nodiscard]] bool best_assumes() const {
+    return notebook_.best(Scope::any).time < notebook_.best(Scope::general).time;
+  }
+
+  /// More than run at once, so that a worker has its next build while a timing holds this thread.
+  [[nodiscard]] std::size_t depth() const {
+    const std::size_t capacity = std::max<std::size_t>(evaluator_.capacity(), 1);
+    return capacity + (options_.max_evaluations != 0 ? 0 : (capacity + 1) / 2);
+  }
+
+  [[nodiscard]] std::pair<std::size_t, std::size_t> progress() const {
+    const double builds = lattice_.count(Part::build);
+    std::size_t done = notebook_.timings();
+    auto total = static_cast<double>(options_.max_evaluations);
+    if (options_.exhaustive) {
+      done = notebook_.builds();
+      total = std::min(builds, 1e18);
+    } else if (options_.max_evaluations == 0) {
+      const double launches = std::min(lattice_.count(Part::launch), double{most_launches});
+      done += notebook_.builds();
+      total = 3 * std::min(builds, 2 * cheap_builds) +
+              launches * std::min(builds, double{overall.polished_codes});
+    }
+    return {done, std::max(static_cast<std::size_t>(total), done + 1)};
+  }
+
+  bool go_on() {
+    if (options_.progress) {
+      if (const auto [done, total] = progress(); std::exchange(reported_, done) != done) {
+        options_.progress(done, total);
+      }
+    }
+    return !notebook_.spent() && evaluator_.seconds() < until_;
+  }
+
+  void request(Scope scope) {
+    while (notebook_.pending().size() < depth()) {
+      std::optional<search::Guide::Pick> pick;
+      if (scope == Scope::general || (++requests_ % general_period == 0 && best_assumes())) {
+        pick = guide_.pick(Scope::general, State::unasked);
+      }
+      if (!pick && scope == Scope::any) {
+        pick = guide_.pick(Scope::any, State::unasked);
+      }
+      if (!pick) {
+        return;
+      }
+      notebook_.want(pick->point);
+    }
+  }
+
+  bool time_due() {
+    while (go_on()) {
+      if (!notebook_.time_due()) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  /// Takes in a build, and times it. A new code also gets the best launch so far, if `compare`.
+  bool take_build(Scope scope, bool compare) {
+    const std::optional<Point> build = notebook_.collect(until_);
+    if (!build) {
+      return false;
+    }
+    const search::Sample& best = notebook_.best(scope);
+    if (compare && best.time != failure) {
+      if (const Point point = lattice_.joined(*build, best.point); !notebook_.known(point)) {
+        notebook_.want(point);
+      }
+    }
+    return time_due();
+  }
+
+  /// Times another launch of what is built, if that promises more for its cost than a build does.
+  bool time_launch(Scope scope) {
+    const bool alone = notebook_.pending().empty();
+    if (!alone && lattice_.count(Part::launch) == 1) {
+      return false;
+    }
+    const auto launch = guide_.pick(scope, State::ready);
+    if (!launch) {
+      return false;
+    }
+    if (const auto build = alone ? std::nullopt : guide_.pick(scope, State::unasked)) {
+      const double timing = notebook_.seconds_per_timing();
+      if (static_cast<double>(launch->promise) * (timing + notebook_.seconds_per_build()) <
+          static_cast<double>(build->promise) * timing) {
+        return false;
+      }
+    }
+    notebook_.time(launch->point);
+    return true;
+  }
+
+  /// Follows the model until that has stopped paying.
+  bool explore(const Effort& effort) {
+    double to_beat = failure;
+    std::size_t builds = notebook_.builds();
+    std::size_t timings = notebook_.timings();
+    std::size_t spare = timings_per_build;
+    bool refreshed = false;
+    while (time_due()) {
+      if (const double best = notebook_.best(effort.scope).time; best < to_beat) {
+        to_beat = best * (1 - least_gain);
+        builds = notebook_.builds();
+        timings = notebook_.timings();
+      }
+      const std::size_t requested = notebook_.builds() + notebook_.pending().size();
+      const bool idle = (notebook_.builds() >= builds + effort.idle_builds &&
+                         requested >= effort.fewest_builds) ||
+                        notebook_.timings() >= timings + effort.idle_timings;
+      // Until something has worked there is nothing to polish, so it holds out for longer.
+      const bool hopeful = to_beat == failure && requested < 4 * effort.fewest_builds;
+      if (idle && !hopeful && options_.max_evaluations == 0) {
+        return true;
+      }
+      request(effort.scope);
+      const bool waiting = !notebook_.pending().empty();
+      if ((spare != 0 || !waiting) && time_launch(effort.scope)) {
+        spare -= spare != 0 ? 1 : 0;
+        refreshed = false;
+      } else if (waiting) {
+        if (!take_build(effort.scope,
+                        notebook_.seconds_per_timing() < notebook_.seconds_per_build())) {
+          return false;
+        }
+        spare = timings_per_build;
+        refreshed = false;
+      } else if (std::exchange(refreshed, true)) {
+        return true;
+      } else {
+        guide_.refresh();
+      }
+    }
+    return false;
+  }
+
+  /// All the launches of a point's build; where timings are slow, the most promising.
+  bool try_launches(const Point& point) {
+    std::vector<Point> points = lattice_.launches(point, most_launches, random_);
+    std::erase_if(points, [&](const Point& other) { return notebook_.known(other); });
+    const double affordable =
+        std::max(cheap_seconds / std::max(notebook_.seconds_per_timing(), 1e-6), fewest_launches);
+    if (!polished_.insert(notebook_.build(point).code).second) {
+      return true;
+    }
+    if (static_cast<double>(points.size()) > fewest_launches) {
+      points = guide_.ordered(std::move(points));
+      points.resize(std::min(points.size(), static_cast<std::size_t>(affordable)));
+    }
+    for (const Point& other : points) {
+      if (!go_on()) {
+        return false;
+      }
+      notebook_.time(other);
+    }
+    return true;
+  }
+
+  bool try_leaders(Scope scope, std::size_t count) {
+    return std::ranges::all_of(notebook_.leaders(scope, count),
+                               [&](const Point& point) { return try_launches(point); });
+  }
+
+  /// Tries what lies next to the best, whatever the model thinks of it, while that gains.
+  bool polish(const Effort& effort) {
+    const Scope scope = effort.scope;
+    for (double to_beat = failure;;) {
+      if (const search::Sample best = notebook_.best(scope); best.time < to_beat) {
+        to_beat = best.time * (1 - least_gain);
+        for (const Point& point : lattice_.neighbours(best.point, random_)) {
+          if (scope == Scope::any || !lattice_.assumes(point)) {
+            notebook_.want(point);
+          }
+        }
+      } else if (notebook_.pending().empty()) {
+        return true;
+      }
+      if (!time_due() || !try_leaders(scope, 1)) {
+        return false;
+      }
+      while (!notebook_.pending().empty()) {
+        if (!take_build(scope, true)) {
+          return false;
+        }
+      }
+      if (!try_leaders(scope, effort.polished_codes)) {
+        return false;
+      }
+    }
+  }
+
+  Evaluator& evaluator_;
+  StrategyOptions options_;
+  search::Random random_;
+  search::Lattice lattice_;
+  search::Notebook notebook_;
+  search::Guide guide_;
+  search::Sweep sweep_;
+  std::set<const search::Notebook::Code*> polished_;
+  double until_ = 0;
+  bool started_ = false;
+  std::size_t requests_ = 0;
+  std::size_t reported_ = 0;
+};
+
+Strategy::Strategy(Domain domain, Evaluator& evaluator, StrategyOptions options)
+    : search_(std::make_unique<Search>(std::move(domain), evaluator, std::move(options))) {}
+
+Strategy::~Strategy() = default;
+
+void Strategy::start() { search_->start(); }
+
+bool Strategy::run(double until) { return search_->run(until); }
+
+}  // namespace hone

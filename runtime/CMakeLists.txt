@@ -1,8 +1,18 @@
+# The search strategy, which `hone replay` runs too. It is optimised in every build type, since its
+# time comes out of a tuning's budget. Fused multiply-adds would give a seed another search.
+set(strategy_sources cholesky covariance guide lattice notebook posterior strategy sweep)
+list(TRANSFORM strategy_sources REPLACE ".+" "${CMAKE_CURRENT_SOURCE_DIR}/search/\\0.cpp")
+add_library(hone_strategy STATIC ${strategy_sources})
+hone_configure_target(hone_strategy)
+target_include_directories(hone_strategy PUBLIC .)
+target_compile_options(hone_strategy PRIVATE -O3 -fno-math-errno -ffp-contract=off)
+
 # Everything but the public classes, for libhone, hone-worker and the unit tests.
 file(GLOB core_sources CONFIGURE_DEPENDS
   support/*.cpp model/*.cpp space/*.cpp search/*.cpp cuda/*.cpp compile/*.cpp trial/*.cpp
   cache/*.cpp ipc/*.cpp worker/*.cpp backend/*.cpp dispatch/*.cpp)
 list(FILTER core_sources EXCLUDE REGEX "worker/main\\.cpp$")
+list(REMOVE_ITEM core_sources ${strategy_sources})
 file(GLOB service_sources CONFIGURE_DEPENDS service/*.cpp)
 
 file(READ trial/verify_kernels.cuh HONE_VERIFY_SOURCE)
@@ -12,7 +22,7 @@ configure_file(support/build_info.cpp.in build_info.cpp @ONLY)
 add_library(hone_core OBJECT ${core_sources} ${CMAKE_CURRENT_BINARY_DIR}/build_info.cpp)
 hone_configure_target(hone_core)
 target_include_directories(hone_core PUBLIC ${PROJECT_SOURCE_DIR}/include .)
-target_link_libraries(hone_core PUBLIC hone_dependencies)
+target_link_libraries(hone_core PUBLIC hone_dependencies hone_strategy)
 # The library and the worker each use only a part of it.
 target_compile_options(hone_core PRIVATE -ffunction-sections -fdata-sections)
 target_link_options(hone_core INTERFACE LINKER:--gc-sections)

@@ -9,7 +9,9 @@ target_link_libraries(hone_cli_parts PUBLIC hone::hone)
 add_executable(hone_cli
   cache.cpp command_line.cpp doctor.cpp globals.cpp inspect.cpp json.cpp main.cpp report_text.cpp
   setup.cpp tune.cpp)
+target_sources(hone_cli PRIVATE
+  replay.cpp replay_csv.cpp replay_run.cpp replay_space.cpp ../support/text.cpp)
 hone_configure_target(hone_cli)
-target_link_libraries(hone_cli PRIVATE hone_cli_parts hone_dependencies)
+target_link_libraries(hone_cli PRIVATE hone_cli_parts hone_dependencies hone_strategy)
 set_target_properties(hone_cli PROPERTIES OUTPUT_NAME hone)
 hone_place_target(hone_cli ${HONE_BIN_DIR})

@@ -55,6 +55,7 @@ struct Command {
 
 [[nodiscard]] Command inspect_command();
 [[nodiscard]] Command tune_command();
+[[nodiscard]] Command replay_command();
 [[nodiscard]] Command doctor_command();
 [[nodiscard]] Command cache_command();
 

@@ -28,7 +28,8 @@ Command root_command() {
   return {.name = "hone",
           .summary = "Finds the fastest way to compile and launch a CUDA kernel.",
           .footer = footer,
-          .subcommands = {inspect_command(), tune_command(), doctor_command(), cache_command()}};
+          .subcommands = {inspect_command(), tune_command(), replay_command(), doctor_command(),
+                          cache_command()}};
 }
 
 int finish(const Result& result, bool json, int failure_status) {

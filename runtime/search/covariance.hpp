@@ -11,7 +11,9 @@ namespace hone::search {
 template <class Real>
 [[nodiscard]] inline Real decay(Real distance) {
   const Real x = distance / 16;
-  Real power = 1 + x * (1 + x * (Real{1} / 2 + x * (Real{1} / 6 + x * (Real{1} / 24 + x / 120))));
+  Real power =
+      1 +
+      x * (1 + x * (Real{1} / 2 + x * (Real{1} / 6 + x * (Real{1} / 24 + x * (Real{1} / 120)))));
   power = 1 / power;
   power *= power;
   power *= power;
@@ -22,9 +24,10 @@ template <class Real>
 /// The Matérn 3/2 correlation at a squared distance.
 template <class Real>
 [[nodiscard]] inline Real matern(Real squared) {
-  // Farther out, the products of correlations would be subnormal, and slow.
-  const Real distance = std::sqrt(squared < 300 ? squared : 300);
-  return (1 + distance) * decay(distance);
+  // Without a floor, the products of correlations would be subnormal, and slow.
+  constexpr auto floor = static_cast<Real>(1e-9);
+  const Real distance = std::sqrt(squared);
+  return (1 + distance) * decay(distance) + floor;
 }
 
 /// How alike two points are expected to run. Each dimension adds up to three weighted distances:

@@ -140,7 +140,7 @@ void Guide::refit() {
   }
   covariance_.fit(points, targets(fitted), fit_steps);
   next_fit_ = learnt_ > most_modelled ? learnt_ + most_modelled / 3
-                                      : std::min(learnt_ + learnt_ / 4, most_modelled + 1);
+                                      : std::min(learnt_ + learnt_ / 3, most_modelled + 1);
   if (whole_) {
     remodel();
   } else {
@@ -218,7 +218,26 @@ std::optional<Guide::Pick> Guide::pick(Scope scope, Notebook::Build::State state
       chosen = &candidate;
     }
   }
-  return chosen != nullptr ? std::optional<Pick>({chosen->point, most}) : std::nullopt;
+  if (chosen == nullptr) {
+    return std::nullopt;
+  }
+  const bool blind = beliefs_.empty() && state == Notebook::Build::State::unasked;
+  return Pick{blind ? tempered(chosen->point) : chosen->point, most};
+}
+
+Point Guide::tempered(const Point& point) {
+  if (!lattice_.domain().listed.empty()) {
+    return point;
+  }
+  // The baseline's register count or block is seldom far off, while a random one often is.
+  Point other = point;
+  for (std::size_t d = 0; d < point.size(); ++d) {
+    if (lattice_.domain().dimensions[d].values.size() > 2 && random_.below(2) == 0) {
+      other[d] = 0;
+    }
+  }
+  const bool fresh = notebook_.build(other).state == Notebook::Build::State::unasked;
+  return fresh && lattice_.allows(other) ? other : point;
 }
 
 std::vector<Point> Guide::ordered(std::vector<Point> points) {

@@ -39,6 +39,7 @@ class Guide {
   void remodel();
   void offer(const Point& point);
   void surround(const Point& point);
+  [[nodiscard]] Point tempered(const Point& point);
   [[nodiscard]] std::vector<std::size_t> thinned(std::vector<std::size_t> samples,
                                                  std::size_t count);
   [[nodiscard]] std::vector<double> targets(const std::vector<std::size_t>& samples) const;

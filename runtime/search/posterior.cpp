@@ -1,6 +1,8 @@
 #include "search/posterior.hpp"
 
 #include <algorithm>
+#include <bit>
+#include <cstring>
 #include <numbers>
 
 namespace hone::search {
@@ -56,18 +58,27 @@ void Posterior::add_candidate(const Point& point) {
 
 Posterior::Lanes Posterior::combine(const std::vector<Lanes>& rows,
                                     const std::vector<float>& factors) {
-  Lanes sum{};
+  // Given plain floats, g++ vectorises across the rows instead, at a fraction of the speed.
+  using Four = float __attribute__((vector_size(4 * sizeof(float))));
+  struct Quad {
+    Four value;
+  };
+  std::array<Quad, width / 4> sums{};
   for (std::size_t i = 0; i < rows.size(); ++i) {
-    // Left as a loop, g++ vectorises across the rows instead, at a third of the speed.
-#pragma GCC unroll 32
-    for (std::size_t lane = 0; lane < width; ++lane) {
-      sum[lane] += factors[i] * rows[i][lane];
+    for (std::size_t quad = 0; quad < sums.size(); ++quad) {
+      Four terms;
+      std::memcpy(&terms, &rows[i][4 * quad], sizeof terms);
+      sums[quad].value += factors[i] * terms;
     }
   }
-  return sum;
+  return std::bit_cast<Lanes>(sums);
 }
 
 void Posterior::catch_up(Block& block) const {
+  // Room for those to come before the next fit, where doubling would copy and waste more.
+  if (block.rows.capacity() < observations_.size()) {
+    block.rows.reserve(observations_.size() * 3 / 2);
+  }
   while (block.rows.size() < observations_.size()) {
     const Observation& observation = observations_[block.rows.size()];
     Lanes row{};

@@ -28,6 +28,8 @@ constexpr std::size_t general_period = 5;
 
 constexpr std::size_t most_launches = 1024;
 constexpr double fewest_launches = 12;
+constexpr double spare_timings = 100;
+constexpr double spare_seconds = 0.2;
 
 /// How hard to look for one of the two optima.
 struct Effort {
@@ -38,7 +40,7 @@ struct Effort {
   std::size_t polished_codes;
 };
 
-constexpr Effort overall{Scope::any, 64, 24, 200, 4};
+constexpr Effort overall{Scope::any, 80, 28, 200, 4};
 constexpr Effort general{Scope::general, 0, 8, 40, 2};
 
 }  // namespace
@@ -285,6 +287,14 @@ class Strategy::Search {
                                [&](const Point& point) { return try_launches(point); });
   }
 
+  /// More where launches are few and quick, since a code's first launch may not have suited it.
+  [[nodiscard]] std::size_t codes_to_polish(const Effort& effort) const {
+    const double timings =
+        std::min(spare_timings, spare_seconds / std::max(notebook_.seconds_per_timing(), 1e-6));
+    return std::max(effort.polished_codes,
+                    static_cast<std::size_t>(timings / lattice_.count(Part::launch)));
+  }
+
   /// Tries what lies next to the best, whatever the model thinks of it, while that gains.
   bool polish(const Effort& effort) {
     const Scope scope = effort.scope;
@@ -307,7 +317,7 @@ class Strategy::Search {
           return false;
         }
       }
-      if (!try_leaders(scope, effort.polished_codes)) {
+      if (!try_leaders(scope, codes_to_polish(effort))) {
         return false;
       }
     }

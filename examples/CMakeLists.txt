@@ -24,7 +24,7 @@ function(hone_add_cxx_example name)
 
   add_test(NAME standin.example.${name} COMMAND hone_example_${name} ${kernels} ${ARGN})
   set(variables HONE_CACHE_DIR=${CMAKE_CURRENT_BINARY_DIR}/cache/standin/${name}
-    HONE_MODE=retune HONE_FLAGS=-maxrregcount=none)
+    HONE_MODE=retune "HONE_FLAGS=-rest=baseline -ftz=auto -fold=auto")
   set_tests_properties(standin.example.${name} PROPERTIES TIMEOUT 300 ENVIRONMENT "${variables}"
     ENVIRONMENT_MODIFICATION LD_LIBRARY_PATH=path_list_prepend:${standin_dir}
     FAIL_REGULAR_EXPRESSION "${not_tuned}")

@@ -8,6 +8,7 @@
 #include "hone/inspection.hpp"
 #include "hone/kernel.hpp"
 #include "hone/options.hpp"
+#include "hone/parameters.hpp"
 #include "hone/program.hpp"
 #include "hone/report.hpp"
 #include "hone/service.hpp"

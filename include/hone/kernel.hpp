@@ -22,23 +22,23 @@ class HONE_API Kernel {
   /// Has the effect of exactly one launch, in the current context (else device 0's primary one).
   /// The first for a problem size waits for the stream and tunes, unless the cache has a choice.
   template <class... Args>
-  void launch(const Shape& shape, const Args&... args) const {
+  void launch(const ShapeSource& shape, const Args&... args) const {
     const std::array<Argument, sizeof...(Args)> list{Argument(args)...};
     launch_list(shape, list.data(), list.size());
   }
 
   /// Makes the choice that launch() would, or returns the one already made. Launches nothing.
   template <class... Args>
-  Report tune(const Shape& shape, const Args&... args) const {
+  Report tune(const ShapeSource& shape, const Args&... args) const {
     const std::array<Argument, sizeof...(Args)> list{Argument(args)...};
     return tune_list(shape, list.data(), list.size());
   }
 
   /// For arguments that are known only at run time.
-  void launch(const Shape& shape, const std::vector<Argument>& arguments) const {
+  void launch(const ShapeSource& shape, const std::vector<Argument>& arguments) const {
     launch_list(shape, arguments.data(), arguments.size());
   }
-  Report tune(const Shape& shape, const std::vector<Argument>& arguments) const {
+  Report tune(const ShapeSource& shape, const std::vector<Argument>& arguments) const {
     return tune_list(shape, arguments.data(), arguments.size());
   }
 
@@ -49,8 +49,8 @@ class HONE_API Kernel {
   friend class Program;
   explicit Kernel(std::shared_ptr<detail::KernelState> state);
 
-  void launch_list(const Shape& shape, const Argument* arguments, std::size_t count) const;
-  Report tune_list(const Shape& shape, const Argument* arguments, std::size_t count) const;
+  void launch_list(const ShapeSource& shape, const Argument* arguments, std::size_t count) const;
+  Report tune_list(const ShapeSource& shape, const Argument* arguments, std::size_t count) const;
 
   std::shared_ptr<detail::KernelState> state_;
 };

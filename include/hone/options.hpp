@@ -1,11 +1,13 @@
 #pragma once
 
 #include <chrono>
+#include <functional>
 #include <map>
 #include <optional>
 #include <string>
 #include <vector>
 
+#include "hone/parameters.hpp"
 #include "hone/service.hpp"
 
 namespace hone {
@@ -15,6 +17,9 @@ struct KernelOptions {
   std::string flags;                ///< pins and compiler options, such as "-ftz=false -DN=4"
   std::optional<double> precision;  ///< a tolerance, or hone::exact
   std::optional<std::chrono::milliseconds> budget;
+  std::vector<UserParameter> parameters;
+  /// Values must satisfy all of these, when they are tuned and again at each launch.
+  std::vector<std::function<bool(const ParameterValues&)>> constraints;
 };
 
 /// For a Program and all its kernels.

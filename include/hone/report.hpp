@@ -67,6 +67,9 @@ struct Report {
   int timed = 0;       ///< variants that this process ran in trials
   Trial baseline;
   Trial winner;
+  /// What the winner assumes of the call, such as "nx=256, pointers apart"; empty if nothing.
+  std::string guard;
+  Trial general;              ///< what runs where that does not hold; else the winner
   std::vector<Trial> trials;  ///< the baseline first
 
   [[nodiscard]] bool from_cache() const noexcept { return outcome == Outcome::cached; }
@@ -86,7 +89,8 @@ struct Report {
 /// The log line, without "hone: ".
 [[nodiscard]] HONE_API std::string to_string(const Report& report);
 
-/// An aligned table of the trials, fastest first: at most `rows` of them, and the baseline.
+/// An aligned table of the trials, fastest first: at most `rows` of them, the general winner and
+/// the baseline.
 [[nodiscard]] HONE_API std::string to_table(const Report& report, std::size_t rows = SIZE_MAX);
 
 /// One JSON object on one line, as `hone tune --json` prints.

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "hone/argument.hpp"
+#include "hone/parameters.hpp"
 
 struct CUstream_st;  // NOLINT(readability-identifier-naming): CUDA's name
 
@@ -60,6 +61,7 @@ struct ShapeData {
   Dim extent;  // threads, or blocks if the block is fixed
   Dim block;
   bool block_is_fixed = false;
+  bool has_grid_stride = false;
   std::int64_t min_block = 0;  // both 0 without block_limits()
   std::int64_t max_block = 0;
   std::size_t shared_bytes = 0;
@@ -99,6 +101,12 @@ class Shape {
     });
   }
 
+  /// The kernel loops over its one-dimensional range in steps of the grid, so fewer threads will
+  /// do.
+  [[nodiscard]] Shape grid_stride() const {
+    return with([&](auto& shape) { shape.has_grid_stride = true; });
+  }
+
   /// Sizes that the shape does not show. Each power of two of each is tuned by itself.
   template <class... Sizes>
   [[nodiscard]] Shape key(Sizes... sizes) const {
@@ -136,6 +144,37 @@ class Shape {
   }
 
   detail::ShapeData data_;
+};
+
+/// What a launch takes first: a Shape, or a function from ParameterValues to one, which is called
+/// at each launch. It refers to either and copies neither.
+class ShapeSource {
+ public:
+  // NOLINTBEGIN(google-explicit-constructor): callers pass the shape or the function itself.
+  ShapeSource(const Shape& shape) noexcept : target_(&shape) {}
+
+  template <
+      class Function,
+      std::enable_if_t<std::is_invocable_r_v<Shape, const Function&, const ParameterValues&> &&
+                           !std::is_function_v<Function>,
+                       int> = 0>
+  ShapeSource(const Function& function) noexcept
+      : target_(&function), call_([](const void* target, const ParameterValues& values) -> Shape {
+          return (*static_cast<const Function*>(target))(values);
+        }) {}
+  // NOLINTEND(google-explicit-constructor)
+
+  /// Null for a function.
+  [[nodiscard]] const Shape* fixed() const noexcept {
+    return call_ == nullptr ? static_cast<const Shape*>(target_) : nullptr;
+  }
+  [[nodiscard]] Shape operator()(const ParameterValues& values) const {
+    return call_ == nullptr ? *fixed() : call_(target_, values);
+  }
+
+ private:
+  const void* target_;
+  Shape (*call_)(const void*, const ParameterValues&) = nullptr;
 };
 
 /// At least this many threads, in blocks that hone picks. The kernel must guard its bounds.

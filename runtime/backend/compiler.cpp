@@ -30,8 +30,8 @@ CompilePool& Compiler::pool() {
 
 template <class Work>
 auto Compiler::run(Work work) {
-  using Value = std::invoke_result_t<Work, CompileWorker&>;
-  auto task = std::make_shared<std::packaged_task<Value(CompileWorker&)>>(std::move(work));
+  using Answer = std::invoke_result_t<Work, CompileWorker&>;
+  auto task = std::make_shared<std::packaged_task<Answer(CompileWorker&)>>(std::move(work));
   auto future = task->get_future();
   pool().submit([task](CompileWorker& worker) { (*task)(worker); });
   return future;

@@ -12,7 +12,28 @@ namespace {
 constexpr int generation = 1;
 
 Hasher hash_input(const Source& source, const Recipe& recipe) {
-  return Hasher().add(source.hash).add(recipe.kernel).add(recipe.options);
+  Hasher hasher;
+  hasher.add(source.hash).add(recipe.kernel).add(recipe.options).add(recipe.macros.size());
+  for (const auto& [name, value] : recipe.macros) {
+    hasher.add(name).add(value);
+  }
+  if (const auto& wrapper = recipe.wrapper) {
+    for (const Fold& fold : wrapper->folds) {
+      hasher.add("fold").add(fold.position).add(fold.bits);
+    }
+    for (const Position position : wrapper->restricted) {
+      hasher.add("restrict").add(position);
+    }
+    for (const Position position : wrapper->aligned) {
+      hasher.add("align").add(position);
+    }
+    hasher.add("bounds")
+        .add(wrapper->max_threads)
+        .add(wrapper->min_blocks)
+        .add(wrapper->max_registers);
+    hasher.add(wrapper->spills_to_shared ? "shared" : "local");
+  }
+  return hasher;
 }
 
 }  // namespace
@@ -32,6 +53,12 @@ std::string choice_key(const ChoiceScope& scope) {
   hasher.add(scope.pinned_axes.size());
   for (const auto& [axis, value] : scope.pinned_axes) {
     hasher.add(axis).add(value);
+  }
+  for (const UserParameter& parameter : scope.parameters) {
+    hasher.add(parameter.name).add(parameter.values.size());
+    for (const Value& value : parameter.values) {
+      hasher.add(value.text());
+    }
   }
   hasher.add(std::bit_cast<std::uint64_t>(scope.tolerance));
   return hasher.add(scope.device).add(scope.arch).add(scope.problem).digest();

@@ -23,6 +23,7 @@ struct ChoiceScope {
   std::string device;
   std::string arch;
   std::string problem;
+  std::vector<UserParameter> parameters;
 };
 
 [[nodiscard]] std::string choice_key(const ChoiceScope& scope);

@@ -5,6 +5,7 @@
 #include <initializer_list>
 #include <set>
 
+#include "compile/accesses.hpp"
 #include "compile/dataflow.hpp"
 #include "compile/names.hpp"
 #include "support/text.hpp"
@@ -13,21 +14,11 @@ namespace hone {
 namespace {
 
 using ptx::Dataflow;
+using ptx::each_instruction;
 using ptx::Function;
+using ptx::Functions;
 using ptx::Instruction;
-using Functions = std::vector<const Function*>;
-
-bool is_one_of(std::string_view word, std::initializer_list<std::string_view> words) {
-  return std::ranges::find(words, word) != words.end();
-}
-
-void each_instruction(const Functions& functions, auto visit) {
-  for (const Function* function : functions) {
-    for (const Instruction& instruction : function->body) {
-      visit(*function, instruction);
-    }
-  }
-}
+using ptx::is_one_of;
 
 /// The kernel and what it may call: through a pointer, that is any function.
 Functions reachable(const ptx::Module& module, const Function& kernel) {
@@ -77,8 +68,7 @@ std::vector<std::pair<const Function*, const ptx::Operand*>> roundings(const Fun
   return found;
 }
 
-void find_rounded_results(const Functions& functions, Traits& traits) {
-  const Dataflow flow(functions);
+void find_rounded_results(const Functions& functions, const Dataflow& flow, Traits& traits) {
   const auto sinks = roundings(functions);
   const auto is_rounded = [&](std::initializer_list<std::string_view> operations) {
     std::vector<Dataflow::Value> results;
@@ -139,15 +129,22 @@ Traits analyze_kernel(const ptx::Module& module, const Function& kernel) {
         is_one_of(operation, {"tex", "tld4", "txq", "suld", "sust", "sured", "suq"});
     traits.uses_float |=
         instruction.has("f32") && !is_one_of(operation, {"ld", "st", "mov", "selp"});
+    traits.may_fuse |=
+        is_one_of(operation, {"mul", "fma", "mad"}) &&
+        (instruction.has("f32") || instruction.has("f64") || contains(instruction.opcode, "f16"));
     traits.divides |= is_precise(instruction, {"div", "rcp"});
     traits.takes_roots |= is_precise(instruction, {"sqrt"});
   });
-  if (traits.divides || traits.takes_roots) {
-    find_rounded_results(functions, traits);
-  }
+  const Dataflow flow(functions);
+  find_rounded_results(functions, flow, traits);
+  traits.accesses = analyze_accesses(functions, flow);
+  traits.parameter_sizes = kernel.parameter_sizes();
   const std::int64_t bound = std::max(kernel.directive(".maxntid"), kernel.directive(".reqntid"));
   traits.max_threads = bound != 0 ? bound : traits.max_threads;
-  traits.limits_registers = bound != 0 || kernel.directive(".maxnreg") != 0;
+  traits.has_launch_bounds = bound != 0;
+  traits.min_blocks = kernel.directive(".minnctapersm");
+  traits.max_registers = kernel.directive(".maxnreg");
+  traits.limits_registers = bound != 0 || traits.max_registers != 0;
   return traits;
 }
 

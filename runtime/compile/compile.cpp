@@ -8,6 +8,7 @@
 #include "compile/lexing.hpp"
 #include "compile/names.hpp"
 #include "compile/reflection.hpp"
+#include "compile/unit.hpp"
 #include "hone/error.hpp"
 #include "support/hash.hpp"
 #include "support/text.hpp"
@@ -45,10 +46,10 @@ std::vector<std::string> kernels_of(const Source& source, const ptx::Module& mod
   const auto fail_with = [&](const std::string& messages) {
     throw CompileError(cat(source.path(), " does not compile:\n", trim(messages)));
   };
-  if (!log.empty() && !contains(log, "__nv_name_map(")) {
+  if (!log.empty() && (recipe.wrapper || !contains(log, "__nv_name_map("))) {
     fail_with(log);
   }
-  const Compiled whole = invoke_nvrtc(nvrtc, source, {"", recipe.options}, target);
+  const Compiled whole = invoke_nvrtc(nvrtc, source, {"", recipe.options, recipe.macros}, target);
   if (!whole.ok) {
     fail_with(whole.log);
   }
@@ -102,7 +103,12 @@ Build compile(const cuda::Nvrtc& nvrtc, const Source& source, const Recipe& reci
       build.resources = parse_resources(compiled.log, compiled.symbol);
       build.code = hash_machine_code(compiled.cubin, compiled.symbol, build.resources);
     }
-    build.module = Hasher().add(source.hash).add(recipe.options).add(target).digest();
+    build.module = Hasher()
+                       .add(source.hash)
+                       .add(recipe.options)
+                       .add(target)
+                       .add(compose_main(recipe))
+                       .digest();
     build.traits = kernel != nullptr ? analyze_kernel(module, *kernel) : Traits{};
     build.globals = analyze_globals(module);
     return build;

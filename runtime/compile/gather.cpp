@@ -1,6 +1,7 @@
 #include "compile/gather.hpp"
 
 #include <algorithm>
+#include <array>
 #include <filesystem>
 #include <optional>
 #include <set>
@@ -29,18 +30,39 @@ std::string_view header_token(std::string_view text) {
   return close == none ? std::string_view() : text.substr(0, close + 1);
 }
 
-/// What follows the directive's name, if the line is that directive.
-std::optional<std::string_view> directive(std::string_view line, std::string_view name) {
-  line = trim(line);
-  if (!line.starts_with('#')) {
-    return std::nullopt;
-  }
-  line = trim(line.substr(1));
-  if (!line.starts_with(name) ||
-      (line.size() > name.size() && is_word_character(line[name.size()]))) {
-    return std::nullopt;
-  }
-  return trim(line.substr(name.size()));
+/// CUDA's own headers are many, and change only with the compiler, so NVRTC reads them itself. A
+/// conda environment or /usr/include holds the user's beside them.
+bool is_cudas_own(const fs::path& directory, std::string_view name) {
+  constexpr std::array prefixes{"cuda.h",
+                                "cuda/",
+                                "cuda_awbarrier",
+                                "cuda_bf",
+                                "cuda_device",
+                                "cuda_fp",
+                                "cuda_pipeline",
+                                "cuda_runtime",
+                                "cuda_stdint",
+                                "cub/",
+                                "thrust/",
+                                "nv/",
+                                "crt/",
+                                "cooperative_groups",
+                                "cublas",
+                                "cuComplex",
+                                "cufft",
+                                "curand",
+                                "mma.h",
+                                "math_constants.h",
+                                "builtin_types.h",
+                                "device_",
+                                "driver_",
+                                "vector_",
+                                "texture_",
+                                "surface_",
+                                "sm_"};
+  return std::ranges::any_of(prefixes,
+                             [&](const char* prefix) { return name.starts_with(prefix); }) &&
+         is_file(directory / "cuda_runtime_api.h");
 }
 
 class Gatherer {
@@ -49,8 +71,10 @@ class Gatherer {
     for (const std::string& option : options) {
       if (option.starts_with("-I")) {
         const fs::path directory = option.substr(2);
-        const bool is_toolkit = is_file(directory / "cuda_runtime_api.h");
-        (is_toolkit ? source_.toolkit_dirs : directories_).push_back(directory);
+        directories_.push_back(directory);
+        if (is_file(directory / "cuda_runtime_api.h")) {
+          source_.toolkit_dirs.push_back(directory);
+        }
       } else if (option.starts_with("-D")) {
         note_macro(option.substr(std::min(option.find('='), option.size())));
       }
@@ -119,6 +143,9 @@ class Gatherer {
     }
     for (const fs::path& place : places) {
       if (const fs::path path = place / name; is_file(path)) {
+        if (is_cudas_own(place, name)) {
+          return std::nullopt;
+        }
         const auto [entry, is_new] = known_.emplace(identity(path), source_.files.size());
         if (is_new) {
           const auto bytes = read_file(path);

@@ -4,6 +4,7 @@
 #include <array>
 #include <memory>
 
+#include "compile/unit.hpp"
 #include "hone/error.hpp"
 #include "model/architecture.hpp"
 #include "support/text.hpp"
@@ -15,15 +16,6 @@ std::vector<const char*> pointers_to(const std::vector<std::string>& texts) {
   std::vector<const char*> pointers(texts.size());
   std::ranges::transform(texts, pointers.begin(), &std::string::c_str);
   return pointers;
-}
-
-/// Messages and __FILE__ then name the user's file, whatever NVRTC knows it as.
-std::string with_origin(const SourceFile& file) {
-  std::string quoted;
-  for (const char c : file.path) {
-    quoted += c == '"' || c == '\\' ? cat('\\', c) : cat(c == '\n' ? ' ' : c);
-  }
-  return cat("#line 1 \"", quoted, "\"\n", file.text);
 }
 
 std::vector<std::string> all_options(const cuda::Nvrtc& nvrtc, const Source& source,
@@ -61,24 +53,14 @@ bool is_tegra(int capability) {
 
 Compiled invoke_nvrtc(const cuda::Nvrtc& nvrtc, const Source& source, const Recipe& recipe,
                       const std::string& target) {
-  std::vector<std::string> names;
-  std::vector<std::string> texts;
-  for (const SourceFile& file : source.files) {
-    names.push_back(header_name(names.size()));
-    texts.push_back(with_origin(file));
-  }
-  for (const auto& [alias, name] : source.aliases) {
-    names.push_back(alias);
-    texts.push_back(cat("#include \"", name, "\"\n"));
-  }
+  const Unit unit = compose(source, recipe);
   nvrtcProgram program = nullptr;
-  const std::string main = cat("#include \"", header_name(0), "\"\n");
-  nvrtcResult result =
-      nvrtc.create(&program, main.c_str(), "hone.cu", static_cast<int>(names.size()),
-                   pointers_to(texts).data(), pointers_to(names).data());
+  nvrtcResult result = nvrtc.create(
+      &program, unit.main.c_str(), "hone.cu", static_cast<int>(unit.header_names.size()),
+      pointers_to(unit.header_texts).data(), pointers_to(unit.header_names).data());
   const std::unique_ptr<nvrtcProgram, decltype(nvrtc.destroy)> owner(&program, nvrtc.destroy);
   if (result == NVRTC_SUCCESS && !recipe.kernel.empty()) {
-    result = nvrtc.add_name(program, recipe.kernel.c_str());
+    result = nvrtc.add_name(program, unit.kernel.c_str());
   }
   if (result == NVRTC_SUCCESS) {
     const auto options = all_options(nvrtc, source, recipe, target);
@@ -97,7 +79,7 @@ Compiled invoke_nvrtc(const cuda::Nvrtc& nvrtc, const Source& source, const Reci
   }
   const char* symbol = "";
   if (!recipe.kernel.empty()) {
-    nvrtc.lowered_name(program, recipe.kernel.c_str(), &symbol);
+    nvrtc.lowered_name(program, unit.kernel.c_str(), &symbol);
   }
   compiled.symbol = symbol;
   compiled.ptx = fetch(program, nvrtc.ptx_size, nvrtc.ptx);

@@ -121,6 +121,19 @@ std::string blank_comments(std::string_view text) {
   return clean;
 }
 
+std::optional<std::string_view> directive(std::string_view line, std::string_view name) {
+  line = trim(line);
+  if (!line.starts_with('#')) {
+    return std::nullopt;
+  }
+  line = trim(line.substr(1));
+  if (!line.starts_with(name) ||
+      (line.size() > name.size() && is_word_character(line[name.size()]))) {
+    return std::nullopt;
+  }
+  return trim(line.substr(name.size()));
+}
+
 std::vector<std::string> declared_kernels(std::string_view text) {
   const std::string clean = blank_comments(text);
   std::vector<std::string> names;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -14,6 +15,10 @@ namespace hone {
 /// The same length, with spaces for comments, raw strings and spliced line ends. The only
 /// newlines left are those that end a logical line.
 [[nodiscard]] std::string blank_comments(std::string_view text);
+
+/// What follows the directive's name, if the line is that directive.
+[[nodiscard]] std::optional<std::string_view> directive(std::string_view line,
+                                                        std::string_view name);
 
 /// The names that follow __global__, without their namespaces; templates among them.
 [[nodiscard]] std::vector<std::string> declared_kernels(std::string_view text);

@@ -1,6 +1,8 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
+#include <initializer_list>
 #include <map>
 #include <string>
 #include <string_view>
@@ -36,6 +38,21 @@ struct Function {
   /// The product of a directive's numbers, as in ".maxntid 256, 1, 1"; 0 without the directive.
   [[nodiscard]] std::int64_t directive(std::string_view which) const;
 };
+
+using Functions = std::vector<const Function*>;
+
+void each_instruction(const Functions& functions, auto visit) {
+  for (const Function* function : functions) {
+    for (const Instruction& instruction : function->body) {
+      visit(*function, instruction);
+    }
+  }
+}
+
+[[nodiscard]] inline bool is_one_of(std::string_view word,
+                                    std::initializer_list<std::string_view> words) {
+  return std::ranges::find(words, word) != words.end();
+}
 
 struct Variable {
   std::string_view name;

@@ -24,6 +24,12 @@ void allow_all_shared_memory(CUfunction function) {
 
 }  // namespace
 
+void set_carveout(CUfunction function, int percent) {
+  check(driver().function_set_attribute(
+            function, CU_FUNC_ATTRIBUTE_PREFERRED_SHARED_MEMORY_CARVEOUT, percent),
+        "set the shared-memory carve-out");
+}
+
 Module::Module(const Build& build) : globals_(build.globals) {
   CUmodule module = nullptr;
   check(driver().module_load(&module, build.image.data()), "load the compiled kernel");

@@ -33,9 +33,12 @@ class Module {
   std::vector<Global> globals_;
 };
 
+/// It lasts for all later launches of the function. -1 leaves it to the driver.
+void set_carveout(CUfunction function, int percent);
+
 [[nodiscard]] inline CUresult launch(const Driver& api, CUfunction function,
                                      const Geometry& geometry, CUstream stream, void** arguments) {
-  const auto [grid, block, shared] = geometry;
+  const auto& [grid, block, shared, carveout] = geometry;
   const auto narrow = [](auto size) { return static_cast<unsigned>(size); };
   return api.launch(function, narrow(grid.x), narrow(grid.y), narrow(grid.z), narrow(block.x),
                     narrow(block.y), narrow(block.z), narrow(shared), stream, arguments, nullptr);

@@ -25,8 +25,10 @@ Modules::~Modules() {
   }
 }
 
-Modules::Entry Modules::load(const Build& build) {
-  const std::string key = build.is_stateful() ? build.module : hash_of(as_text(build.image));
+Modules::Entry Modules::load(const Build& build, int carveout) {
+  // The carve-out belongs to the function, so each needs a module of its own.
+  const std::string key =
+      cat(build.is_stateful() ? build.module : hash_of(as_text(build.image)), " ", carveout);
   const std::lock_guard lock(mutex_);
   for (Loaded& loaded : loaded_) {
     if (loaded.key == key) {
@@ -54,6 +56,9 @@ Modules::Entry Modules::load(const Build& build) {
       cuda::synchronize(stream.get());
     }
     CUfunction function = build.symbol.empty() ? nullptr : loaded.module.function(build.symbol);
+    if (carveout >= 0) {
+      cuda::set_carveout(function, carveout);
+    }
     adopt_state(loaded);
     return {&loaded, function};
   } catch (const Error&) {

@@ -41,7 +41,7 @@ class Modules {
   [[nodiscard]] std::uint64_t context() const { return context_; }
 
   /// The function is null for a build of no kernel.
-  [[nodiscard]] Entry load(const Build& build);
+  [[nodiscard]] Entry load(const Build& build, int carveout = -1);
 
   [[nodiscard]] CUresult launch(const cuda::Driver& api, const Entry& entry,
                                 const Geometry& geometry, CUstream stream, void** arguments) {

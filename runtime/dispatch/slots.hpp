@@ -3,20 +3,14 @@
 #include <atomic>
 #include <cstdint>
 #include <deque>
+#include <memory>
 #include <mutex>
+#include <vector>
 
-#include "dispatch/modules.hpp"
-#include "hone/report.hpp"
+#include "dispatch/plan.hpp"
+#include "dispatch/watcher.hpp"
 
 namespace hone {
-
-/// How to launch, once a choice is made.
-struct Plan {
-  Modules* modules = nullptr;
-  Modules::Entry entry;
-  Dim block;
-  Report report;
-};
 
 /// One size class of one kernel in one context.
 struct Slot {
@@ -28,11 +22,13 @@ struct Slot {
   Slot* const next;
   /// Null while a later launch may still bring a better plan.
   std::atomic<const Plan*> settled = nullptr;
+  std::atomic<bool> may_specialise = false;
 
   /// Guards the rest, and is held while tuning.
   std::mutex mutex;
   /// The last is in force. The others stay, since a launch on another thread may be using one.
-  std::deque<Plan> plans;
+  std::vector<std::unique_ptr<const Plan>> plans;
+  Watcher watcher;
   std::uint64_t unsettled_launches = 0;
 };
 
@@ -65,8 +61,5 @@ class Slots {
   std::mutex mutex_;
   std::deque<Slot> slots_;
 };
-
-/// Throws ArgumentError or DriverError.
-void launch(const Plan& plan, const ShapeData& shape, void** arguments);
 
 }  // namespace hone

@@ -7,9 +7,21 @@
 #include <vector>
 
 #include "hone/report.hpp"
+#include "model/source.hpp"
 #include "support/bytes.hpp"
 
 namespace hone {
+
+/// How a kernel reaches global memory.
+struct Accesses {
+  bool synchronizes = false;     ///< barriers, fences, atomics or volatile accesses
+  bool loads_addresses = false;  ///< or has too many parameters to tell
+  /// For each kind of access, a bit for each parameter that its address is computed from.
+  std::vector<std::uint64_t> origins;
+  std::uint64_t written = 0;  ///< a bit for each parameter that a store's address comes from
+
+  friend bool operator==(const Accesses&, const Accesses&) = default;
+};
 
 /// What a kernel's PTX shows, with the functions that it calls.
 struct Traits {
@@ -23,6 +35,12 @@ struct Traits {
   bool root_becomes_integer = false;
   bool limits_registers = false;  ///< by launch bounds or __maxnreg__, which beat the flag
   std::int64_t max_threads = 1024;
+  bool has_launch_bounds = false;
+  std::int64_t min_blocks = 0;     ///< of the launch bounds
+  std::int64_t max_registers = 0;  ///< of __maxnreg__
+  bool may_fuse = false;           ///< it multiplies floating-point numbers
+  std::vector<std::uint64_t> parameter_sizes;
+  Accesses accesses;
 };
 
 /// A __device__ or __constant__ variable.

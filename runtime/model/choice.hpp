@@ -1,16 +1,41 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
+#include <string>
+#include <utility>
+#include <vector>
 
 #include "hone/report.hpp"
 #include "model/build.hpp"
+#include "model/geometry.hpp"
+#include "model/guard.hpp"
 
 namespace hone {
 
-/// All that a launch needs, with no compiler.
-struct Choice {
+/// A variant, with all that it takes to launch it.
+struct Pick {
+  Build build;
+  Dim block;
+  std::int64_t max_blocks = max_grid.x;
+  int carveout = -1;
+  std::vector<std::pair<std::string, std::string>> parameters;
+  Guard guard;
+};
+
+struct Specialisation {
+  Pick pick;
   Report report;
-  Build build;  ///< the winner's
+};
+
+/// All that the launches of one size class need, with no compiler.
+struct Choice {
+  Report report;  ///< of the tuning that found the general winner
+  Pick general;
+  /// Oldest first. A launch takes the first whose guard holds, and else the general winner.
+  std::vector<Specialisation> specialisations;
+  /// Where a later launch may not fit the general winner.
+  std::optional<Pick> baseline;
   /// The budget that ended the search early, or 0 if it ran its course.
   std::int64_t cut_by_budget_ms = 0;
   std::int64_t created = 0;  ///< seconds since 1970

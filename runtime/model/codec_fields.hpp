@@ -36,18 +36,27 @@ struct Fields;
 using Alias = std::pair<std::string, std::string>;
 
 HONE_FIELDS(Dim, x, y, z);
-HONE_FIELDS(Geometry, grid, block, shared_bytes);
+HONE_FIELDS(Geometry, grid, block, shared_bytes, carveout);
 HONE_FIELDS(Resources, registers, spill_bytes, stack_bytes, shared_bytes);
 HONE_FIELDS(Trial, flags, status, time_us, spread_us, error, block, resources, occupancy, code,
             note);
 HONE_FIELDS(Report, kernel, source, device, arch, problem, outcome, reason, tolerance, seconds,
-            compiled, timed, baseline, winner, trials);
+            compiled, timed, baseline, winner, guard, general, trials);
+HONE_FIELDS(Accesses, synchronizes, loads_addresses, origins, written);
 HONE_FIELDS(Traits, cooperates, has_atomics, uses_textures, uses_float, divides, takes_roots,
-            quotient_becomes_integer, root_becomes_integer, limits_registers, max_threads);
+            quotient_becomes_integer, root_becomes_integer, limits_registers, max_threads,
+            has_launch_bounds, min_blocks, max_registers, may_fuse, parameter_sizes, accesses);
 HONE_FIELDS(Global, name, symbol, size, written, escapes);
 HONE_FIELDS(GlobalValue, name, bytes);
 HONE_FIELDS(Build, image, is_ptx, symbol, code, module, resources, traits, globals);
-HONE_FIELDS(Choice, report, build, cut_by_budget_ms, created);
+HONE_FIELDS(Fold, position, size, bits);
+HONE_FIELDS(Apart, first, second);
+HONE_FIELDS(Guard, values, apart, aligned);
+HONE_FIELDS(Pick, build, block, max_blocks, carveout, parameters, guard);
+HONE_FIELDS(Specialisation, pick, report);
+HONE_FIELDS(Choice, report, general, specialisations, baseline, cut_by_budget_ms, created);
+HONE_FIELDS(Wrapper, parameters, folds, restricted, aligned, max_threads, min_blocks, max_registers,
+            spills_to_shared);
 HONE_FIELDS(Member, offset, type);
 HONE_FIELDS(Type, kind, name, size, target, target_is_const, members);
 HONE_FIELDS(Named, name, type);
@@ -56,7 +65,7 @@ HONE_FIELDS(Signature, types, parameters, globals);
 HONE_FIELDS(SourceFile, path, text);
 HONE_FIELDS(Alias, first, second);
 HONE_FIELDS(Source, files, aliases, toolkit_dirs, hash);
-HONE_FIELDS(Recipe, kernel, options);
+HONE_FIELDS(Recipe, kernel, options, macros, wrapper);
 HONE_FIELDS(Toolchain, version, path, identity, archs, include_dirs);
 HONE_FIELDS(Measurement, status, times_us, error, note);
 HONE_FIELDS(Reference, inconclusive, unstable, times_us);

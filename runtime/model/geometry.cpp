@@ -51,6 +51,9 @@ void check_shape(const ShapeData& shape, const std::string& kernel) {
              ") must lie within 1 to 1024, and take in a power of two of 32 or more");
     }
   }
+  if (shape.has_grid_stride && (shape.block_is_fixed || shape.extent.y > 1 || shape.extent.z > 1)) {
+    refuse("grid_stride() goes with threads(n) in one dimension");
+  }
   if (shape.shared_bytes > max_shared_bytes || shape.shared_bytes_per_thread > UINT16_MAX) {
     refuse("the launch asks for more shared memory than any GPU has");
   }
@@ -67,6 +70,7 @@ std::string to_string(const SizeClass& sizes) {
   std::string text = powers(sizes.extent, 1, " x ");
   const auto [x, y, z] = sizes.fixed_block;
   text += x != 0 ? " blocks of " + to_string(Dim(x, y, z)) : " threads";
+  text += sizes.has_grid_stride ? " that stride" : "";
   if (sizes.block_limits[1] != 0) {
     text += cat(" in blocks of ", sizes.block_limits[0], " to ", sizes.block_limits[1]);
   }

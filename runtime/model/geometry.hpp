@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <bit>
 #include <cstdint>
@@ -21,21 +22,32 @@ struct Geometry {
   Dim grid;
   Dim block;
   std::uint64_t shared_bytes = 0;
+  int carveout = -1;  ///< percent of L1 to set aside as shared memory; -1 leaves it to the driver
 };
 
 [[nodiscard]] inline bool fits_within(const Dim& sizes, const Dim& limit) {
   return sizes.x <= limit.x && sizes.y <= limit.y && sizes.z <= limit.z;
 }
 
-[[nodiscard]] inline Geometry geometry_for(const ShapeData& shape, const Dim& block) {
+/// `max_blocks` bounds the grid of a kernel that strides.
+[[nodiscard]] inline Geometry geometry_for(const ShapeData& shape, const Dim& chosen_block,
+                                           std::int64_t max_blocks = max_grid.x) {
   const auto blocks = [](std::int64_t threads, std::int64_t size) {
     return (threads - 1) / size + 1;
   };
+  const Dim& block = shape.block_is_fixed ? shape.block : chosen_block;
   const Dim& extent = shape.extent;
-  return {shape.block_is_fixed ? extent
-                               : Dim(blocks(extent.x, block.x), blocks(extent.y, block.y),
-                                     blocks(extent.z, block.z)),
-          block, shape.shared_bytes + shape.shared_bytes_per_thread * block.count()};
+  Dim grid = shape.block_is_fixed ? extent
+                                  : Dim(blocks(extent.x, block.x), blocks(extent.y, block.y),
+                                        blocks(extent.z, block.z));
+  grid.x = shape.has_grid_stride ? std::min(grid.x, max_blocks) : grid.x;
+  return {grid, block, shape.shared_bytes + shape.shared_bytes_per_thread * block.count()};
+}
+
+/// Whether a block that was chosen for another shape may be used for this one.
+[[nodiscard]] inline bool takes_block(const ShapeData& shape, const Dim& block) {
+  return shape.block_is_fixed || shape.max_block == 0 ||
+         (block.count() >= shape.min_block && block.count() <= shape.max_block);
 }
 
 /// Launches of one class share a choice. Sizes are kept as the next power of two's exponent.
@@ -46,6 +58,7 @@ struct SizeClass {
   std::array<std::uint16_t, 3> fixed_block{};  ///< zeros under threads()
   std::array<std::uint16_t, 2> block_limits{};
   std::uint16_t shared_bytes_per_thread = 0;
+  bool has_grid_stride = false;
 
   friend bool operator==(const SizeClass&, const SizeClass&) = default;
 };
@@ -63,7 +76,8 @@ struct SizeClass {
           {rank(shape.keys[0]), rank(shape.keys[1]), rank(shape.keys[2]), rank(shape.keys[3])},
           {narrow(block.x), narrow(block.y), narrow(block.z)},
           {narrow(shape.min_block), narrow(shape.max_block)},
-          narrow(shape.shared_bytes_per_thread)};
+          narrow(shape.shared_bytes_per_thread),
+          shape.has_grid_stride};
 }
 
 /// Throws ArgumentError for a shape that no GPU could launch.

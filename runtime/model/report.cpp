@@ -41,7 +41,9 @@ std::string changed_flags(const Trial& trial, const Trial& baseline) {
 std::vector<std::string> table_row(const Report& report, const Trial& trial) {
   const bool built = trial.resources.registers != 0;
   const bool compared = trial.time_us && report.baseline.time_us;
-  return {trial.flags == report.winner.flags ? "winner" : to_string(trial.status),
+  return {trial.flags == report.winner.flags    ? "winner"
+          : trial.flags == report.general.flags ? "general"
+                                                : to_string(trial.status),
           trial.time_us ? microseconds(*trial.time_us) : "-",
           compared ? fixed(*report.baseline.time_us / *trial.time_us, 2) + "x" : "-",
           trial.error ? scientific(*trial.error) : "-",
@@ -72,6 +74,7 @@ std::string to_string(const Report& report) {
     details.push_back(
         cat(counted(report.timed, "variant"), " in ", fixed(report.seconds, 1), " s"));
   }
+  details.push_back(report.guard.empty() ? "" : cat("while ", report.guard));
   details.push_back(report.reason);
   std::erase(details, "");
   std::string line =
@@ -107,7 +110,8 @@ std::string to_table(const Report& report, std::size_t rows) {
                {has_notes ? "note" : ""}});
   std::size_t shown = 0;
   for (const Trial* trial : order) {
-    if (shown < rows || trial->flags == report.baseline.flags) {
+    if (shown < rows || trial->flags == report.baseline.flags ||
+        trial->flags == report.general.flags) {
       table.add(table_row(report, *trial));
       ++shown;
     }

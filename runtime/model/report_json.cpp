@@ -49,6 +49,8 @@ std::string to_json(const Report& report) {
                   {"pin", report.pin()},
                   {"baseline", trial_json(report.baseline)},
                   {"winner", trial_json(report.winner)},
+                  {"guard", report.guard},
+                  {"general", trial_json(report.general)},
                   {"trials", std::move(trials)}};
   return json.dump(-1, ' ', false, Json::error_handler_t::replace);
 }

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <cstdint>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -16,7 +18,7 @@ struct Source {
   std::vector<SourceFile> files;
   /// Headers that a macro may name, as pairs of that name and header_name().
   std::vector<std::pair<std::string, std::string>> aliases;
-  /// The user's include directories that belong to a CUDA toolkit; NVRTC reads these itself.
+  /// The user's include directories that hold CUDA's own headers, which NVRTC reads itself.
   std::vector<std::string> toolkit_dirs;
   /// Of the texts alone, so that it is the same wherever the files lie.
   std::string hash;
@@ -28,10 +30,40 @@ struct Source {
   return "hone-header-" + std::to_string(index);
 }
 
+/// A parameter's place, from 0.
+using Position = std::uint32_t;
+
+/// A scalar argument as a constant.
+struct Fold {
+  Position position = 0;
+  std::uint32_t size = 0;
+  std::uint64_t bits = 0;
+
+  friend bool operator==(const Fold&, const Fold&) = default;
+};
+
+/// The bytes that -align assumes.
+inline constexpr std::uint64_t assumed_alignment = 16;
+
+/// A kernel of the same parameters that inlines the user's, and tells the compiler more.
+struct Wrapper {
+  std::uint32_t parameters = 0;
+  std::vector<Fold> folds;
+  std::vector<Position> restricted;
+  std::vector<Position> aligned;
+  std::int64_t max_threads = 0;  ///< these three are 0 for no bound
+  std::int64_t min_blocks = 0;
+  std::int64_t max_registers = 0;
+  bool spills_to_shared = false;
+};
+
 /// What to make of a Source.
 struct Recipe {
   std::string kernel;  ///< a C++ name; empty for none
   std::vector<std::string> options;
+  /// User parameters and their values, as macros that only the user's own files see.
+  std::vector<std::pair<std::string, std::string>> macros;
+  std::optional<Wrapper> wrapper;
 };
 
 }  // namespace hone

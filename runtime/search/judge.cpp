@@ -2,10 +2,14 @@
 
 #include <algorithm>
 
+#include "search/race.hpp"
+#include "space/objection.hpp"
+#include "support/text.hpp"
+
 namespace hone {
 namespace {
 
-// What a relaxed flag must gain to stay, and the winner to replace the baseline.
+// What a relaxed flag or an assumption must gain to stay, and a winner to replace the baseline.
 constexpr double worthwhile = 1.02;
 // What any other change must gain.
 constexpr double measurable = 1.01;
@@ -13,97 +17,95 @@ constexpr double measurable = 1.01;
 constexpr double obvious = 1.15;
 constexpr std::size_t finalists = 6;
 
+/// Finds the winner among the results that assume something of the call, or those that do not.
 class Judge {
  public:
-  Judge(Ledger& ledger, double until) : ledger_(ledger), until_(until) {}
+  Judge(Ledger& ledger, bool is_special, double until)
+      : ledger_(ledger), space_(ledger.space()), is_special_(is_special), until_(until) {}
 
-  Result& pick() {
-    Result* const baseline = &ledger_.baseline();
-    Result* winner = fastest();
-    while (Result* simpler = simpler_than(*winner)) {
-      winner = simpler;
+  /// Null if none passed. A special winner may end up assuming nothing.
+  Result* pick() {
+    while (Result* winner = fastest()) {
+      while (Result* simpler = winner->ok() ? simpler_than(*winner) : nullptr) {
+        winner = simpler;
+      }
+      for (std::size_t d = 0; d < winner->point.size(); ++d) {
+        winner = assumes_freely(d) && winner->ok() && winner->point[d] != 0 ? trimmed(*winner, d)
+                                                                            : winner;
+      }
+      if (winner->ok() && is_safe(*winner)) {
+        return winner;
+      }
     }
-    // The races so far picked their luckiest, so only a new one is fair evidence.
-    return beats(*winner, *baseline, worthwhile) ? *winner : *baseline;
+    return nullptr;
   }
 
  private:
-  /// Taking turns makes drift in the GPU's clock fall on all alike.
-  void race(const std::vector<Result*>& field) {
-    double round_seconds = 0;
-    for (const Result* result : field) {
-      round_seconds += result->time_us() * 1e-6;
-    }
-    const double allowed = std::min(0.05, (until_ - ledger_.seconds()) / 8);
-    const auto rounds = static_cast<std::size_t>(std::clamp(allowed / round_seconds, 5.0, 15.0));
-    std::vector<std::vector<double>> times(field.size());
-    for (std::size_t round = 0; round < rounds; ++round) {
-      for (std::size_t turn = 0; turn < field.size(); ++turn) {
-        const std::size_t i = round % 2 == 0 ? turn : field.size() - 1 - turn;
-        if (field[i]->ok()) {
-          ledger_.time(*field[i], times[i]);
-        }
-      }
-    }
-    for (std::size_t i = 0; i < field.size(); ++i) {
-      if (field[i]->ok()) {
-        field[i]->measurement.times_us = std::move(times[i]);
-      }
-    }
+  [[nodiscard]] Effect effect(std::size_t dimension) const {
+    return space_.dimensions()[dimension].axis->effect;
+  }
+  [[nodiscard]] bool is_forced(std::size_t dimension) const {
+    return is_special_ && space_.dimensions()[dimension].is_forced;
+  }
+  [[nodiscard]] bool assumes_freely(std::size_t dimension) const {
+    return effect(dimension) == Effect::assumption && !is_forced(dimension);
   }
 
-  /// By the margin in the median round, and at all in three rounds of four.
-  bool beats(Result& challenger, Result& holder, double margin) {
-    if (&challenger == &holder || !challenger.ok()) {
-      return false;
-    }
-    race({&challenger, &holder});
-    if (!challenger.ok() || !holder.ok()) {
-      return challenger.ok();
-    }
-    std::vector<double> gains(holder.measurement.times_us.size());
-    std::ranges::transform(holder.measurement.times_us, challenger.measurement.times_us,
-                           gains.begin(), std::divides<>());
-    return median(gains) >= margin && quantile(gains, 0.25) > 1;
+  /// Those that this contest admits, fastest first.
+  std::vector<Result*> contenders() {
+    std::vector<Result*> field = ledger_.ranking();
+    std::erase_if(field, [&](const Result* result) {
+      bool obeys_pins = true;
+      for (std::size_t d = 0; d < result->point.size(); ++d) {
+        obeys_pins &= !is_forced(d) || result->point[d] != 0;
+      }
+      return space_.assumes(result->point) != is_special_ || !obeys_pins;
+    });
+    return field;
   }
 
   Result* fastest() {
-    std::vector<Result*> field = ledger_.ranking();
-    const double cut = field.front()->time_us() * obvious;
-    field.resize(std::min(field.size(), finalists));
-    std::erase_if(field, [&](const Result* result) { return result->time_us() > cut; });
-    if (field.size() > 1) {
-      race(field);
-      std::erase_if(field, [](const Result* result) { return !result->ok(); });
+    for (auto field = contenders(); !field.empty(); field = contenders()) {
+      const double cut = field.front()->time_us() * obvious;
+      field.resize(std::min(field.size(), finalists));
+      std::erase_if(field, [&](const Result* result) { return result->time_us() > cut; });
+      if (field.size() > 1) {
+        race(ledger_, field, until_);
+        std::erase_if(field, [](const Result* result) { return !result->ok(); });
+      }
+      if (!field.empty()) {
+        return std::ranges::min(field, {}, &Result::time_us);
+      }
     }
-    return field.empty() ? fastest() : std::ranges::min(field, {}, &Result::time_us);
+    return nullptr;
   }
 
-  [[nodiscard]] bool relaxes(std::size_t dimension) const {
-    return ledger_.space().dimensions()[dimension].axis->effect == Effect::rounding;
+  bool loses_little(Result& other, Result& winner, double margin) {
+    return other.ok() && winner.ok() && other.time_us() < winner.time_us() * obvious &&
+           !beats(ledger_, winner, other, margin, until_) && other.ok();
   }
 
-  /// Every step down this order gives up less precision, or else changes less.
-  [[nodiscard]] std::pair<std::size_t, std::size_t> complexity(const Point& point) const {
-    std::size_t relaxed = 0;
-    for (std::size_t d = 0; d < point.size(); ++d) {
-      relaxed += point[d] != 0 && relaxes(d) ? 1 : 0;
-    }
-    return {relaxed, changes(point)};
+  /// Nothing if the constraints forbid it.
+  [[nodiscard]] std::optional<Point> reverted(Point point, std::size_t dimension) const {
+    const bool can_revert = std::exchange(point[dimension], 0) != 0 && !is_forced(dimension);
+    return can_revert && space_.allows(point) ? std::optional(point) : std::nullopt;
   }
 
-  /// What there is instead of one change: the same without it and, for a relaxed flag, the best
+  /// What there is instead of one change: the same without it and, for a costly change, the best
   /// that does without it, since another cap or block may make up the loss.
-  std::vector<Result*> alternatives(const Point& point, std::size_t dimension) {
-    Point without = point;
-    without[dimension] = 0;
-    std::vector<Result*> found{ledger_.evaluate(without, until_)};
-    if (relaxes(dimension)) {
-      const auto ranking = ledger_.ranking();
-      const auto best = std::ranges::find_if(ranking, [&](const Result* other) {
-        return other->point[dimension] == 0 && complexity(other->point) < complexity(point);
+  std::vector<Result*> alternatives(const Point& point, std::size_t dimension, bool is_costly) {
+    const auto without = reverted(point, dimension);
+    if (!without) {
+      return {};
+    }
+    std::vector<Result*> found{ledger_.evaluate(*without, until_)};
+    if (is_costly) {
+      const auto field = contenders();
+      const auto best = std::ranges::find_if(field, [&](const Result* other) {
+        return other->point[dimension] == 0 &&
+               space_.complexity(other->point) < space_.complexity(point);
       });
-      found.push_back(best != ranking.end() && *best != found.front() ? *best : nullptr);
+      found.push_back(best != field.end() && *best != found.front() ? *best : nullptr);
     }
     std::erase_if(found, [](const Result* other) { return other == nullptr || !other->ok(); });
     std::ranges::sort(found, {}, &Result::time_us);
@@ -112,17 +114,19 @@ class Judge {
 
   Result* simpler_than(Result& winner) {
     const Point point = winner.point;
+    for (std::size_t d = 0; d < point.size() && ledger_.seconds() < until_; ++d) {
+      if (const auto without = reverted(point, d)) {
+        ledger_.request(*without);
+      }
+    }
     for (std::size_t d = 0; d < point.size(); ++d) {
-      for (Result* other : point[d] != 0 ? alternatives(point, d) : std::vector<Result*>{}) {
-        if (!winner.ok()) {
-          return fastest();
-        }
+      const bool is_costly = effect(d) == Effect::rounding || effect(d) == Effect::assumption;
+      for (Result* other : alternatives(point, d, is_costly)) {
         if (winner.point != point) {
           return &winner;  // a simpler point has turned out to give the same code
         }
-        if (other->ok() && complexity(other->point) < complexity(point) &&
-            other->time_us() < winner.time_us() * obvious &&
-            !beats(winner, *other, relaxes(d) ? worthwhile : measurable) && other->ok()) {
+        if (space_.complexity(other->point) < space_.complexity(point) &&
+            loses_little(*other, winner, is_costly ? worthwhile : measurable)) {
           return other;
         }
       }
@@ -130,12 +134,78 @@ class Judge {
     return nullptr;
   }
 
+  /// Takes arguments out of an assumption for as long as all of that together loses little. Most
+  /// can go, so the lists that follow are compiled ahead as if they will.
+  Result* trimmed(Result& whole, std::size_t dimension) {
+    const Point start = whole.point;
+    const auto listed = split(space_.dimensions()[dimension].values[start[dimension]], ',');
+    std::vector<std::string> names(listed.begin(), listed.end());
+    const auto dropping = [&](std::size_t from, std::size_t count) {
+      std::vector<std::string> rest = names;
+      const auto first = rest.begin() + static_cast<std::ptrdiff_t>(from);
+      rest.erase(first, first + static_cast<std::ptrdiff_t>(count));
+      return space_.with_names(start, dimension, rest);
+    };
+    Result* winner = &whole;
+    for (std::size_t next = 0;
+         next < names.size() && names.size() > 1 && ledger_.seconds() < until_;) {
+      for (std::size_t count = 1; count <= std::min(names.size() - next, ledger_.capacity());
+           ++count) {
+        ledger_.request(dropping(next, count));
+      }
+      Result* fewer = ledger_.evaluate(dropping(next, 1), until_);
+      if (fewer != nullptr && loses_little(*fewer, whole, worthwhile)) {
+        winner = fewer;
+        names.erase(names.begin() + static_cast<std::ptrdiff_t>(next));
+      } else {
+        ++next;
+      }
+    }
+    return winner;
+  }
+
+  /// Marks it as failed if not.
+  bool is_safe(Result& winner) {
+    const Point parameters = space_.parameters_of(winner.point);
+    if (changes(parameters) == 0) {
+      return true;
+    }
+    // One compile is worth waiting for beyond the budget, or all of the search would be lost.
+    const SharedBuild plain = ledger_.build(parameters, std::max(until_, ledger_.seconds() + 30));
+    std::string why =
+        plain ? objection(space_, winner.point, *plain) : "its parameters alone did not compile";
+    if (!why.empty()) {
+      winner.measurement = {.status = Status::wrong, .note = std::move(why)};
+    }
+    return winner.ok();
+  }
+
   Ledger& ledger_;
+  Space& space_;
+  bool is_special_;
   double until_;
 };
 
 }  // namespace
 
-Result& pick_winner(Ledger& ledger, double until) { return Judge(ledger, until).pick(); }
+Verdict pick_winners(Ledger& ledger, double until) {
+  const Space& space = ledger.space();
+  const bool is_forced = changes(space.forced()) != 0;
+  Result* special = nullptr;
+  if (is_forced || space.assumes(ledger.ranking().front()->point)) {
+    special = Judge(ledger, true, until).pick();
+  }
+  if (special != nullptr) {
+    ledger.evaluate(space.without(Effect::assumption, special->point), until);
+  }
+  // The races so far picked their luckiest, so only new ones are fair evidence.
+  Result* general = Judge(ledger, false, until).pick();
+  if (!beats(ledger, *general, ledger.baseline(), worthwhile, until)) {
+    general = &ledger.baseline();
+  }
+  const bool stays = special != nullptr && special->ok() && space.assumes(special->point) &&
+                     (is_forced || beats(ledger, *special, *general, worthwhile, until));
+  return {general->ok() ? general : &ledger.baseline(), stays ? special : nullptr};
+}
 
 }  // namespace hone

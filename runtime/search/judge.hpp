@@ -4,8 +4,13 @@
 
 namespace hone {
 
-/// Races the fastest results, takes from the winner every change that does not pay, and makes it
-/// beat the baseline in a race of its own. Gives the baseline if it does not.
-[[nodiscard]] Result& pick_winner(Ledger& ledger, double until);
+struct Verdict {
+  Result* general = nullptr;
+  Result* special = nullptr;  ///< null if no assumption pays
+};
+
+/// Races the fastest results, takes from the winners every change that does not pay, and makes the
+/// general one beat the baseline, and the special one beat that, in races of their own.
+[[nodiscard]] Verdict pick_winners(Ledger& ledger, double until);
 
 }  // namespace hone

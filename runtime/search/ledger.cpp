@@ -1,6 +1,7 @@
 #include "search/ledger.hpp"
 
 #include <algorithm>
+#include <set>
 
 #include "space/occupancy.hpp"
 #include "support/text.hpp"
@@ -13,7 +14,7 @@ constexpr double hopeless = 1.15;
 
 }  // namespace
 
-Ledger::Ledger(const Space& space, Builder& builder, Measurer& measurer, const Clock& clock)
+Ledger::Ledger(Space& space, Builder& builder, Measurer& measurer, const Clock& clock)
     : space_(space), builder_(builder), measurer_(measurer), clock_(clock) {
   builds_[space.baseline()] = Built{.build = space.situation().baseline};
 }
@@ -38,70 +39,130 @@ std::optional<Point> Ledger::collect(double until) {
   return point;
 }
 
+void Ledger::forget_requests(double until) {
+  while (collect(until)) {
+  }
+  std::erase_if(builds_,
+                [](const auto& entry) { return entry.second && changes(entry.first) != 0; });
+}
+
+std::string Ledger::code(const Point& point) const {
+  const Point build_point = space_.build_of(point);
+  const SharedBuild& built = builds_.at(build_point).value().build;
+  // The user's parameters may change the launch where they do not change the code.
+  return built ? cat(built->code,
+                     space_.situation().shape_for ? space_.flags(space_.parameters_of(point)) : "")
+               : "";
+}
+
+std::optional<double> Ledger::time(const Point& point) {
+  const Result* result = evaluate(point, 0);
+  return result != nullptr && result->ok() ? std::optional(result->time_us()) : std::nullopt;
+}
+
 Reference Ledger::prepare() {
   const Point point = space_.baseline();
-  const Candidate candidate{space_.situation().baseline, space_.geometry(point)};
+  const Candidate candidate{space_.situation().baseline,
+                            space_.geometry(point, *space_.situation().baseline)};
   Reference reference = measurer_.prepare(candidate);
   if (reference.inconclusive.empty()) {
     Result& result = results_.emplace_back(
         Result{candidate, {.times_us = reference.times_us, .error = 0.0}, point});
     by_identity_[identity(candidate)] = by_point_[point] = &result;
     order_.push_back(point);
-    best_us_ = result.time_us();
+    best_us_ = best_general_us_ = result.time_us();
     ++timed_;
   }
   return reference;
+}
+
+const std::optional<Built>& Ledger::await(const Point& point, double until) {
+  request(point);
+  const std::optional<Built>& built = builds_.at(space_.build_of(point));
+  while (!built && collect(until)) {
+  }
+  return built;
+}
+
+SharedBuild Ledger::build(const Point& point, double until) {
+  const std::optional<Built>& built = await(point, until);
+  return built ? built->build : nullptr;
 }
 
 Result* Ledger::evaluate(const Point& point, double until) {
   if (const auto known = by_point_.find(point); known != by_point_.end()) {
     return known->second;
   }
-  request(point);
-  const std::optional<Built>& built = builds_.at(space_.build_of(point));
-  while (!built) {
-    if (!collect(until)) {
-      return nullptr;
-    }
+  const std::optional<Built>& built = await(point, until);
+  if (!built) {
+    return nullptr;
   }
-  Result& result = measure(point, *built);
-  by_point_[point] = &result;
   order_.push_back(point);
-  return &result;
+  return by_point_[point] = &measure(point, *built);
+}
+
+Result& Ledger::reject(const Point& point, Candidate candidate, Status status, std::string note) {
+  return results_.emplace_back(
+      Result{std::move(candidate), {.status = status, .note = std::move(note)}, point});
 }
 
 Result& Ledger::measure(const Point& point, const Built& built) {
   if (!built.build) {
-    return results_.emplace_back(
-        Result{{}, {.status = Status::compile_failed, .note = built.failure}, point});
+    return reject(point, {}, Status::compile_failed, built.failure);
   }
-  const Candidate candidate{built.build, space_.geometry(point)};
+  Candidate candidate{built.build};
+  try {
+    candidate.geometry = space_.geometry(point, *built.build);
+  } catch (const ArgumentError& error) {
+    return reject(point, {}, Status::cannot_launch, error.what());
+  }
+  const Situation& situation = space_.situation();
   std::string obstacle =
-      launch_obstacle(space_.situation().architecture, *built.build, candidate.geometry);
+      built.build->traits.parameter_sizes != situation.baseline->traits.parameter_sizes
+          ? "it takes other arguments than the baseline"
+          : launch_obstacle(situation.architecture, *built.build, candidate.geometry);
   if (!obstacle.empty()) {
-    return results_.emplace_back(
-        Result{candidate, {.status = Status::cannot_launch, .note = std::move(obstacle)}, point});
+    return reject(point, candidate, Status::cannot_launch, std::move(obstacle));
   }
   const std::string key = identity(candidate);
   if (const auto same = by_identity_.find(key); same != by_identity_.end()) {
     Result& result = *same->second;
-    if (changes(point) < changes(result.point)) {
+    if (space_.complexity(point) < space_.complexity(result.point)) {
       result.point = point;
       result.candidate = candidate;
     }
     return result;
   }
-  const double start = seconds();
-  Result& result = results_.emplace_back(
-      Result{candidate, measurer_.check(candidate, best_us_ * hopeless), point});
-  trial_seconds_ += seconds() - start;
+  const bool assumes = space_.assumes(point);
+  Result& result = results_.emplace_back(Result{
+      candidate, measurer_.check(candidate, (assumes ? best_us_ : best_general_us_) * hopeless),
+      point});
   ++timed_;
   by_identity_[key] = &result;
-  best_us_ = result.ok() ? std::min(best_us_, result.time_us()) : best_us_;
+  check_coverage(result);
+  if (result.ok()) {
+    best_us_ = std::min(best_us_, result.time_us());
+    best_general_us_ = assumes ? best_general_us_ : std::min(best_general_us_, result.time_us());
+  }
   return result;
 }
 
-void Ledger::time(Result& result, std::vector<double>& times) {
+// A smaller grid that leaves work out can pass a tolerance, where each update is small beside the
+// value. But threads that work alone must compute just what they do in the full grid.
+void Ledger::check_coverage(Result& result) {
+  const Traits& traits = result.candidate.build->traits;
+  if (!result.ok() || space_.variant(result.point).waves == 0 || traits.cooperates ||
+      traits.has_atomics || space_.build_of(result.point) == result.point) {
+    return;
+  }
+  const Result* full = evaluate(space_.build_of(result.point), 0);
+  if (full->ok() && full->measurement.error != result.measurement.error) {
+    result.measurement = {.status = Status::wrong,
+                          .note = "its output depends on the size of the grid"};
+  }
+}
+
+void Ledger::time_again(Result& result, std::vector<double>& times) {
   Measurement measurement = measurer_.time(result.candidate);
   if (measurement.status == Status::ok) {
     times.push_back(measurement.times_us.front());
@@ -145,15 +206,21 @@ Trial Ledger::trial(const Point& point) const {
 }
 
 std::vector<Trial> Ledger::trials() const {
-  std::vector<Trial> all(order_.size());
-  std::ranges::transform(order_, all.begin(), [&](const Point& point) { return trial(point); });
+  std::vector<Trial> all;
+  std::set<Point> builds_listed;
+  for (const Point& point : order_) {
+    if (builds_listed.insert(space_.build_of(point)).second ||
+        by_point_.at(point)->point == point) {
+      all.push_back(trial(point));
+    }
+  }
   return all;
 }
 
 std::string Ledger::identity(const Candidate& candidate) {
   const Geometry& geometry = candidate.geometry;
   return cat(candidate.build->code, ' ', to_string(geometry.grid), ' ', to_string(geometry.block),
-             ' ', geometry.shared_bytes);
+             ' ', geometry.shared_bytes, ' ', geometry.carveout);
 }
 
 }  // namespace hone

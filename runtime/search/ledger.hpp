@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "search/domain.hpp"
 #include "search/seams.hpp"
 #include "space/space.hpp"
 
@@ -14,52 +15,56 @@ namespace hone {
 struct Result {
   Candidate candidate;
   Measurement measurement;
-  Point point;  ///< the one that stands for it in the report
+  Point point;  ///< the simplest that gives it
 
   [[nodiscard]] bool ok() const { return measurement.status == Status::ok; }
   [[nodiscard]] double time_us() const { return median(measurement.times_us); }
 };
 
 /// All that one tuning has built and measured, so that nothing is done twice.
-class Ledger {
+class Ledger final : public Evaluator {
  public:
-  Ledger(const Space& space, Builder& builder, Measurer& measurer, const Clock& clock);
+  Ledger(Space& space, Builder& builder, Measurer& measurer, const Clock& clock);
 
-  [[nodiscard]] const Space& space() const { return space_; }
-  [[nodiscard]] double seconds() const { return clock_.seconds(); }
+  [[nodiscard]] Space& space() { return space_; }
 
-  /// Starts the point's compile, unless that has been done.
-  void request(const Point& point);
-  [[nodiscard]] std::size_t pending() const { return pending_; }
-  /// Whether a request now would start at once, or follow straight on a compile that is running.
-  [[nodiscard]] bool has_room() const { return pending_ < 2 * builder_.capacity(); }
-  /// Takes in one compile, waiting at most until then, and gives its point.
-  std::optional<Point> collect(double until);
+  void request(const Point& point) override;
+  [[nodiscard]] std::size_t capacity() const override { return builder_.capacity(); }
+  [[nodiscard]] std::size_t pending() const override { return pending_; }
+  std::optional<Point> collect(double until) override;
+  [[nodiscard]] std::string code(const Point& point) const override;
+  std::optional<double> time(const Point& point) override;
+  [[nodiscard]] double seconds() const override { return clock_.seconds(); }
 
+  /// Lets a new search ask for the same builds again.
+  void forget_requests(double until);
   /// Must come before any evaluation.
   Reference prepare();
+  /// Null if its compile has not ended by then, or has failed.
+  SharedBuild build(const Point& point, double until);
   /// Null if its compile has not ended by then.
   Result* evaluate(const Point& point, double until);
   /// Adds one time to `times`, or marks the result as failed.
-  void time(Result& result, std::vector<double>& times);
+  void time_again(Result& result, std::vector<double>& times);
 
   [[nodiscard]] Result& baseline() { return results_.front(); }
   /// Those that passed, fastest first.
   [[nodiscard]] std::vector<Result*> ranking();
   /// How many ran on the GPU.
   [[nodiscard]] int timed() const { return timed_; }
-  /// The mean time that one of them took.
-  [[nodiscard]] double seconds_per_trial() const { return trial_seconds_ / std::max(timed_, 1); }
 
   [[nodiscard]] Trial trial(const Point& point) const;
-  /// The baseline first.
+  /// The baseline first. Of the points that repeat another, it has one for each build.
   [[nodiscard]] std::vector<Trial> trials() const;
 
  private:
+  const std::optional<Built>& await(const Point& point, double until);
   Result& measure(const Point& point, const Built& built);
+  void check_coverage(Result& result);
+  Result& reject(const Point& point, Candidate candidate, Status status, std::string note);
   [[nodiscard]] static std::string identity(const Candidate& candidate);
 
-  const Space& space_;
+  Space& space_;
   Builder& builder_;
   Measurer& measurer_;
   const Clock& clock_;
@@ -70,9 +75,9 @@ class Ledger {
   std::map<std::string, Result*> by_identity_;
   std::map<Point, Result*> by_point_;
   std::vector<Point> order_;
+  double best_general_us_ = 0;
   double best_us_ = 0;
   int timed_ = 0;
-  double trial_seconds_ = 0;
 };
 
 }  // namespace hone

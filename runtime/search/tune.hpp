@@ -1,9 +1,11 @@
 #pragma once
 
+#include <cstddef>
+#include <functional>
+#include <optional>
 #include <string>
 #include <vector>
 
-#include "search/explorer.hpp"
 #include "search/seams.hpp"
 #include "space/space.hpp"
 
@@ -12,13 +14,16 @@ namespace hone {
 struct TuneRequest {
   Space space;
   double budget_seconds = 0;
-  ProgressCallback progress;
+  bool is_exhaustive = false;
+  std::function<void(std::size_t done, std::size_t total)> progress;
 };
 
 struct Tuning {
   Trial baseline;
   Trial winner;
-  SharedBuild build;  ///< the winner's
+  Trial general;
+  Pick general_pick;
+  std::optional<Pick> special_pick;  ///< the winner's, if it assumes something
   std::vector<Trial> trials;
   int timed = 0;
   bool cut_by_budget = false;

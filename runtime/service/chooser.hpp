@@ -1,19 +1,20 @@
 #pragma once
 
 #include <chrono>
-#include <functional>
+#include <memory>
 #include <optional>
 
 #include "cuda/device.hpp"
+#include "dispatch/plan.hpp"
+#include "dispatch/watcher.hpp"
+#include "search/tune.hpp"
 #include "service/program_state.hpp"
-#include "trial/call.hpp"
 
 namespace hone {
 
-/// A choice, loaded and ready.
 struct Decision {
-  Report report;
-  Modules::Entry entry;
+  std::unique_ptr<const Plan> plan;
+  Report report;         ///< for the log
   bool is_final = true;  ///< or else a later launch should choose again
   bool is_warning = false;
 };
@@ -23,29 +24,33 @@ struct Decision {
 class Chooser {
  public:
   Chooser(detail::ServiceState& service, const Subject& subject, const Signature& signature,
-          Modules& modules, const ShapeData& shape, std::vector<PassedArgument> arguments);
+          Modules& modules, const Request& request, const Watcher& watcher);
 
   [[nodiscard]] Decision choose();
+  /// Adds a specialisation for this call. There is no plan if that cannot be done now.
+  [[nodiscard]] Decision specialise(const Choice& so_far);
 
  private:
-  [[nodiscard]] Decision decide();
   [[nodiscard]] std::optional<Decision> from_cache();
   [[nodiscard]] Space make_space();
-  [[nodiscard]] Decision tune_in_turn(const Space& space);
-  [[nodiscard]] Choice tune(const Space& space);
-  [[nodiscard]] Choice baseline(const Space& space, Outcome outcome, std::string reason) const;
-  [[nodiscard]] Decision adopt(const Choice& choice);
-  [[nodiscard]] Decision keep(Choice choice);
+  /// Nothing if another process has meanwhile put a choice into the cache.
+  [[nodiscard]] std::optional<Choice> tune_in_turn(const Space& space, bool may_yield);
+  [[nodiscard]] Tuning tune(const Space& space);
+  [[nodiscard]] Choice untimed(const Space& space, Outcome outcome, std::string reason);
+  [[nodiscard]] Choice choice_of(const Space& space, Tuning tuning, Outcome outcome) const;
+  [[nodiscard]] Decision adopt(Choice choice) const;
+  [[nodiscard]] Decision keep(Choice choice) const;
 
   detail::ServiceState& service_;
   const Subject& subject_;
   const Signature& signature_;
   Modules& modules_;
-  const ShapeData& shape_;
-  std::vector<PassedArgument> arguments_;
+  const Request& request_;
+  const Watcher& watcher_;
   std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
   Seconds waited_{};
   cuda::Device device_ = cuda::current_device();
+  std::string target_;
   Report blank_;
   std::string key_;
   int compiled_ = 0;

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "cuda/device.hpp"
+#include "service/preparation.hpp"
 #include "space/occupancy.hpp"
 #include "support/text.hpp"
 
@@ -33,13 +34,16 @@ std::vector<std::string> architectures(const InspectOptions& options, const Tool
 }
 
 /// The compile axes alone, at the block that was asked for or else the baseline's.
-Space space_for(const Subject& subject, const InspectOptions& options, SharedBuild baseline,
-                const std::string& arch) {
+Space space_for(Compiler& compiler, const Subject& subject, const Signature& signature,
+                const InspectOptions& options, const std::string& arch) {
   const auto space = [&](const Shape& shape) {
     const ShapeData data = shape.shared_bytes(options.shared_bytes).data();
     check_shape(data, subject.pinned.kernel);
-    return Space(subject.pinned, {baseline, data, known_architecture(parse_capability(arch)),
-                                  subject.tolerance == exact});
+    int compiled = 0;
+    return prepare_space(
+        compiler, subject, signature, arch,
+        {nullptr, data, known_architecture(parse_capability(arch)), subject.tolerance == exact},
+        compiled);
   };
   const std::int64_t block =
       options.block != 0 ? options.block : space(threads(1 << 20)).situation().block.count();
@@ -59,10 +63,10 @@ Inspection inspect(detail::ServiceState& service, const Subject& subject,
   Compiler& compiler = service.compiler();
   const Toolchain toolchain = compiler.toolchain();
   const auto archs = architectures(options, toolchain);
-  const Recipe plain = subject.pinned.baseline_recipe();
-  Inspection inspection{
-      subject.pinned.kernel, subject.source->path(), "NVRTC " + toolchain.version,
-      compiler.describe(*subject.source, plain, archs.front()).public_parameters()};
+  const Signature signature =
+      compiler.describe(*subject.source, subject.pinned.baseline_recipe(), archs.front());
+  Inspection inspection{subject.pinned.kernel, subject.source->path(), "NVRTC " + toolchain.version,
+                        signature.public_parameters()};
 
   struct Job {
     InspectedVariant variant;
@@ -70,9 +74,8 @@ Inspection inspect(detail::ServiceState& service, const Subject& subject,
   };
   std::vector<Job> jobs;
   for (const std::string& arch : archs) {
-    const Space space =
-        space_for(subject, options, compiler.start(subject.source, plain, arch).get().build, arch);
-    for (const Point& point : space.points(true)) {
+    const Space space = space_for(compiler, subject, signature, options, arch);
+    for (const Point& point : space.builds()) {
       jobs.push_back({{.arch = arch,
                        .flags = space.flags(point),
                        .block = space.situation().block.count(),

@@ -10,12 +10,14 @@ const std::string& Kernel::name() const noexcept { return state_->name(); }
 
 std::vector<Parameter> Kernel::signature() const { return state_->signature().public_parameters(); }
 
-void Kernel::launch_list(const Shape& shape, const Argument* arguments, std::size_t count) const {
-  state_->launch(shape.data(), {arguments, count});
+void Kernel::launch_list(const ShapeSource& shape, const Argument* arguments,
+                         std::size_t count) const {
+  state_->launch(shape, {arguments, count});
 }
 
-Report Kernel::tune_list(const Shape& shape, const Argument* arguments, std::size_t count) const {
-  return state_->tune(shape.data(), {arguments, count});
+Report Kernel::tune_list(const ShapeSource& shape, const Argument* arguments,
+                         std::size_t count) const {
+  return state_->tune(shape, {arguments, count});
 }
 
 }  // namespace hone

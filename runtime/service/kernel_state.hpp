@@ -1,36 +1,39 @@
 #pragma once
 
+#include <optional>
 #include <span>
 
 #include "dispatch/binder.hpp"
 #include "dispatch/slots.hpp"
-#include "service/program_state.hpp"
+#include "service/chooser.hpp"
 
 namespace hone::detail {
 
 class KernelState {
  public:
-  KernelState(ProgramState& program, Subject subject);
+  KernelState(ProgramState& program, Subject subject, Constraints constraints = {});
 
   [[nodiscard]] const std::string& name() const { return subject_.pinned.kernel; }
   [[nodiscard]] const Signature& signature() const { return signature_; }
 
-  void launch(const ShapeData& shape, std::span<const Argument> arguments);
-  [[nodiscard]] Report tune(const ShapeData& shape, std::span<const Argument> arguments);
+  void launch(const ShapeSource& source, std::span<const Argument> arguments);
+  [[nodiscard]] Report tune(const ShapeSource& source, std::span<const Argument> arguments);
 
  private:
-  struct Request {
-    const ShapeData& shape;
-    std::span<const Argument> arguments;
-    BoundArguments& bound;
-  };
-
-  /// `insist` chooses again even where an earlier attempt says to wait.
-  [[nodiscard]] const Plan& plan_for(const Request& request, bool insist);
-  void choose(Slot& slot, const Request& request);
+  /// Checks the call, and unless it has no threads hands `use` the plan and the variant for it.
+  /// `insist` chooses now what launches would wait for.
+  template <class Use>
+  void resolve(const ShapeSource& source, std::span<const Argument> arguments, bool insist,
+               Use use);
+  [[nodiscard]] const Plan& unsettled_plan(Slot& slot, const Request& request, bool insist);
+  void after_miss(Slot& slot, const Request& request, bool insist);
+  [[nodiscard]] Chooser chooser(const Slot& slot, const Request& request);
+  void install(Slot& slot, Decision decision);
 
   ProgramState& program_;
   Subject subject_;
+  Constraints constraints_;
+  ParameterValues baseline_parameters_;
   Signature signature_;
   Binder binder_;
   Slots slots_;

@@ -1,7 +1,7 @@
 #include "hone/program.hpp"
 
 #include "service/inspector.hpp"
-#include "service/program_state.hpp"
+#include "service/kernel_state.hpp"
 #include "support/files.hpp"
 #include "support/text.hpp"
 
@@ -40,7 +40,16 @@ Program Program::from_source(const std::string& text, const Options& options) {
 }
 
 Kernel Program::kernel(const std::string& name, const KernelOptions& options) const {
-  return Kernel({state_, &state_->kernel(checked_name(name), options)});
+  if (options.parameters.empty() && options.constraints.empty()) {
+    return Kernel({state_, &state_->kernel(checked_name(name), options)});
+  }
+  // Constraints cannot be compared, so such a kernel is never taken for one asked for before.
+  const auto owner =
+      std::make_shared<std::pair<decltype(state_), std::optional<detail::KernelState>>>(
+          state_, std::nullopt);
+  return Kernel(
+      {owner, &owner->second.emplace(*state_, state_->subject(checked_name(name), options),
+                                     options.constraints)});
 }
 
 void Program::set_global(const std::string& name, const void* data, std::size_t bytes,

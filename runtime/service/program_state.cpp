@@ -55,7 +55,7 @@ ProgramState::~ProgramState() = default;
 
 KernelState& ProgramState::kernel(const std::string& name, const KernelOptions& options) {
   // This stops compiling when there is a new option, which must then be in the key.
-  const auto& [flags, precision, budget] = options;
+  const auto& [flags, precision, budget, parameters, constraints] = options;
   // Checked first, since a NaN would equal any other precision in the map.
   (void)service_->configuration().precision_for(precision);
   const KernelKey key{name, flags, precision, budget};
@@ -76,6 +76,7 @@ Subject ProgramState::subject(const std::string& kernel, const KernelOptions& op
   Subject subject{source_, service_->pin(kernel, in_code),
                   configuration.precision_for(options.precision ? options.precision : precision_),
                   configuration.budget_for(options.budget ? options.budget : budget_)};
+  subject.pinned.declare(options.parameters);
   std::vector<std::string>& compiler_options = subject.pinned.pins.options;
   if (const auto wanted = search_options(compiler_options); wanted != gathered_with_) {
     subject.source = std::make_shared<const Source>(gather_source(origin_, wanted));
@@ -88,13 +89,15 @@ Signature ProgramState::describe(const Subject& subject) const {
   const Recipe recipe = subject.pinned.baseline_recipe();
   Signature signature;
   try {
-    signature = service_->compiler().describe(*subject.source, recipe, describing_arch);
+    signature = service_->compiler().describe(*subject.source, recipe,
+                                              subject.pinned.target_for(describing_arch));
   } catch (const CompileError&) {
     const auto arch = present_arch();
     if (!arch || *arch == describing_arch) {
       throw;
     }
-    signature = service_->compiler().describe(*subject.source, recipe, *arch);
+    signature =
+        service_->compiler().describe(*subject.source, recipe, subject.pinned.target_for(*arch));
   }
   const std::lock_guard lock(mutex_);
   for (const Named& global : signature.globals) {
@@ -155,10 +158,11 @@ void ProgramState::get_global(const std::string& name, void* data, std::size_t b
   if (loaded.find_global(name) == nullptr) {
     const Subject whole = subject("", {});
     const std::string arch = cuda::current_device().architecture.name();
-    (void)loaded.load(*service_->compiler()
-                           .start(whole.source, whole.pinned.baseline_recipe(), arch)
-                           .get()
-                           .build);
+    (void)loaded.load(
+        *service_->compiler()
+             .start(whole.source, whole.pinned.baseline_recipe(), whole.pinned.target_for(arch))
+             .get()
+             .build);
   }
   if (loaded.find_global(name) == nullptr) {
     throw CompileError(

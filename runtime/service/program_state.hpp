@@ -37,6 +37,7 @@ class ProgramState {
   [[nodiscard]] ServiceState& service() const { return *service_; }
 
   /// The same one for the same name and options, so that to ask in a loop chooses only once.
+  /// The options must have no user parameters or constraints.
   [[nodiscard]] KernelState& kernel(const std::string& name, const KernelOptions& options);
 
   /// An empty name gives the program as a whole.

@@ -3,12 +3,38 @@
 #include <algorithm>
 #include <array>
 
+#include "support/text.hpp"
+
 namespace hone {
 
 std::span<const Axis* const> all_axes() {
-  static constexpr std::array axes{&ftz_axis,       &prec_div_axis, &prec_sqrt_axis, &fmad_axis,
-                                   &fast_math_axis, &register_axis, &block_axis};
+  static constexpr std::array axes{
+      &ftz_axis,       &prec_div_axis,    &prec_sqrt_axis, &fmad_axis,
+      &fast_math_axis, &register_axis,    &bounds_axis,    &spilling_axis,
+      &usage_axis,     &load_policy_axis, &carveout_axis,  &fold_axis,
+      &restrict_axis,  &align_axis,       &waves_axis,     &block_axis};
   return axes;
+}
+
+std::optional<std::string> parse_switch(std::string_view text) {
+  const std::string lower = lowercase(text);
+  if (lower == "true" || lower == "1") {
+    return "true";
+  }
+  return lower == "false" || lower == "0" ? std::optional<std::string>("false") : std::nullopt;
+}
+
+Wrapper& wrapper_of(Variant& variant, const Situation& situation) {
+  if (!variant.recipe.wrapper) {
+    // The kernel's own bounds move to the wrapper.
+    const Traits& traits = situation.baseline->traits;
+    variant.recipe.wrapper = {
+        .parameters = static_cast<std::uint32_t>(traits.parameter_sizes.size()),
+        .max_threads = traits.has_launch_bounds ? traits.max_threads : 0,
+        .min_blocks = traits.min_blocks,
+        .max_registers = traits.max_registers};
+  }
+  return *variant.recipe.wrapper;
 }
 
 const Axis* find_axis(std::string_view name) {

@@ -47,11 +47,6 @@ std::vector<std::size_t> open_dimensions(const ShapeData& shape) {
   return open.empty() ? std::vector<std::size_t>{0} : open;
 }
 
-bool within_limits(const ShapeData& shape, const Dim& block) {
-  return shape.max_block == 0 ||
-         (block.count() >= shape.min_block && block.count() <= shape.max_block);
-}
-
 /// The largest launch of the shape's size class, for which a choice must hold too.
 ShapeData largest_of_class(ShapeData shape) {
   const auto up = [](std::int64_t size) {
@@ -74,8 +69,7 @@ std::vector<Dim> possible_blocks(const ShapeData& shape) {
     for (block.y = 1; block.y <= most[1]; block.y *= 2) {
       for (block.x = 1; block.x <= most[0]; block.x *= 2) {
         if (block.count() >= warp_size && block.count() <= max_block_threads &&
-            within_limits(shape, block) &&
-            fits_within(geometry_for(largest, block).grid, max_grid)) {
+            takes_block(shape, block) && fits_within(geometry_for(largest, block).grid, max_grid)) {
           blocks.push_back(block);
         }
       }
@@ -131,7 +125,8 @@ std::optional<std::string> parse_block(std::string_view text) {
   return block ? std::optional(to_string(*block)) : std::nullopt;
 }
 
-void apply_block(const Axis& /*axis*/, const std::string& value, Variant& variant) {
+void apply_block(const Axis& /*axis*/, const std::string& value, const Situation& /*situation*/,
+                 Variant& variant) {
   variant.block = parse_dim(value).value();
 }
 
@@ -166,7 +161,7 @@ std::optional<Dim> pinned_block(const Situation& situation, const std::string& v
     block = dim_of(sizes);
   }
   const bool is_allowed = !situation.shape.block_is_fixed && is_free(situation) &&
-                          within_limits(situation.shape, block) && fits_within(block, max_block);
+                          takes_block(situation.shape, block) && fits_within(block, max_block);
   return is_allowed || block == baseline_block(situation) ? std::optional(block) : std::nullopt;
 }
 

@@ -4,20 +4,14 @@
 namespace hone {
 namespace {
 
-std::optional<std::string> parse_switch(std::string_view text) {
-  const std::string lower = lowercase(text);
-  if (lower == "true" || lower == "1") {
-    return "true";
-  }
-  return lower == "false" || lower == "0" ? std::optional<std::string>("false") : std::nullopt;
-}
-
-void pass_on(const Axis& axis, const std::string& value, Variant& variant) {
+void pass_on(const Axis& axis, const std::string& value, const Situation& /*situation*/,
+             Variant& variant) {
   variant.recipe.options.push_back(cat("--", axis.name, '=', value));
 }
 
 /// NVRTC lets --ftz and the like beat this one, so it adds only the fast sinf, expf and so on.
-void apply_fast_math(const Axis& /*axis*/, const std::string& value, Variant& variant) {
+void apply_fast_math(const Axis& /*axis*/, const std::string& value, const Situation& /*situation*/,
+                     Variant& variant) {
   if (value == "true") {
     variant.recipe.options.emplace_back("--use_fast_math");
   }
@@ -52,8 +46,15 @@ Offer offer_roots(const Situation& situation) {
 
 constexpr Axis maths_axis(std::string_view name, std::string_view plain, bool on_request,
                           decltype(Axis::offer) offer, decltype(Axis::apply) apply = pass_on) {
-  return {name,         plain, "true, false", Effect::rounding, true, on_request,
-          parse_switch, offer, apply};
+  return {.name = name,
+          .plain = plain,
+          .takes = "true, false",
+          .bare = name == "use_fast_math" ? "true" : "",
+          .effect = Effect::rounding,
+          .on_request = on_request,
+          .parse = parse_switch,
+          .offer = offer,
+          .apply = apply};
 }
 
 }  // namespace

@@ -139,9 +139,15 @@ class WordReader {
     const auto* const spelling = std::ranges::find_if(valued_options, [&](const Spelling& known) {
       return name == known.name || name == known.long_name;
     });
-    if (const Axis* axis = find_axis(name)) {
-      const bool is_bare = axis == &fast_math_axis && name == body;
-      pins_.axes[std::string(name)] = axis_value(*axis, is_bare ? "true" : value());
+    if (name == rest_flag) {
+      const std::string& rest = pins_.axes[std::string(name)] = value();
+      if (rest != "baseline" && rest != searched) {
+        throw SettingError(cat("found -rest=", rest, ", but it takes baseline or auto"));
+      }
+    } else if (const Axis* axis = find_axis(name)) {
+      const bool is_bare = !axis->bare.empty() && name == body;
+      pins_.axes[std::string(name)] =
+          axis_value(*axis, is_bare ? std::string(axis->bare) : value());
     } else if (spelling != valued_options.end() && !spelling->becomes.empty()) {
       pins_.add_option(cat(spelling->becomes, value()));
     } else if (spelling != valued_options.end()) {

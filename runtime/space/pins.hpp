@@ -10,6 +10,9 @@ namespace hone {
 /// The value that asks for an axis to be searched.
 inline constexpr std::string_view searched = "auto";
 
+/// `-rest=baseline` keeps every axis that the flags do not name at the baseline's value.
+inline constexpr std::string_view rest_flag = "rest";
+
 /// What the user's flags say.
 struct Pins {
   std::map<std::string, std::string, std::less<>> axes;

@@ -3,100 +3,46 @@
 #include <algorithm>
 
 #include "hone/error.hpp"
-#include "space/block_axis.hpp"
 #include "space/occupancy.hpp"
 #include "support/text.hpp"
 
 namespace hone {
-namespace {
 
-const std::string* pin_of(const Pins& pins, const Axis& axis) {
-  const auto found = pins.axes.find(axis.name);
-  return found == pins.axes.end() || found->second == searched ? nullptr : &found->second;
-}
-
-bool is_in_play(const Pins& pins, const Axis& axis) {
-  return !axis.on_request || pins.axes.contains(axis.name);
-}
-
-std::string baseline_value(const Pins& pins, const Axis& axis) {
-  const std::string* pin = pin_of(pins, axis);
-  return pin != nullptr ? *pin : std::string(axis.plain);
-}
-
-}  // namespace
-
-Recipe Pinned::baseline_recipe() const {
-  Variant variant{{kernel, pins.options}};
-  for (const Axis* axis : all_axes()) {
-    if (axis->compiles && is_in_play(pins, *axis)) {
-      axis->apply(*axis, baseline_value(pins, *axis), variant);
-    }
-  }
-  return variant.recipe;
-}
-
-Space::Space(Pinned pinned, Situation situation)
-    : pinned_(std::move(pinned)), situation_(std::move(situation)) {
-  settle_block();
-  if (situation_.baseline->is_stateful()) {
-    notes_.emplace_back("only the launch is tuned, since the program keeps state in its globals");
-  }
-  for (const Axis* axis : all_axes()) {
-    if (is_in_play(pinned_.pins, *axis) &&
-        (axis != &block_axis || !situation_.shape.block_is_fixed)) {
-      add_dimension(*axis);
-    }
-  }
-}
-
-void Space::settle_block() {
-  situation_.block = baseline_block(situation_);
-  if (const std::string* pin = pin_of(pinned_.pins, block_axis)) {
-    const auto block = pinned_block(situation_, *pin);
-    situation_.block = block.value_or(situation_.block);
-    if (!block) {
-      warnings_.push_back(
-          cat(pinned_.kernel, ": -block=", *pin, " is ignored, since ",
-              situation_.shape.block_is_fixed
-                  ? "the launch fixes the block"
-                  : "the kernel may depend on its block and no block_limits() allow it"));
-    }
-  }
-  const std::string obstacle = launch_obstacle(situation_.architecture, *situation_.baseline,
-                                               geometry_for(situation_.shape, situation_.block));
-  if (!obstacle.empty()) {
-    throw ArgumentError(cat(pinned_.kernel, " cannot be launched: ", obstacle));
-  }
-}
-
-void Space::add_dimension(const Axis& axis) {
-  Dimension& dimension = dimensions_.emplace_back(Dimension{
-      &axis,
-      {&axis == &block_axis ? to_string(situation_.block) : baseline_value(pinned_.pins, axis)}});
-  if (pin_of(pinned_.pins, axis) != nullptr ||
-      (axis.compiles && situation_.baseline->is_stateful())) {
-    return;
-  }
-  const Offer offer = axis.offer(situation_);
-  dimension.values.insert(dimension.values.end(), offer.values.begin(), offer.values.end());
-  if (!offer.note.empty()) {
-    notes_.push_back(offer.note);
-  }
-}
+Point Space::forced() const { return keeping(Point(dimensions_.size(), 1), &Dimension::is_forced); }
 
 double Space::size() const {
   double product = 1;
   for (const Dimension& dimension : dimensions_) {
-    product *= static_cast<double>(dimension.values.size());
+    product *= dimension.is_forced ? 1 : static_cast<double>(dimension.values.size());
   }
   return product;
 }
 
-std::vector<Point> Space::points(bool compiled) const {
+bool Space::allows(const Point& point) const {
+  const auto changed = [&](const Axis& axis) {
+    const auto found = std::ranges::find(dimensions_, &axis, &Dimension::axis);
+    return found != dimensions_.end() && point[found - dimensions_.begin()] != 0;
+  };
+  if (!changed(bounds_axis)) {
+    return !situation_.satisfies || situation_.satisfies(variant(parameters_of(point)).parameters);
+  }
+  if (changed(register_axis)) {
+    return false;  // the bounds would beat the cap
+  }
+  const Variant full = variant(without(Effect::assumption, point));
+  if (situation_.satisfies && !situation_.satisfies(full.parameters)) {
+    return false;
+  }
+  const ShapeData shape =
+      situation_.shape_for ? situation_.shape_for(full.parameters) : situation_.shape;
+  return (shape.block_is_fixed ? shape.block : full.block).count() <=
+         full.recipe.wrapper->max_threads;
+}
+
+std::vector<Point> Space::builds() const {
   std::vector<Point> all{baseline()};
   for (std::size_t d = 0; d < dimensions_.size(); ++d) {
-    const std::size_t before = dimensions_[d].axis->compiles == compiled ? all.size() : 0;
+    const std::size_t before = dimensions_[d].axis->compiles ? all.size() : 0;
     for (std::size_t i = 0; i < before; ++i) {
       for (Point point = all[i]; ++point[d] < dimensions_[d].values.size();) {
         all.push_back(point);
@@ -107,40 +53,123 @@ std::vector<Point> Space::points(bool compiled) const {
   return all;
 }
 
-Point Space::build_of(Point point) const {
+Point Space::keeping(Point point, const std::function<bool(const Dimension&)>& kept) const {
   for (std::size_t d = 0; d < dimensions_.size(); ++d) {
-    point[d] = dimensions_[d].axis->compiles ? point[d] : 0;
+    point[d] = kept(dimensions_[d]) ? point[d] : 0;
   }
   return point;
 }
 
-Variant Space::variant(const Point& point) const {
-  Variant variant{{pinned_.kernel, pinned_.pins.options}, situation_.block};
+Point Space::build_of(const Point& point) const {
+  return keeping(point, [](const Dimension& dimension) { return dimension.axis->compiles; });
+}
+
+Point Space::without(Effect effect, const Point& point) const {
+  return keeping(point,
+                 [&](const Dimension& dimension) { return dimension.axis->effect != effect; });
+}
+
+Point Space::parameters_of(const Point& point) const {
+  return keeping(point,
+                 [](const Dimension& dimension) { return dimension.axis == &parameter_axis; });
+}
+
+Point Space::with_names(Point point, std::size_t dimension, const std::vector<std::string>& names) {
+  std::vector<std::string>& values = dimensions_[dimension].values;
+  const std::string value = names.empty() ? values.front() : join(names, ",");
+  point[dimension] = static_cast<std::uint16_t>(std::ranges::find(values, value) - values.begin());
+  if (point[dimension] == values.size()) {
+    values.push_back(value);
+  }
+  return point;
+}
+
+std::tuple<std::size_t, std::size_t, std::size_t, std::size_t> Space::complexity(
+    const Point& point) const {
+  std::size_t names = 0;
   for (std::size_t d = 0; d < dimensions_.size(); ++d) {
-    const Axis& axis = *dimensions_[d].axis;
-    axis.apply(axis, dimensions_[d].values.at(point[d]), variant);
+    if (dimensions_[d].axis->effect == Effect::assumption) {
+      names += std::ranges::count(dimensions_[d].values.at(point[d]), ',');
+    }
+  }
+  const std::size_t all = changes(point);
+  return {all - changes(without(Effect::rounding, point)),
+          all - changes(without(Effect::assumption, point)), all, names};
+}
+
+Variant Space::variant(const Point& point) const {
+  std::vector<ParameterValues::Entry> entries;
+  for (std::size_t d = 0; d < dimensions_.size(); ++d) {
+    if (dimensions_[d].axis == &parameter_axis) {
+      entries.emplace_back(dimensions_[d].name.substr(1), dimensions_[d].values.at(point[d]));
+    }
+  }
+  Variant variant{.block = situation_.block, .parameters = ParameterValues(std::move(entries))};
+  variant.recipe = pinned_.recipe_for(variant.parameters);
+  for (std::size_t d = 0; d < dimensions_.size(); ++d) {
+    if (const Axis& axis = *dimensions_[d].axis; &axis != &parameter_axis) {
+      axis.apply(axis, dimensions_[d].values.at(point[d]), situation_, variant);
+    }
   }
   return variant;
 }
 
-Geometry Space::geometry(const Point& point) const {
-  return geometry_for(situation_.shape, variant(point).block);
+ShapeData Space::shape_of(const Variant& variant) const {
+  if (!situation_.shape_for) {
+    return situation_.shape;
+  }
+  ShapeData shape = situation_.shape_for(variant.parameters);
+  check_shape(shape, pinned_.kernel);
+  if (is_empty(shape) || !takes_block(shape, variant.block) ||
+      shape.block_is_fixed != situation_.shape.block_is_fixed) {
+    throw ArgumentError("its shape is empty, or does not take the block that the baseline's does");
+  }
+  return shape;
+}
+
+std::int64_t Space::max_blocks(const Variant& variant, const Build& build) const {
+  if (variant.waves == 0) {
+    return max_grid.x;
+  }
+  const Geometry full = geometry_for(shape_of(variant), variant.block);
+  const int resident =
+      occupancy(situation_.architecture, build.resources, full.block.count(), full.shared_bytes)
+          .blocks;
+  return variant.waves * std::max(resident * situation_.multiprocessors, 1);
+}
+
+Geometry Space::geometry(const Point& point, const Build& build) const {
+  const Variant full = variant(point);
+  Geometry geometry = geometry_for(shape_of(full), full.block, max_blocks(full, build));
+  geometry.carveout = full.carveout;
+  return geometry;
+}
+
+Pick Space::pick(const Point& point, const Build& build) const {
+  const Variant full = variant(point);
+  Pick pick{build, full.block, max_blocks(full, build), full.carveout, {}, full.guard};
+  for (const auto& [name, value] : full.parameters.entries()) {
+    pick.parameters.emplace_back(name, value.text());
+  }
+  return pick;
 }
 
 std::string Space::flags(const Point& point) const {
   std::vector<std::string> words;
   words.reserve(dimensions_.size() + pinned_.shown_options.size());
   for (std::size_t d = 0; d < dimensions_.size(); ++d) {
-    words.push_back(cat('-', dimensions_[d].axis->name, '=', dimensions_[d].values.at(point[d])));
+    words.push_back(
+        quote_flag(cat('-', dimensions_[d].name, '=', dimensions_[d].values.at(point[d]))));
   }
   std::ranges::transform(pinned_.shown_options, std::back_inserter(words), quote_flag);
   return join(words, " ");
 }
 
 Trial Space::trial(const Point& point, const Build* build) const {
-  const Geometry launch = geometry(point);
-  Trial trial{.flags = flags(point), .block = launch.block};
+  Trial trial{.flags = flags(point), .block = variant(point).block};
   if (build != nullptr) {
+    const Geometry launch = geometry(point, *build);
+    trial.block = launch.block;
     trial.resources = build->resources;
     trial.code = build->code;
     trial.occupancy = occupancy(situation_.architecture, build->resources, launch.block.count(),
@@ -148,14 +177,6 @@ Trial Space::trial(const Point& point, const Build* build) const {
                           .fraction();
   }
   return trial;
-}
-
-void Space::keep_results() {
-  for (Dimension& dimension : dimensions_) {
-    if (dimension.axis->effect != Effect::none) {
-      dimension.values.resize(1);
-    }
-  }
 }
 
 std::size_t changes(const Point& point) { return point.size() - std::ranges::count(point, 0); }

@@ -2,32 +2,26 @@
 
 #include <cstdint>
 #include <string>
+#include <tuple>
 #include <vector>
 
-#include "space/axis.hpp"
-#include "space/pins.hpp"
+#include "model/choice.hpp"
+#include "space/pinned.hpp"
 
 namespace hone {
-
-/// A kernel, with all that the user has fixed.
-struct Pinned {
-  std::string kernel;
-  Pins pins;
-  /// The options that a log line must repeat, since they did not come from the program's code.
-  std::vector<std::string> shown_options;
-
-  [[nodiscard]] Recipe baseline_recipe() const;
-};
 
 /// A variant, as an index into each dimension's values. All zeros is the baseline.
 using Point = std::vector<std::uint16_t>;
 
 struct Dimension {
   const Axis* axis = nullptr;
+  std::string name;                 ///< as in -name=value; "DTILE" for the user's TILE
   std::vector<std::string> values;  ///< the baseline's first
+  /// A pinned assumption. It keeps "none" too, for the launches whose guard fails.
+  bool is_forced = false;
 };
 
-/// The variants of one kernel for one size class. It lists the axes' values, not their product.
+/// The variants of one kernel for one call. It lists the axes' values, not their product.
 class Space {
  public:
   /// `situation.block` is worked out here. Throws ArgumentError if the baseline cannot launch.
@@ -41,16 +35,36 @@ class Space {
   [[nodiscard]] const std::vector<std::string>& warnings() const { return warnings_; }
 
   [[nodiscard]] Point baseline() const { return Point(dimensions_.size()); }
+  /// The baseline with the pinned assumptions.
+  [[nodiscard]] Point forced() const;
+  /// How many variants there are to choose from, before constraints.
   [[nodiscard]] double size() const;
+  [[nodiscard]] bool allows(const Point& point) const;
 
-  /// Every point that differs from the baseline only in axes that need a compile, or only in ones
-  /// that do not. The baseline is first, and those with fewer changes come sooner.
-  [[nodiscard]] std::vector<Point> points(bool compiled) const;
+  /// Every point that differs from the baseline only in axes that need a compile, simplest first.
+  [[nodiscard]] std::vector<Point> builds() const;
   /// The point with the baseline's launch, which has the same build.
-  [[nodiscard]] Point build_of(Point point) const;
+  [[nodiscard]] Point build_of(const Point& point) const;
+  /// The point with the baseline's value on every axis of that effect.
+  [[nodiscard]] Point without(Effect effect, const Point& point) const;
+  /// The baseline with the point's user parameters.
+  [[nodiscard]] Point parameters_of(const Point& point) const;
+  /// The point with another list of arguments for an assumption, which becomes one of its values.
+  [[nodiscard]] Point with_names(Point point, std::size_t dimension,
+                                 const std::vector<std::string>& names);
 
+  [[nodiscard]] bool assumes(const Point& point) const {
+    return without(Effect::assumption, point) != point;
+  }
+  /// Less is better: relaxed flags, then assumptions, then changes of any kind, then names assumed.
+  [[nodiscard]] std::tuple<std::size_t, std::size_t, std::size_t, std::size_t> complexity(
+      const Point& point) const;
+
+  [[nodiscard]] Variant variant(const Point& point) const;
   [[nodiscard]] Recipe recipe(const Point& point) const { return variant(point).recipe; }
-  [[nodiscard]] Geometry geometry(const Point& point) const;
+  /// Throws ArgumentError if the user's shape for it is none that can be launched.
+  [[nodiscard]] Geometry geometry(const Point& point, const Build& build) const;
+  [[nodiscard]] Pick pick(const Point& point, const Build& build) const;
   /// As HONE_FLAGS takes them.
   [[nodiscard]] std::string flags(const Point& point) const;
   /// An untimed Trial, with what the build shows.
@@ -60,9 +74,14 @@ class Space {
   void keep_results();
 
  private:
-  [[nodiscard]] Variant variant(const Point& point) const;
+  [[nodiscard]] Point keeping(Point point, const std::function<bool(const Dimension&)>& kept) const;
+  [[nodiscard]] ShapeData shape_of(const Variant& variant) const;
+  [[nodiscard]] std::int64_t max_blocks(const Variant& variant, const Build& build) const;
+  [[nodiscard]] bool is_in_play(const Axis& axis) const;
   void settle_block();
   void add_dimension(const Axis& axis);
+  void force(Dimension& dimension, const std::string& pin);
+  void add_parameter(const UserParameter& parameter);
 
   Pinned pinned_;
   Situation situation_;
@@ -70,6 +89,9 @@ class Space {
   std::vector<std::string> notes_;
   std::vector<std::string> warnings_;
 };
+
+/// What stands for the axis in a user parameter's Dimension.
+extern const Axis parameter_axis;
 
 /// How many values are not the baseline's.
 [[nodiscard]] std::size_t changes(const Point& point);

@@ -33,6 +33,14 @@ void Bench::load(const Build& build) {
   loaded_.emplace(build.code, Loaded{std::move(module), function, build.traits.has_atomics});
 }
 
+void Bench::select(const Entrant& entrant) {
+  Loaded& loaded = loaded_.at(entrant.code);
+  if (loaded.carveout != entrant.geometry.carveout) {
+    cuda::set_carveout(loaded.function, entrant.geometry.carveout);
+    loaded.carveout = entrant.geometry.carveout;
+  }
+}
+
 void Bench::launch(const Entrant& entrant) {
   const CUresult result =
       cuda::launch(cuda::driver(), loaded_.at(entrant.code).function, entrant.geometry,
@@ -44,6 +52,7 @@ void Bench::launch(const Entrant& entrant) {
 }
 
 double Bench::run_from_snapshot(const Entrant& entrant) {
+  select(entrant);
   workspace_.restore();
   return stopwatch_.time_first([&] { launch(entrant); });
 }
@@ -80,6 +89,7 @@ void Bench::try_batching(const Entrant& baseline) {
 }
 
 double Bench::sample(const Entrant& entrant) {
+  select(entrant);
   const auto batch = static_cast<std::size_t>(std::clamp(sample_us / baseline_us_, 1.0, max_batch));
   if (!is_repeatable_) {
     return stopwatch_.time(

@@ -45,8 +45,10 @@ class Bench {
     cuda::Module module;
     CUfunction function = nullptr;
     bool has_atomics = false;
+    int carveout = -1;
   };
 
+  void select(const Entrant& entrant);
   void launch(const Entrant& entrant);
   double run_from_snapshot(const Entrant& entrant);
   double sample(const Entrant& entrant);

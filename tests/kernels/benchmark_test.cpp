@@ -13,7 +13,7 @@ using Benchmark = DeviceTest;
 
 bench::Result measure_saxpy(const std::string& directory, const TempDir& cache) {
   const Service service(
-      {.flags = "-prec-div=true -prec-sqrt=true -maxrregcount=none", .cache_dirs = {cache.path()}});
+      {.flags = "-rest=baseline -ftz=auto -block=auto", .cache_dirs = {cache.path()}});
   return bench::measure(service, directory, "saxpy", workloads::Size::small);
 }
 

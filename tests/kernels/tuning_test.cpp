@@ -31,10 +31,10 @@ class Tuning : public KernelTest {
     return logged.at(0);
   }
 
-  // Register caps are most of the compiles, so on the stand-in only two kernels search them.
+  // Compiles are slow where there is no GPU, so only two kernels search every axis there.
   static std::string pins() {
-    const bool search_caps = !on_standin() || GetParam() == "wave" || GetParam() == "lorenz96";
-    return search_caps ? "" : "-maxrregcount=none";
+    const bool search_all = !on_standin() || GetParam() == "permute" || GetParam() == "lorenz96";
+    return search_all ? "" : "-rest=baseline -ftz=auto -fold=auto -block=auto";
   }
 };
 
@@ -91,8 +91,8 @@ TEST_F(Control, SaxpyGainsNoFlagByNoise) {
   const Workload work = make_workload("saxpy", Size::benchmark);
   const Report report = load("saxpy", {.mode = Mode::retune}).tune(work.shape, work.arguments);
   ASSERT_EQ(report.outcome, Outcome::tuned) << report.reason;
-  for (const char* flag :
-       {"-ftz=false", "-prec-div=true", "-prec-sqrt=true", "-maxrregcount=none"}) {
+  for (const char* flag : {"-ftz=false", "-prec-div=true", "-prec-sqrt=true", "-maxrregcount=none",
+                           "-launch-bounds=none"}) {
     EXPECT_THAT(report.winner.flags, HasSubstr(flag)) << to_table(report);
   }
 }

@@ -5,7 +5,7 @@ source "$(dirname "$0")/common.sh"
 
 [[ $with_cli == ON ]] || skip "the hone command is not built"
 demo=("$source_dir/scripts/demo.sh" --no-build --bodies 256)
-export HONE_FLAGS="-maxrregcount=none -ftz=false"
+export HONE_FLAGS="-rest=baseline -prec-div=auto -block=auto"
 
 # This hides a real GPU, and is ignored where there is none.
 output=$(CUDA_VISIBLE_DEVICES=-1 "${demo[@]}" "$build_dir")

@@ -21,6 +21,7 @@ class ScriptedWorld : public Builder, public Measurer, public Clock {
   /// From the options; the default makes every build's code its own.
   std::function<std::string(const std::string&)> code = [](auto& options) { return options; };
   Reference reference;
+  bool is_exhaustive = false;
   double noise = 0;
   std::mt19937 random;
   std::vector<std::string> checked;
@@ -30,7 +31,8 @@ class ScriptedWorld : public Builder, public Measurer, public Clock {
     Build baseline = plain_build();
     const Space plain = make_space(shape, flags);
     baseline.code = code(join(plain.recipe(plain.baseline()).options, " "));
-    return hone::tune({make_space(shape, flags, baseline), budget}, *this, *this, *this);
+    return hone::tune({make_space(shape, flags, baseline), budget, is_exhaustive}, *this, *this,
+                      *this);
   }
 
   [[nodiscard]] std::size_t capacity() const override { return 4; }

@@ -34,6 +34,7 @@ class Tune : public testing::Test, public ScriptedWorld {
 };
 
 TEST_F(Tune, FindsAGainThatNoSingleChangeShows) {
+  is_exhaustive = true;
   time_us = [](const std::string& variant) {
     return contains(variant, "prec-div=false") && contains(variant, "count=64") &&
                    contains(variant, "block=128 ")

@@ -1,21 +1,16 @@
 #include "service/fixture.hpp"
 
 #include <algorithm>
-#include <array>
+
 #include <stdexcept>
 #include <utility>
 
 namespace hone::test {
 
 std::string search_only(const std::vector<std::string>& axes) {
-  constexpr std::array baseline{std::pair("ftz", "false"), std::pair("prec-div", "true"),
-                                std::pair("prec-sqrt", "true"), std::pair("maxrregcount", "none"),
-                                std::pair("block", "256")};
-  std::string flags;
-  for (const auto& [axis, value] : baseline) {
-    if (std::ranges::count(axes, axis) == 0) {
-      flags += std::string(" -") + axis + '=' + value;
-    }
+  std::string flags = "-rest=baseline";
+  for (const std::string& axis : axes) {
+    flags += " -" + axis + "=auto";
   }
   return flags;
 }

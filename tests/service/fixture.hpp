@@ -14,8 +14,7 @@ namespace hone::test {
 
 using ::testing::HasSubstr;
 
-/// Flags that pin every axis but those named to the baseline's value. A new axis belongs in its
-/// list, or every test pays for that axis's compiles.
+/// Flags that pin every axis but those named to the baseline's value.
 [[nodiscard]] std::string search_only(const std::vector<std::string>& axes);
 
 /// `first`, `first + step` and so on.

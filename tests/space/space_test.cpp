@@ -65,7 +65,7 @@ TEST(Space, APinCannotChangeABlockThatTheKernelMayDependOn) {
   EXPECT_THAT(values(shared, "block"), ElementsAre("256"));
   EXPECT_THAT(shared.warnings(), ElementsAre(HasSubstr("-block=512 is ignored")));
   const Space fixed = make_space(grid(10, 128), "-block=512");
-  EXPECT_EQ(fixed.geometry(fixed.baseline()).block, Dim(128));
+  EXPECT_EQ(fixed.geometry(fixed.baseline(), plain_build()).block, Dim(128));
   EXPECT_EQ(fixed.warnings().size(), 1);
   EXPECT_THAT(make_space(threads(5000), "-block=256", cooperating()).warnings(), IsEmpty());
 }
@@ -116,7 +116,7 @@ TEST(Space, TheFlagsOfAnyVariantPinJustThatVariant) {
     const Space pinned = make_space(shape, "k: " + space.flags(point));
     ASSERT_EQ(pinned.size(), 1);
     EXPECT_EQ(pinned.recipe(pinned.baseline()).options, space.recipe(point).options);
-    EXPECT_EQ(pinned.geometry(pinned.baseline()).block, space.geometry(point).block);
+    EXPECT_EQ(pinned.variant(pinned.baseline()).block, space.variant(point).block);
   }
 }
 

@@ -1,0 +1,106 @@
+#include "dispatch/guards.hpp"
+
+#include <algorithm>
+#include <array>
+#include <bit>
+#include <charconv>
+#include <cstring>
+
+#include "cuda/driver.hpp"
+#include "support/text.hpp"
+
+namespace hone {
+namespace {
+
+bool are_apart(const std::vector<Apart>& pairs, const Passed& passed) {
+  // No kernel with more parameters than this gets __restrict__.
+  std::array<std::array<std::uint64_t, 2>, 64> reaches;
+  std::uint64_t known = 0;
+  for (const Apart& pair : pairs) {
+    for (const Position i : {pair.first, pair.second}) {
+      if ((known >> i & 1U) == 0) {
+        const auto reach = passed.reach(i);
+        if (!reach) {
+          return false;
+        }
+        reaches[i] = {reach->first, reach->second};
+        known |= std::uint64_t{1} << i;
+      }
+    }
+    if (reaches[pair.first][0] < reaches[pair.second][1] &&
+        reaches[pair.second][0] < reaches[pair.first][1]) {
+      return false;
+    }
+  }
+  return true;
+}
+
+std::string value_text(const Fold& fold, TypeKind kind) {
+  std::array<char, 32> text{};
+  const auto shortest = [&](auto real) {
+    return std::string(text.data(),
+                       std::to_chars(text.data(), text.data() + text.size(), real).ptr);
+  };
+  if (kind == TypeKind::floating) {
+    return fold.size == 4 ? shortest(std::bit_cast<float>(static_cast<std::uint32_t>(fold.bits)))
+                          : shortest(std::bit_cast<double>(fold.bits));
+  }
+  if (kind == TypeKind::half || kind == TypeKind::bfloat16) {
+    return cat("bits ", fold.bits);
+  }
+  const unsigned spare = 64 - 8 * fold.size;
+  return kind == TypeKind::signed_integer
+             ? cat(static_cast<std::int64_t>(fold.bits << spare) >> spare)
+             : cat(fold.bits);
+}
+
+}  // namespace
+
+std::uint64_t Passed::bits(Position position, std::size_t size) const {
+  std::uint64_t value = 0;
+  std::memcpy(&value, bound[position], std::min(size, sizeof value));
+  return value;
+}
+
+std::optional<std::pair<std::uint64_t, std::uint64_t>> Passed::reach(Position position) const {
+  const detail::ArgumentData& argument = given[position].data();
+  if (argument.has_extent || argument.bits == 0) {
+    return std::pair(argument.bits, argument.bits + argument.extent);
+  }
+  // For mapped memory these give the whole reservation, where cuMemGetAddressRange gives one chunk.
+  std::array asked{CU_POINTER_ATTRIBUTE_RANGE_START_ADDR, CU_POINTER_ATTRIBUTE_RANGE_SIZE};
+  std::uint64_t start = 0;
+  std::size_t size = 0;
+  std::array<void*, 2> answers{&start, &size};
+  cuda::driver().pointer_attributes(asked.size(), asked.data(), answers.data(), argument.bits);
+  return size != 0 ? std::optional(std::pair(start, start + size)) : std::nullopt;
+}
+
+bool holds(const Guard& guard, const Passed& passed) {
+  return std::ranges::all_of(guard.values,
+                             [&](const Fold& fold) {
+                               return passed.bits(fold.position, fold.size) == fold.bits;
+                             }) &&
+         std::ranges::all_of(
+             guard.aligned,
+             [&](Position i) { return passed.bits(i, 8) % assumed_alignment == 0; }) &&
+         are_apart(guard.apart, passed);
+}
+
+std::string to_string(const Guard& guard, const Signature& signature) {
+  std::vector<std::string> terms;
+  for (const Fold& fold : guard.values) {
+    const Named& parameter = signature.parameters.at(fold.position);
+    terms.push_back(
+        cat(parameter.name, '=', value_text(fold, signature.types.at(parameter.type).kind)));
+  }
+  if (!guard.apart.empty()) {
+    terms.emplace_back("pointers apart");
+  }
+  if (!guard.aligned.empty()) {
+    terms.emplace_back("pointers aligned");
+  }
+  return join(terms, ", ");
+}
+
+}  // namespace hone

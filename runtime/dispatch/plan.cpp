@@ -1,0 +1,117 @@
+#include "dispatch/plan.hpp"
+
+#include <algorithm>
+
+#include "cuda/device.hpp"
+#include "hone/error.hpp"
+#include "support/text.hpp"
+
+namespace hone {
+namespace {
+
+int attribute(CUfunction function, CUfunction_attribute which) {
+  int value = 0;
+  cuda::check(cuda::driver().function_attribute(&value, which, function),
+              "read the kernel's limits");
+  return value;
+}
+
+}  // namespace
+
+bool satisfies(const Constraints& constraints, const ParameterValues& values) {
+  return std::ranges::all_of(constraints,
+                             [&](const auto& constraint) { return constraint(values); });
+}
+
+Plan::Plan(Choice choice, Modules& modules) : choice_(std::move(choice)), modules_(modules) {
+  for (const Specialisation& specialisation : choice_.specialisations) {
+    add_route(specialisation.pick);
+  }
+  add_route(choice_.general);
+  if (choice_.baseline) {
+    add_route(*choice_.baseline);
+  }
+}
+
+void Plan::add_route(const Pick& pick) {
+  const Modules::Entry entry = modules_.load(pick.build, pick.carveout);
+  routes_.push_back({&pick, entry,
+                     ParameterValues({pick.parameters.begin(), pick.parameters.end()}),
+                     attribute(entry.function, CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK),
+                     static_cast<std::uint64_t>(attribute(
+                         entry.function, CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES))});
+}
+
+std::optional<Geometry> Plan::fit(const Route& route, const Request& request) const {
+  const Pick& pick = *route.pick;
+  if (!satisfies(request.constraints, route.parameters) || !holds(pick.guard, request.passed)) {
+    return std::nullopt;
+  }
+  Geometry geometry;
+  if (request.source.fixed() != nullptr) {
+    geometry = geometry_for(request.shape, pick.block, pick.max_blocks);
+  } else {
+    const Shape shape = request.source(route.parameters);
+    const ShapeData& data = shape.data();
+    if (!fits_within({1, 1, 1}, data.extent) || !takes_block(data, pick.block)) {
+      return std::nullopt;
+    }
+    geometry = geometry_for(data, pick.block, pick.max_blocks);
+  }
+  const bool fits =
+      fits_within(geometry.grid, max_grid) && fits_within({1, 1, 1}, geometry.block) &&
+      fits_within(geometry.block, max_block) && geometry.block.count() <= route.max_threads &&
+      geometry.shared_bytes <= route.max_shared_bytes;
+  return fits ? std::optional(geometry) : std::nullopt;
+}
+
+Plan::Selection Plan::select(const Request& request) const {
+  for (std::size_t i = 0; i < routes_.size(); ++i) {
+    if (const auto geometry = fit(routes_[i], request)) {
+      return {i, *geometry};
+    }
+  }
+  const Route& last = routes_.back();
+  const std::string& kernel = choice_.report.kernel;
+  if (!satisfies(request.constraints, last.parameters)) {
+    throw ArgumentError(cat(kernel, " cannot be launched: the baseline breaks a constraint"));
+  }
+  const Geometry wanted = geometry_for(request.shape, last.pick->block);
+  throw ArgumentError(cat(kernel, " cannot be launched: the grid is ", to_string(wanted.grid),
+                          " blocks of ", to_string(wanted.block), " threads with ",
+                          wanted.shared_bytes, " bytes of shared memory, but at most ",
+                          to_string(max_grid), " blocks of ", last.max_threads, " threads with ",
+                          last.max_shared_bytes, " bytes can be"));
+}
+
+void Plan::launch(const Selection& selection, const Request& request) const {
+  const Modules::Entry& entry = routes_[selection.route].entry;
+  const Geometry& geometry = selection.geometry;
+  CUstream stream = request.shape.stream;
+  std::atomic<bool>& is_captured = entry.loaded->is_captured;
+  if (stream != nullptr && !is_captured.load(std::memory_order_relaxed) &&
+      cuda::is_capturing(stream)) {
+    is_captured = true;
+  }
+  const CUresult result =
+      modules_.launch(cuda::driver(), entry, geometry, stream, request.passed.bound);
+  if (result != CUDA_SUCCESS) {
+    cuda::fail(result, cat("launch ", choice_.report.kernel, " with ", to_string(geometry.grid),
+                           " blocks of ", to_string(geometry.block), " threads and ",
+                           geometry.shared_bytes, " shared bytes")
+                           .c_str());
+  }
+}
+
+Report Plan::report(const Selection& selection) const {
+  const std::size_t specials = choice_.specialisations.size();
+  if (selection.route < specials) {
+    return choice_.specialisations[selection.route].report;
+  }
+  Report report = choice_.report;
+  report.winner = selection.route == specials ? report.general : report.baseline;
+  report.guard.clear();
+  return report;
+}
+
+}  // namespace hone

@@ -1,0 +1,72 @@
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <vector>
+
+#include "dispatch/guards.hpp"
+#include "dispatch/modules.hpp"
+#include "model/choice.hpp"
+
+namespace hone {
+
+using Constraints = std::vector<std::function<bool(const ParameterValues&)>>;
+
+[[nodiscard]] bool satisfies(const Constraints& constraints, const ParameterValues& values);
+
+/// One launch, as the application asked for it.
+struct Request {
+  const ShapeSource& source;
+  const ShapeData& shape;  ///< the baseline's
+  const Constraints& constraints;
+  Passed passed;
+};
+
+/// A Choice, loaded. Launching it takes no lock and allocates nothing.
+class Plan {
+ public:
+  struct Route {
+    const Pick* pick = nullptr;
+    Modules::Entry entry;
+    ParameterValues parameters;
+    std::int64_t max_threads = 0;
+    std::uint64_t max_shared_bytes = 0;
+  };
+
+  /// The variant that a launch gets.
+  struct Selection {
+    std::size_t route = 0;
+    Geometry geometry;
+  };
+
+  Plan(Choice choice, Modules& modules);
+  Plan(const Plan&) = delete;
+  Plan& operator=(const Plan&) = delete;
+
+  /// The first specialisation whose guard and limits hold, else the general winner if its limits
+  /// do, else the baseline. Throws ArgumentError if not even that can be launched.
+  [[nodiscard]] Selection select(const Request& request) const;
+  void launch(const Selection& selection, const Request& request) const;
+
+  /// Whether there are specialisations, and this is none of them.
+  [[nodiscard]] bool is_miss(const Selection& selection) const {
+    return !choice_.specialisations.empty() && selection.route >= choice_.specialisations.size();
+  }
+  /// With the selected variant as its winner.
+  [[nodiscard]] Report report(const Selection& selection) const;
+  [[nodiscard]] const Choice& choice() const { return choice_; }
+  /// Whether the general winner's parameters keep the constraints.
+  [[nodiscard]] bool keeps(const Constraints& constraints) const {
+    return satisfies(constraints, routes_[choice_.specialisations.size()].parameters);
+  }
+
+ private:
+  void add_route(const Pick& pick);
+  [[nodiscard]] std::optional<Geometry> fit(const Route& route, const Request& request) const;
+
+  Choice choice_;
+  Modules& modules_;
+  std::vector<Route> routes_;
+};
+
+}  // namespace hone

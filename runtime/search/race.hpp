@@ -1,0 +1,17 @@
+#pragma once
+
+#include <vector>
+
+#include "search/ledger.hpp"
+
+namespace hone {
+
+/// Times them by turns, so that drift in the GPU's clock falls on all alike. The new times take
+/// the place of the old.
+void race(Ledger& ledger, const std::vector<Result*>& field, double until);
+
+/// In a new race: by the margin in the median round, and at all in three rounds of four.
+[[nodiscard]] bool beats(Ledger& ledger, Result& challenger, Result& holder, double margin,
+                         double until);
+
+}  // namespace hone

@@ -1,0 +1,166 @@
+#include <algorithm>
+
+#include "space/axis.hpp"
+#include "support/text.hpp"
+
+namespace hone {
+namespace {
+
+using Arguments = std::vector<ArgumentFacts>;
+
+std::optional<std::string> parse_names(std::string_view text) {
+  const bool is_list = std::ranges::all_of(split(text, ','), [](std::string_view name) {
+    return !name.empty() && std::ranges::all_of(name, is_word_character);
+  });
+  return is_list ? std::optional<std::string>(text) : std::nullopt;
+}
+
+/// One value, with every argument that `qualifies`. The judge takes out those that do not pay.
+Offer offer_all(const Situation& situation, auto qualifies) {
+  const Arguments& arguments = situation.arguments.value();
+  // Each of these lets the compiler share or hoist products, and so fuse other operations.
+  if (situation.is_exact && situation.baseline->traits.may_fuse) {
+    return {};
+  }
+  std::vector<std::string> names;
+  for (Position i = 0; i < arguments.size(); ++i) {
+    // The elements of a parameter pack all have one name.
+    if (!arguments[i].name.empty() &&
+        std::ranges::count(arguments, arguments[i].name, &ArgumentFacts::name) == 1 &&
+        qualifies(i)) {
+      names.push_back(arguments[i].name);
+    }
+  }
+  return names.empty() ? Offer{} : Offer{{join(names, ",")}};
+}
+
+std::vector<Position> positions_of(const std::string& value, const Situation& situation) {
+  std::vector<Position> positions;
+  for (const std::string_view name :
+       value == "none" ? std::vector<std::string_view>{} : split(value, ',')) {
+    const Arguments& arguments = situation.arguments.value();
+    positions.push_back(static_cast<Position>(
+        std::ranges::find(arguments, name, &ArgumentFacts::name) - arguments.begin()));
+  }
+  return positions;
+}
+
+Offer offer_folds(const Situation& situation) {
+  return offer_all(situation, [&](Position i) {
+    const ArgumentFacts& argument = situation.arguments->at(i);
+    return argument.kind >= TypeKind::boolean && argument.kind <= TypeKind::bfloat16 &&
+           !argument.keeps_changing;
+  });
+}
+
+void apply_folds(const Axis& /*axis*/, const std::string& value, const Situation& situation,
+                 Variant& variant) {
+  for (const Position i : positions_of(value, situation)) {
+    const Fold fold{i, situation.arguments->at(i).size, situation.arguments->at(i).bits};
+    wrapper_of(variant, situation).folds.push_back(fold);
+    variant.guard.values.push_back(fold);
+  }
+}
+
+bool is_written(const Situation& situation, Position i) {
+  return (situation.baseline->traits.accesses.written >> i & 1U) != 0;
+}
+
+/// Whether the kernel may reach memory through anything but its pointer arguments, where no guard
+/// could see an overlap.
+bool is_indirect(const Situation& situation) {
+  const Accesses& accesses = situation.baseline->traits.accesses;
+  const Arguments& arguments = situation.arguments.value();
+  if (accesses.loads_addresses || situation.has_pointers_in_globals ||
+      std::ranges::any_of(arguments, &ArgumentFacts::holds_pointers)) {
+    return true;
+  }
+  std::uint64_t pointers = 0;
+  for (Position i = 0; i < arguments.size(); ++i) {
+    pointers |= std::uint64_t{arguments[i].kind == TypeKind::pointer} << i;
+  }
+  return std::ranges::any_of(accesses.origins,
+                             [&](std::uint64_t origin) { return (origin & pointers) == 0; });
+}
+
+/// The pointers that must not overlap this one: two that are only read may.
+std::vector<Position> rivals_of(const Situation& situation, Position i) {
+  std::vector<Position> rivals;
+  for (Position other = 0; other < situation.arguments->size(); ++other) {
+    if (other != i && situation.arguments->at(other).kind == TypeKind::pointer &&
+        (is_written(situation, i) || is_written(situation, other))) {
+      rivals.push_back(other);
+    }
+  }
+  return rivals;
+}
+
+Offer offer_restrict(const Situation& situation) {
+  if (is_indirect(situation)) {
+    return {{}, "no pointer is marked __restrict__, since the kernel may reach memory indirectly"};
+  }
+  const Arguments& arguments = situation.arguments.value();
+  return offer_all(situation, [&](Position i) {
+    // Across a barrier, other threads write what a restricted pointer is taken to have to itself.
+    if (arguments[i].kind != TypeKind::pointer || !arguments[i].reach ||
+        (situation.baseline->traits.accesses.synchronizes && is_written(situation, i))) {
+      return false;
+    }
+    const auto rivals = rivals_of(situation, i);
+    return !rivals.empty() && std::ranges::all_of(rivals, [&](Position other) {
+      const auto& theirs = arguments[other].reach;
+      return theirs && (theirs->second <= arguments[i].reach->first ||
+                        arguments[i].reach->second <= theirs->first);
+    });
+  });
+}
+
+void apply_restrict(const Axis& /*axis*/, const std::string& value, const Situation& situation,
+                    Variant& variant) {
+  for (const Position i : positions_of(value, situation)) {
+    wrapper_of(variant, situation).restricted.push_back(i);
+    for (const Position other : rivals_of(situation, i)) {
+      const Apart pair{std::min(i, other), std::max(i, other)};
+      if (std::ranges::count(variant.guard.apart, pair) == 0) {
+        variant.guard.apart.push_back(pair);
+      }
+    }
+  }
+}
+
+Offer offer_alignment(const Situation& situation) {
+  return offer_all(situation, [&](Position i) {
+    const ArgumentFacts& argument = situation.arguments->at(i);
+    return argument.kind == TypeKind::pointer && argument.bits % assumed_alignment == 0;
+  });
+}
+
+void apply_alignment(const Axis& /*axis*/, const std::string& value, const Situation& situation,
+                     Variant& variant) {
+  for (const Position i : positions_of(value, situation)) {
+    wrapper_of(variant, situation).aligned.push_back(i);
+    variant.guard.aligned.push_back(i);
+  }
+}
+
+constexpr Axis assumption_axis(std::string_view name, decltype(Axis::offer) offer,
+                               decltype(Axis::apply) apply, bool on_request = false) {
+  return {.name = name,
+          .plain = "none",
+          .takes = "parameters' names with commas between, all, none",
+          .bare = "all",
+          .effect = Effect::assumption,
+          .wraps = true,
+          .on_request = on_request,
+          .parse = parse_names,
+          .offer = offer,
+          .apply = apply};
+}
+
+}  // namespace
+
+constinit const Axis fold_axis = assumption_axis("fold", offer_folds, apply_folds);
+constinit const Axis restrict_axis = assumption_axis("restrict", offer_restrict, apply_restrict);
+constinit const Axis align_axis = assumption_axis("align", offer_alignment, apply_alignment, true);
+
+}  // namespace hone

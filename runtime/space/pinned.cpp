@@ -1,0 +1,134 @@
+#include "space/pinned.hpp"
+
+#include <algorithm>
+#include <set>
+
+#include "hone/error.hpp"
+#include "support/text.hpp"
+
+namespace hone {
+namespace {
+
+void check(const UserParameter& parameter, const std::string& kernel) {
+  const auto refuse = [&](const char* why) {
+    throw SettingError(cat(kernel, ": the user parameter '", parameter.name, "' ", why));
+  };
+  if (parameter.name.empty() || is_digit(parameter.name.front()) ||
+      !std::ranges::all_of(parameter.name, is_word_character)) {
+    refuse("needs a name that C++ allows");
+  }
+  if (parameter.values.empty() || parameter.values.size() > UINT16_MAX) {
+    refuse("needs 1 to 65535 values");
+  }
+  std::set<std::string> seen;
+  for (const Value& value : parameter.values) {
+    if (trim(value.text()).empty() || value.text().find_first_of("\n\r") != std::string::npos) {
+      refuse("has a value that is empty or spans lines");
+    }
+    if (!seen.insert(value.text()).second) {
+      refuse("has the same value twice");
+    }
+  }
+}
+
+/// Whether there was such a word.
+bool replace_word(std::string& text, const std::string& word, const std::string& by) {
+  bool found = false;
+  for (std::size_t at = text.find(word); at != std::string::npos; at = text.find(word, at + 1)) {
+    if ((at == 0 || !is_word_character(text[at - 1])) &&
+        !is_word_character(text[at + word.size()])) {
+      text.replace(at, word.size(), by);
+      at += by.size() - 1;
+      found = true;
+    }
+  }
+  return found;
+}
+
+bool leaves_the_rest(const Pins& pins) {
+  const auto rest = pins.axes.find(rest_flag);
+  return rest != pins.axes.end() && rest->second != searched;
+}
+
+}  // namespace
+
+void Pinned::declare(std::vector<UserParameter> declared) {
+  for (UserParameter& parameter : declared) {
+    check(parameter, kernel);
+    if (std::ranges::count(declared, parameter.name, &UserParameter::name) > 1) {
+      throw SettingError(
+          cat(kernel, ": the user parameter '", parameter.name, "' is declared twice"));
+    }
+    const std::string flag = "-D" + parameter.name;
+    const auto names_it = [&](const std::string& option) {
+      return option == flag || option.starts_with(flag + '=');
+    };
+    const auto pin = std::ranges::find_if(pins.options, names_it);
+    if (pin == pins.options.end() && leaves_the_rest(pins)) {
+      parameter.values = {parameter.values.front()};
+    } else if (pin != pins.options.end() && *pin != cat(flag, '=', searched)) {
+      parameter.values = {*pin == flag ? std::string("1") : pin->substr(flag.size() + 1)};
+      check(parameter, kernel);
+    }
+    std::erase_if(pins.options, names_it);
+    std::erase_if(shown_options, names_it);
+  }
+  parameters = std::move(declared);
+}
+
+const std::string* Pinned::pin_of(const Axis& axis) const {
+  const auto found = pins.axes.find(axis.name);
+  return found == pins.axes.end() || found->second == searched ? nullptr : &found->second;
+}
+
+bool Pinned::searches(const Axis& axis) const {
+  return pins.axes.contains(axis.name) ? pin_of(axis) == nullptr
+                                       : !axis.on_request && !leaves_the_rest(pins);
+}
+
+bool Pinned::may_wrap() const {
+  return std::ranges::any_of(all_axes(), [&](const Axis* axis) {
+    const std::string* pin = pin_of(*axis);
+    return axis->wraps && (pin != nullptr ? *pin != axis->plain : searches(*axis));
+  });
+}
+
+ParameterValues Pinned::baseline_parameters() const {
+  std::vector<ParameterValues::Entry> entries;
+  entries.reserve(parameters.size());
+  for (const UserParameter& parameter : parameters) {
+    entries.emplace_back(parameter.name, parameter.values.front());
+  }
+  return ParameterValues(std::move(entries));
+}
+
+Recipe Pinned::recipe_for(const ParameterValues& values) const {
+  Recipe recipe{kernel, pins.options};
+  for (const auto& [name, value] : values.entries()) {
+    // A macro would break the template parameter of the same name.
+    if (!replace_word(recipe.kernel, name, value.text())) {
+      recipe.macros.emplace_back(name, value.text());
+    }
+  }
+  return recipe;
+}
+
+Recipe Pinned::baseline_recipe() const {
+  Variant variant{recipe_for(baseline_parameters())};
+  for (const Axis* axis : all_axes()) {
+    if (axis->compiles && !axis->wraps && (!axis->on_request || pins.axes.contains(axis->name))) {
+      const std::string* pin = pin_of(*axis);
+      axis->apply(*axis, pin != nullptr ? *pin : std::string(axis->plain), {}, variant);
+    }
+  }
+  return variant.recipe;
+}
+
+std::string Pinned::target_for(const std::string& arch) const {
+  const std::string specific = arch.substr(arch.find('_')) + 'a';
+  const bool is_named = std::ranges::any_of(
+      pins.dropped, [&](const std::string& option) { return contains(option, specific); });
+  return is_named ? arch + 'a' : arch;
+}
+
+}  // namespace hone

@@ -1,0 +1,144 @@
+#include "service/fixture.hpp"
+
+namespace hone::test {
+namespace {
+
+using ::testing::Contains;
+using ::testing::Each;
+using ::testing::SizeIs;
+
+// A pin makes sure that the assumption is in force, whether or not it pays on this GPU.
+class Specialised : public LaunchTest {
+ protected:
+  Specialised() { settings.flags = search_only({}); }
+
+  void scale_by(const Kernel& scale, float factor) {
+    scale.launch(threads(n), *out, *in, factor, n);
+  }
+
+  void SetUp() override {
+    LaunchTest::SetUp();
+    if (!IsSkipped()) {
+      in.emplace(ramp(n));
+      out.emplace(n);
+    }
+  }
+
+  std::optional<Buffer<float>> in;
+  std::optional<Buffer<float>> out;
+};
+
+TEST_F(Specialised, ScalarThatChangesAfterTuningGetsTheGeneralWinner) {
+  const Kernel scale = kernel("scale", {.flags = "-fold=all"});
+  scale_by(scale, 2);
+  EXPECT_EQ(out->read(), ramp(n, 2, 2));
+  EXPECT_EQ(only_choice().guard, "a=2, n=1000");
+  EXPECT_NE(only_choice().winner.code, only_choice().general.code);
+  scale_by(scale, 3);
+  EXPECT_EQ(out->read(), ramp(n, 3, 3));
+  EXPECT_THAT(choices(), SizeIs(1));
+}
+
+TEST_F(Specialised, StepCounterIsLeftOutAfterOneMoreChoice) {
+  const Kernel scale = kernel("scale", {.flags = "-fold=all"});
+  for (int step = 1; step <= 3000; ++step) {
+    scale_by(scale, static_cast<float>(step));
+  }
+  EXPECT_EQ(out->read(), ramp(n, 3000, 3000));
+  ASSERT_THAT(choices(), SizeIs(2));
+  EXPECT_EQ(choices().back().guard, "n=1000");
+}
+
+TEST_F(Specialised, ValuesThatChangeAndStayAreFoldedABoundedNumberOfTimes) {
+  const Kernel scale = kernel("scale", {.flags = "-fold=a"});
+  for (int phase = 1; phase <= 6; ++phase) {
+    for (int step = 0; step < 2100; ++step) {
+      scale_by(scale, static_cast<float>(phase));
+    }
+    EXPECT_EQ(out->read(), ramp(n, static_cast<float>(phase), static_cast<float>(phase)));
+  }
+  ASSERT_THAT(choices(), SizeIs(4));
+  EXPECT_EQ(choices().back().guard, "a=4");
+}
+
+TEST_F(Specialised, EverySpecialisationComesBackFromTheCache) {
+  const Kernel first = kernel("scale", {.flags = "-fold=a"});
+  first.tune(threads(n), *out, *in, 2, n);
+  first.tune(threads(n), *out, *in, 5, n);
+  restart();
+  const Kernel second = kernel("scale", {.flags = "-fold=a"});
+  for (const int factor : {5, 2}) {
+    const Report report = second.tune(threads(n), *out, *in, factor, n);
+    EXPECT_EQ(report.guard, "a=" + std::to_string(factor));
+    EXPECT_EQ(report.compiled, 0);
+  }
+}
+
+TEST_F(Specialised, RestrictIsOnlyForPointersThatAreApart) {
+  const Kernel divide = kernel("divide", {.flags = "-restrict=all"});
+  EXPECT_THAT(divide.tune(threads(n), *out, *in, *in, n).winner.flags,
+              HasSubstr("-restrict=out,a,b"));
+  EXPECT_THAT(divide.tune(threads(n), *out, *out, *in, n).winner.flags, HasSubstr("-restrict=b "));
+  // Two halves of one allocation are apart only by the caller's word.
+  float* const whole = out->data();
+  const Kernel scale = kernel("scale", {.flags = "-restrict=all"});
+  EXPECT_EQ(scale.tune(threads(100), whole, whole + 500, 2, 100).guard, "");
+  EXPECT_EQ(scale.tune(threads(500), span(whole, 500), span(whole + 500, 500), 2, 500).guard,
+            "pointers apart");
+}
+
+TEST_F(Specialised, ExactAssumesNothingOfAKernelThatMultiplies) {
+  const Report report = kernel("scale", {.flags = "-fold=all -restrict=all", .precision = exact})
+                            .tune(threads(n), *out, *in, 2, n);
+  EXPECT_EQ(report.guard, "");
+}
+
+TEST_F(Specialised, PinOfAnUnknownNameSaysWhatTheCallAllows) {
+  scale_by(kernel("scale", {.flags = "-fold=n,m"}), 2);
+  EXPECT_EQ(only_choice().guard, "n=1000");
+  EXPECT_THAT(messages(LogLevel::warning), Contains(HasSubstr("this call allows a,n")));
+}
+
+TEST_F(Specialised, KernelThatCannotBeWrappedLosesOnlyThoseAxes) {
+  settings.flags = search_only({"fold", "restrict", "launch-bounds", "block"});
+  settings.log = LogLevel::debug;
+  const std::string text = read_text(source_path("tests/standin/kernels/scale.cu"));
+  scale_by(from_source(text + "inline __global__ void other() {}").kernel("scale"), 2);
+  EXPECT_EQ(out->read(), ramp(n, 2, 2));
+  EXPECT_EQ(only_choice().outcome, Outcome::tuned);
+  EXPECT_EQ(count_trials(only_choice(), Status::compile_failed), 0);
+  EXPECT_THAT(messages(LogLevel::debug), Contains(HasSubstr("cannot be wrapped")));
+}
+
+TEST_F(Specialised, LaunchBoundsAreTriedWhereTheKernelHasItsOwn) {
+  settings.flags = search_only({"maxrregcount", "launch-bounds"});
+  std::string text = read_text(source_path("tests/standin/kernels/scale.cu"));
+  text.insert(text.find("scale("), "__launch_bounds__(512, 1) ");
+  scale_by(from_source(text).kernel("scale"), 2);
+  const Report report = only_choice();
+  EXPECT_NE(trial_with(report, "-launch-bounds=512,4").status, Status::compile_failed);
+  EXPECT_THAT(report.trials,
+              Each(::testing::Field(&Trial::flags, HasSubstr("-maxrregcount=none"))));
+}
+
+TEST_F(Specialised, GridStrideTriesFewerBlocks) {
+  settings.flags = search_only({"waves"});
+  constexpr int many = 1 << 19;
+  Buffer<float> data(ramp(many));
+  kernel("strided").launch(threads(many).grid_stride(), data, many);
+  EXPECT_EQ(data.read(), ramp(many, 2));
+  EXPECT_EQ(trial_with(only_choice(), "-waves=1").status, Status::ok);
+  EXPECT_THAT(only_choice().baseline.flags, HasSubstr("-waves=full"));
+}
+
+TEST_F(Specialised, GridStrideIsCheckedLikeAnyOtherClaim) {
+  settings.flags = search_only({"waves"});
+  constexpr int many = 1 << 19;
+  Buffer<float> data(ramp(many));
+  kernel("increment").launch(threads(many).grid_stride(), data, many);
+  EXPECT_EQ(data.read(), ramp(many, 2));
+  EXPECT_EQ(trial_with(only_choice(), "-waves=1").status, Status::wrong);
+}
+
+}  // namespace
+}  // namespace hone::test

@@ -1,7 +1,8 @@
 # Reading and wording, apart from the commands so that the unit tests can link them.
 add_library(hone_cli_parts STATIC
-  arguments.cpp cache_lookup.cpp contents.cpp explain.cpp inspection_text.cpp npy.cpp
-  npy_header.cpp numbers.cpp progress_bar.cpp scalar.cpp text.cpp)
+  arguments.cpp cache_lookup.cpp contents.cpp explain.cpp expression.cpp expression_tokens.cpp
+  expression_tree.cpp inspection_text.cpp launch_shape.cpp npy.cpp npy_header.cpp numbers.cpp
+  progress_bar.cpp scalar.cpp text.cpp user_parameters.cpp)
 hone_configure_target(hone_cli_parts)
 target_include_directories(hone_cli_parts PUBLIC ..)
 target_link_libraries(hone_cli_parts PUBLIC hone::hone)

@@ -13,12 +13,15 @@
 namespace hone::cli {
 namespace {
 
-// The copy is there because the compiler describes a struct in full only where it is used.
+// The copy is there because the compiler describes a struct in full only where it is used. Every
+// name has a prefix, since the user's macros may be T or N.
 constexpr const char* probe = R"(
-template <class T> struct hone_element { using type = T; };
-template <class T, decltype(sizeof(0)) N> struct hone_element<T[N]> : hone_element<T> {};
-__global__ void hone_global(hone_element<hone_variable>::type* element, hone_variable* whole) {
-  [[maybe_unused]] auto copy = *element;
+template <class hone_t> struct hone_element { using hone_type = hone_t; };
+template <class hone_t, decltype(sizeof(0)) hone_n>
+struct hone_element<hone_t[hone_n]> : hone_element<hone_t> {};
+__global__ void hone_global(hone_element<hone_variable>::hone_type* hone_one,
+                            hone_variable* hone_all) {
+  [[maybe_unused]] auto hone_copy = *hone_one;
 }
 )";
 
@@ -28,15 +31,20 @@ struct GlobalType {
 };
 
 // The library tells the types of parameters alone, so this declares a kernel with the variable's.
-GlobalType type_of(const std::string& name, const std::string& file, Options options) {
+GlobalType type_of(const std::string& name, const TunedSource& tuned) {
+  Options options = tuned.options;
   options.name = "--global";
-  const std::string source = "#include \"" + std::filesystem::absolute(file).string() +
+  const std::string source = "#include \"" + std::filesystem::absolute(tuned.file).string() +
                              "\"\nusing hone_variable = decltype(" + name + ");" + probe;
+  // A parameter that the name holds, even in a comment, is no macro, as for the tuned kernel.
+  const std::string kernel = "hone_global /* " + tuned.kernel + " */";
   try {
-    const auto parameters = Program::from_source(source, options).kernel("hone_global").signature();
+    const auto parameters = Program::from_source(source, options)
+                                .kernel(kernel, {.parameters = tuned.parameters})
+                                .signature();
     return {parameters.at(0), parameters.at(1).element_size};
   } catch (const CompileError&) {
-    throw UsageError(file + " has no __constant__ or __device__ variable of that name");
+    throw UsageError(tuned.file + " has no __constant__ or __device__ variable of that name");
   }
 }
 
@@ -59,14 +67,14 @@ Contents parse_value(const std::string& value, const GlobalType& type) {
   return contents;
 }
 
-Global parse_global(const std::string& word, const std::string& file, const Options& options) {
+Global parse_global(const std::string& word, const TunedSource& tuned) {
   const std::size_t equals = word.find('=');
   const std::string name = word.substr(0, equals);
   if (equals == std::string::npos || !is_name(name)) {
     throw UsageError("--global takes NAME=VALUE, not '" + word + "'");
   }
   try {
-    return {name, parse_value(word.substr(equals + 1), type_of(name, file, options))};
+    return {name, parse_value(word.substr(equals + 1), type_of(name, tuned))};
   } catch (const UsageError& error) {
     throw UsageError("--global " + name + ": " + error.what());
   } catch (const NpyError& error) {
@@ -76,12 +84,11 @@ Global parse_global(const std::string& word, const std::string& file, const Opti
 
 }  // namespace
 
-std::vector<Global> parse_globals(const std::vector<std::string>& words, const std::string& file,
-                                  const Options& options) {
+std::vector<Global> parse_globals(const std::vector<std::string>& words, const TunedSource& tuned) {
   std::vector<Global> globals;
   globals.reserve(words.size());
   for (const std::string& word : words) {
-    globals.push_back(parse_global(word, file, options));
+    globals.push_back(parse_global(word, tuned));
   }
   return globals;
 }

@@ -14,9 +14,17 @@ struct Global {
   Contents contents;
 };
 
-/// Each word is NAME=VALUE, for a variable of `file`. Needs no GPU.
+/// What `hone tune` compiles, since a variable's type may depend on all of it.
+struct TunedSource {
+  std::string file;
+  Options options;
+  std::string kernel;
+  std::vector<UserParameter> parameters;
+};
+
+/// Each word is NAME=VALUE, for a variable of the file as the baseline has it. Needs no GPU.
 [[nodiscard]] std::vector<Global> parse_globals(const std::vector<std::string>& words,
-                                                const std::string& file, const Options& options);
+                                                const TunedSource& tuned);
 
 void set_globals(const Program& program, std::vector<Global> globals, std::uint64_t seed);
 

@@ -45,6 +45,21 @@ std::string verdict(const Report& report) {
                              : text + ".";
 }
 
+std::string guard_text(const Report& report) {
+  if (report.guard.empty()) {
+    return "";
+  }
+  const Trial& general = report.general;
+  std::string text = "The winner assumes " + report.guard +
+                     ", which is checked at each launch. Any other call runs the " +
+                     (general.flags == report.baseline.flags ? "baseline" : "general winner");
+  if (general.time_us && report.baseline.time_us && general.flags != report.baseline.flags) {
+    text += ", at " + time_text(general) + " (" +
+            decimal(*report.baseline.time_us / *general.time_us, 2) + "x)";
+  }
+  return wrapped(text + ":") + "  " + general.flags + "\n";
+}
+
 }  // namespace
 
 std::string report_text(const Report& report, std::size_t rows) {
@@ -63,8 +78,8 @@ std::string report_text(const Report& report, std::size_t rows) {
   if (report.trials.size() > rows) {
     text += "(--all shows every trial)\n";
   }
-  return text + "\n" + verdict(report) +
-         "\nTo pin the winner:\n  HONE_FLAGS=" + shell_word(report.pin()) + "\n";
+  return text + "\n" + verdict(report) + "\n" + guard_text(report) +
+         "To pin the winner:\n  HONE_FLAGS=" + shell_word(report.pin()) + "\n";
 }
 
 std::string speedup_text(const Report& report) {

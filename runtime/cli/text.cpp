@@ -39,6 +39,22 @@ std::vector<std::string> split(std::string_view text, char separator) {
   return parts;
 }
 
+std::vector<std::string> split_outside(std::string_view text, std::string_view brackets) {
+  std::vector<std::string> parts(1);
+  int depth = 0;
+  for (const char c : text) {
+    if (const std::size_t bracket = brackets.find(c); bracket != std::string_view::npos) {
+      depth = bracket % 2 == 0 ? depth + 1 : std::max(depth - 1, 0);
+    }
+    if (c == ',' && depth == 0) {
+      parts.emplace_back();
+    } else {
+      parts.back() += c;
+    }
+  }
+  return parts;
+}
+
 std::string join(const std::vector<std::string>& parts, std::string_view separator) {
   std::string text;
   for (std::size_t i = 0; i < parts.size(); ++i) {

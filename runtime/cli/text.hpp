@@ -11,6 +11,11 @@ namespace hone::cli {
 
 /// Keeps empty parts.
 [[nodiscard]] std::vector<std::string> split(std::string_view text, char separator);
+
+/// At the commas that no pair of `brackets`, such as "()<>", encloses.
+[[nodiscard]] std::vector<std::string> split_outside(std::string_view text,
+                                                     std::string_view brackets);
+
 [[nodiscard]] std::string join(const std::vector<std::string>& parts, std::string_view separator);
 
 /// "a, b and c"

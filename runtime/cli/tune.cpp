@@ -1,15 +1,18 @@
-#include <climits>
+#include <algorithm>
 #include <cstdlib>
 #include <utility>
 
 #include "cli/arguments.hpp"
 #include "cli/command.hpp"
+#include "cli/expression.hpp"
 #include "cli/globals.hpp"
+#include "cli/launch_shape.hpp"
 #include "cli/numbers.hpp"
 #include "cli/report_text.hpp"
 #include "cli/setup.hpp"
 #include "cli/text.hpp"
 #include "cli/usage_error.hpp"
+#include "cli/user_parameters.hpp"
 #include "hone/program.hpp"
 
 namespace hone::cli {
@@ -24,47 +27,36 @@ constexpr const char* footer =
   null                a null pointer
 Integers may be written 1000000, 1e6 or 2^20.
 
+Constraints, and the sizes of the shape, are integer expressions over the parameters, with
+  + - * / // % ^   == != < <= > >=   && || !   min(a,b) max(a,b) ceil_div(a,b)
+
 Examples:
   hone tune saxpy.cu saxpy --threads 2^24 -- 2^24 2.0 random:2^24 random:2^24
   hone tune product.cu product --grid 16,16 --block 16,16 -- zeros:2^16 file:a.npy file:b.npy 256
-  hone tune blur.cu blur --threads 1e6 --global taps=.25,.5,.25 -- zeros:1e6 random:1e6 1e6)";
+  hone tune blur.cu blur --threads 1e6 --global taps=.25,.5,.25 -- zeros:1e6 random:1e6 1e6
+  hone tune matmul.cu matmul --param TILE=16,8,32 --block TILE,TILE \
+    --grid 'ceil_div(1000,TILE),ceil_div(1000,TILE)' \
+    -- zeros:1e6 random:1e6 random:1e6 1e3 1e3 1e3)";
 
-Shape parse_extent(const Given& given) {
-  const bool fixed = given.has("--grid") || given.has("--block");
-  if (given.has("--threads") == fixed || given.has("--grid") != given.has("--block")) {
-    throw UsageError(
-        "give either --threads X[,Y,Z], and hone picks the block, or both --grid and --block");
+KernelOptions parse_kernel_options(const Given& given) {
+  KernelOptions options{.parameters = parse_parameters(given.all("--param"))};
+  for (const std::string& text : given.all("--constraint")) {
+    options.constraints.emplace_back(
+        [expression = Expression("--constraint", text, options.parameters)](
+            const ParameterValues& values) { return expression.evaluate(values) != 0; });
   }
-  if (!fixed) {
-    return threads(parse_dim("--threads", given.one("--threads")));
-  }
-  if (given.has("--block-limits")) {
-    throw UsageError("--block-limits goes with --threads, since --block fixes the block");
-  }
-  return grid(parse_dim("--grid", given.one("--grid")), parse_dim("--block", given.one("--block")));
+  return options;
 }
 
-Shape parse_shape(const Given& given) {
-  const auto bytes = [&](const std::string& name) {
-    return given.has(name) ? parse_count(name, given.one(name), 0, INT_MAX) : 0;
-  };
-  Shape shape = parse_extent(given)
-                    .shared_bytes(bytes("--shared-bytes"))
-                    .shared_bytes_per_thread(bytes("--shared-bytes-per-thread"));
-  if (given.has("--block-limits")) {
-    const auto limits = parse_counts("--block-limits", given.one("--block-limits"), 2, 2);
-    if (limits[0] > limits[1]) {
-      throw UsageError("--block-limits takes LO,HI with the lower first, not " +
-                       given.one("--block-limits"));
+// A slip in an expression should show at once, and not when the search happens upon it.
+void rehearse(const KernelOptions& options, const LaunchShape& shape) {
+  constexpr std::size_t most = 10000;
+  for_each_combination(options.parameters, most, [&](const ParameterValues& values) {
+    if (std::ranges::all_of(options.constraints,
+                            [&](const auto& holds) { return holds(values); })) {
+      (void)shape(values);
     }
-    shape = shape.block_limits(limits[0], limits[1]);
-  }
-  if (given.has("--key")) {
-    auto keys = parse_counts("--key", given.one("--key"), 1, 4);
-    keys.resize(4);
-    shape = shape.key(keys[0], keys[1], keys[2], keys[3]);
-  }
-  return shape;
+  });
 }
 
 template <class Parse>
@@ -95,20 +87,25 @@ Settings parse_settings(const Given& given) {
 }
 
 Result tune(const Given& given) {
-  const Shape shape = parse_shape(given);
+  const KernelOptions kernel_options = parse_kernel_options(given);
+  const LaunchShape shape(given, kernel_options.parameters);
+  const std::optional<Shape> fixed = shape.fixed();
+  rehearse(kernel_options, shape);
   const std::int64_t seed = given.has("--seed") ? parse_count("--seed", given.one("--seed"), 0) : 0;
   ProgressBar bar("tuning");
   const Service service = open_service(parse_settings(given), bar);
   const Options options = program_options(given, service);
   const Program program = Program::from_file(given.one("FILE"), options);
-  const Kernel kernel = program.kernel(given.one("KERNEL"));
+  const Kernel kernel = program.kernel(given.one("KERNEL"), kernel_options);
   const std::vector<Parameter> parameters = kernel.signature();
   auto arguments = parse_arguments(kernel.name(), parameters, given.all("ARG"));
-  auto globals = parse_globals(given.all("--global"), given.one("FILE"), options);
+  auto globals =
+      parse_globals(given.all("--global"),
+                    {given.one("FILE"), options, given.one("KERNEL"), kernel_options.parameters});
 
   const DeviceArguments device = upload(std::move(arguments), seed);
   set_globals(program, std::move(globals), seed);
-  const Report report = kernel.tune(shape, device.list);
+  const Report report = kernel.tune(fixed ? ShapeSource(*fixed) : ShapeSource(shape), device.list);
 
   Result result{given.json()
                     ? to_json(report) + "\n"
@@ -135,6 +132,11 @@ Command tune_command() {
               {"--shared-bytes-per-thread", "N", "More of it, for each thread of the block"},
               {"--block-limits", "LO,HI",
                "The kernel is right for any power-of-two block in this range"},
+              {"--grid-stride", "", "The kernel loops in steps of the grid, so tune the grid too"},
+              {"--param", "NAME=V1,V2,...", "Tune a macro or template argument; V1 is the baseline",
+               repeated},
+              {"--constraint", "EXPR",
+               "Try only values for which this holds, such as 'X*Y <= 1024'", repeated},
               {"--key", "N[,...]", "Up to four problem sizes that the shape does not show"},
               {"--global", "NAME=VALUE",
                "Set a __constant__ or __device__ variable: 1,2,3 or a buffer", repeated},

@@ -3,7 +3,8 @@ if(NOT TARGET hone_cli)
 endif()
 
 hone_add_tests(cli_unit_tests
-  SOURCES cache_lookup_test.cpp contents_test.cpp explain_test.cpp npy_test.cpp numbers_test.cpp
+  SOURCES cache_lookup_test.cpp contents_test.cpp explain_test.cpp expression_property_test.cpp
+          expression_test.cpp npy_test.cpp numbers_test.cpp user_parameters_test.cpp
   LIBRARIES hone_cli_parts)
 
 add_library(cli_fixture STATIC fixture.cpp)
@@ -12,6 +13,7 @@ target_link_libraries(cli_fixture PUBLIC hone_test_common hone_cli_parts hone_de
 add_dependencies(cli_fixture hone_cli)
 
 hone_add_tests(cli_tests
-  SOURCES cache_test.cpp doctor_test.cpp inspect_test.cpp tune_test.cpp usage_test.cpp
+  SOURCES cache_test.cpp doctor_test.cpp inspect_test.cpp tune_parameters_test.cpp tune_test.cpp
+          usage_test.cpp
   LIBRARIES cli_fixture DRIVER standin)
 hone_add_tests(cli_device_tests SOURCES device_test.cpp LIBRARIES cli_fixture DRIVER both)

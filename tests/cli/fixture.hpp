@@ -30,7 +30,7 @@ MATCHER_P2(Fails, status, text, "") {
 }
 
 /// Leaves the block as the only axis, so that a kernel is compiled once.
-inline const std::string one_build = "-ftz=false -prec-div=true -prec-sqrt=true -maxrregcount=none";
+inline const std::string one_build = "-rest=baseline -block=auto";
 
 /// Runs the real command, in a directory and with a cache of its own.
 class CommandTest : public ::testing::Test {

@@ -13,7 +13,7 @@ using ::testing::HasSubstr;
 
 using Inspect = CommandTest;
 
-const std::string division_is_free = "-ftz=false -prec-sqrt=true -maxrregcount=none";
+const std::string division_is_free = "-rest=baseline -prec-div=auto";
 
 TEST_F(Inspect, JsonHasEachDistinctCodeWithTheBaselineFirstAndNeedsNoGpu) {
   const ScopedVariable no_gpu("STANDIN_NO_DEVICE", "1");

@@ -44,8 +44,29 @@ TEST_F(Tune, SaysSoWhenTheBaselineWins) {
   EXPECT_THAT(tune(), AllOf(Prints("The baseline wins"), Not(Prints("Speed-up"))));
 }
 
+TEST_F(Tune, AWinnerThatAssumesComesWithItsGuardAndTheGeneralWinner) {
+  EXPECT_THAT(tune(), Not(Prints("assumes")));
+  const ScopedVariable flags("HONE_FLAGS", one_build + " -fold=n");
+  const Exit exit = tune();
+  EXPECT_THAT(exit, AllOf(Prints("The winner assumes n=4096"), Prints("(2.00x):\n")));
+  const Json json = tune("--json").json();
+  EXPECT_EQ(json.at("guard"), "n=4096");
+  EXPECT_NE(json.at("general").at("flags"), json.at("winner").at("flags"));
+  EXPECT_THAT(exit, Prints("\n  " + json.at("general").value("flags", "") + "\n"));
+}
+
+TEST_F(Tune, GridStrideLetsASmallerGridWin) {
+  const ScopedVariable flags("HONE_FLAGS", "-rest=baseline -waves=auto");
+  const ScopedVariable rules("STANDIN_RULES", "stride_fill: grid<256 -> time=50");
+  dir.write("k.cu", read_text(source_path("tests/cli/kernels/stride_fill.cu")));
+  const std::string start = "tune k.cu stride_fill --threads 2^16 ";
+  EXPECT_THAT(hone(start + "-- zeros:2^16 2^16"), Not(Prints("-waves=")));
+  EXPECT_THAT(hone(start + "--grid-stride -- zeros:2^16 2^16"),
+              AllOf(Prints("Speed-up 2.00x"), Prints("-waves=")));
+}
+
 TEST_F(Tune, AllShowsTheTrialsThatTheTableLeftOut) {
-  const ScopedVariable flags("HONE_FLAGS", "-prec-div=true -prec-sqrt=true");
+  const ScopedVariable flags("HONE_FLAGS", one_build + " -ftz=auto -restrict=auto");
   const Exit few = tune();
   const Exit all = tune("--all");
   EXPECT_THAT(few, Prints("--all"));
@@ -81,7 +102,7 @@ TEST_F(Tune, KeyAndPrecisionMakeChoicesOfTheirOwn) {
 }
 
 TEST_F(Tune, GridBlockAndSharedBytesReachTheLaunch) {
-  const ScopedVariable flags("HONE_FLAGS", "-prec-div=true -prec-sqrt=true -maxrregcount=none");
+  const ScopedVariable flags("HONE_FLAGS", "-rest=baseline -ftz=auto");
   EXPECT_EQ(hone(scale + "--grid 64,2 --block 64 --shared-bytes 2^10" + arguments).status, 0);
   EXPECT_THAT(launches(), ContainsRegex("grid=64x2x1 block=64x1x1 [^\n]*shared=1024 "));
 }

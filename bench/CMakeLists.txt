@@ -8,6 +8,11 @@ hone_configure_target(hone-bench-kernels)
 target_link_libraries(hone-bench-kernels PRIVATE hone_benchmark)
 hone_place_target(hone-bench-kernels ${HONE_BIN_DIR})
 
+add_executable(hone-bench-axes axes.cpp)
+hone_configure_target(hone-bench-axes)
+target_link_libraries(hone-bench-axes PRIVATE hone_benchmark)
+hone_place_target(hone-bench-axes ${HONE_BIN_DIR})
+
 get_directory_property(standin_dir DIRECTORY ${PROJECT_SOURCE_DIR}/tests DEFINITION HONE_STANDIN_DIR)
 add_test(NAME standin.bench.RefusesToPrintTimes COMMAND hone-bench-kernels)
 set_tests_properties(standin.bench.RefusesToPrintTimes PROPERTIES

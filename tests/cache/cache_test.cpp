@@ -47,15 +47,15 @@ TEST_F(CacheTest, ChoiceComesBackWhole) {
   Choice kept = choice_for("caf\xe9", 1234);
   kept.report.trials = {
       {.flags = "-ftz=true", .status = Status::wrong, .error = 0.1, .block = Dim(32, 8)}};
-  kept.build = {
+  kept.general.build = {
       .image = {0, 255, 0}, .traits = {.max_threads = 96}, .globals = {{"g", "_Z1g", 8, true}}};
   open({"new/deep"}).keep(key, kept);
   const Choice found = open({"new/deep"}).find<Choice>(key).value();
   EXPECT_EQ(to_json(found.report), to_json(kept.report));
   EXPECT_EQ(found.report.kernel, "caf\xe9");
-  EXPECT_EQ(found.build.image, kept.build.image);
-  EXPECT_EQ(found.build.traits.max_threads, 96);
-  EXPECT_TRUE(found.build.is_stateful());
+  EXPECT_EQ(found.general.build.image, kept.general.build.image);
+  EXPECT_EQ(found.general.build.traits.max_threads, 96);
+  EXPECT_TRUE(found.general.build.is_stateful());
   EXPECT_EQ(found.created, 1234);
 }
 

@@ -12,13 +12,13 @@
 namespace hone {
 
 /// A value of a user parameter: an integer, or source text such as a type's name.
-class HONE_API Value {
+class HONE_API ParameterValue {
  public:
   // NOLINTBEGIN(google-explicit-constructor): values are written as plain lists.
   template <class Integer, std::enable_if_t<std::is_integral_v<Integer>, int> = 0>
-  Value(Integer number) : Value(std::to_string(number)) {}
-  Value(const char* text) : Value(std::string(text)) {}
-  Value(std::string text);
+  ParameterValue(Integer number) : ParameterValue(std::to_string(number)) {}
+  ParameterValue(const char* text) : ParameterValue(std::string(text)) {}
+  ParameterValue(std::string text);
   // NOLINTEND(google-explicit-constructor)
 
   [[nodiscard]] const std::string& text() const noexcept { return text_; }
@@ -37,13 +37,13 @@ class HONE_API Value {
 /// does, the value goes there; otherwise the source sees it as a macro.
 struct UserParameter {
   std::string name;
-  std::vector<Value> values;  ///< the first is the baseline
+  std::vector<ParameterValue> values;  ///< the first is the baseline
 };
 
 /// One value for each user parameter.
 class HONE_API ParameterValues {
  public:
-  using Entry = std::pair<std::string, Value>;
+  using Entry = std::pair<std::string, ParameterValue>;
 
   ParameterValues() = default;
   explicit ParameterValues(std::vector<Entry> entries) : entries_(std::move(entries)) {}
@@ -51,7 +51,7 @@ class HONE_API ParameterValues {
   /// Throws ArgumentError if there is no such parameter, or its value is no integer.
   [[nodiscard]] std::int64_t operator[](std::string_view name) const;
   /// Throws ArgumentError if there is no such parameter.
-  [[nodiscard]] const Value& at(std::string_view name) const;
+  [[nodiscard]] const ParameterValue& at(std::string_view name) const;
 
   [[nodiscard]] const std::vector<Entry>& entries() const noexcept { return entries_; }
 

@@ -36,7 +36,7 @@ void WorkerMeasurer::open_snapshot() {
 
 Reference WorkerMeasurer::start_worker() {
   open_snapshot();
-  loaded_ = {baseline_.build->code};
+  loaded_ = {name_in_worker(*baseline_.build)};
   if (!verify_kernels_) {
     verify_kernels_ = setup_.verify_kernels.get().build;
   }
@@ -60,7 +60,7 @@ Reference WorkerMeasurer::start_worker() {
   baseline_us_ = reference.times_us.front();
   try {
     if (may_batch_) {
-      worker_->ask(protocol::TryBatching{{baseline_.build->code, baseline_.geometry}},
+      worker_->ask(protocol::TryBatching{{name_in_worker(*baseline_.build), baseline_.geometry}},
                    trial_patience());
     }
   } catch (const Error&) {
@@ -102,9 +102,10 @@ Measurement WorkerMeasurer::run(const Candidate& candidate, std::optional<double
   if (!worker_ && !start_worker().inconclusive.empty()) {
     throw Declined("the baseline's results changed between trials");
   }
-  protocol::RunTrial request{std::nullopt, {candidate.build->code, candidate.geometry}, enough_us};
+  protocol::RunTrial request{
+      std::nullopt, {name_in_worker(*candidate.build), candidate.geometry}, enough_us};
   ipc::Patience patience = trial_patience();
-  if (loaded_.insert(candidate.build->code).second) {
+  if (loaded_.insert(name_in_worker(*candidate.build)).second) {
     request.build = *candidate.build;
     // A first launch may wait for the stream, so it must be a check's, which is not behind the
     // gate.

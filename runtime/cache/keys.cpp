@@ -56,7 +56,7 @@ std::string choice_key(const ChoiceScope& scope) {
   }
   for (const UserParameter& parameter : scope.parameters) {
     hasher.add(parameter.name).add(parameter.values.size());
-    for (const Value& value : parameter.values) {
+    for (const ParameterValue& value : parameter.values) {
       hasher.add(value.text());
     }
   }

@@ -27,7 +27,7 @@ class Evaluator {
 
   [[nodiscard]] std::int64_t integer(std::size_t index) const {
     const ExpressionNode& node = tree_.nodes[index];
-    if (const Value* value = leaf(node)) {
+    if (const ParameterValue* value = leaf(node)) {
       return as_integer(node, *value);
     }
     if (node.operation == chain) {
@@ -49,19 +49,20 @@ class Evaluator {
   }
 
  private:
-  [[nodiscard]] const Value* leaf(const ExpressionNode& node) const {
+  [[nodiscard]] const ParameterValue* leaf(const ExpressionNode& node) const {
     if (node.operation == parameter) {
       return &values_.at(node.value.text());
     }
     return node.operation == literal ? &node.value : nullptr;
   }
 
-  [[nodiscard]] Value any(std::size_t index) const {
-    const Value* value = leaf(tree_.nodes[index]);
-    return value != nullptr ? *value : Value(integer(index));
+  [[nodiscard]] ParameterValue any(std::size_t index) const {
+    const ParameterValue* value = leaf(tree_.nodes[index]);
+    return value != nullptr ? *value : ParameterValue(integer(index));
   }
 
-  [[nodiscard]] std::int64_t as_integer(const ExpressionNode& node, const Value& value) const {
+  [[nodiscard]] std::int64_t as_integer(const ExpressionNode& node,
+                                        const ParameterValue& value) const {
     if (!value.is_integer()) {
       refuse(node, "the text '" + value.text() + "' takes only == and !=, and is used as a number");
     }
@@ -69,10 +70,10 @@ class Evaluator {
   }
 
   [[nodiscard]] bool holds(const ExpressionNode& node) const {
-    Value left = any(node.operands.front());
+    ParameterValue left = any(node.operands.front());
     for (std::size_t i = 1; i < node.operands.size(); ++i) {
       const ExpressionNode& link = tree_.nodes[node.operands[i]];
-      Value right = any(link.operands.front());
+      ParameterValue right = any(link.operands.front());
       if (!compare(link, left, right)) {
         return false;
       }
@@ -81,8 +82,8 @@ class Evaluator {
     return true;
   }
 
-  [[nodiscard]] bool compare(const ExpressionNode& link, const Value& left,
-                             const Value& right) const {
+  [[nodiscard]] bool compare(const ExpressionNode& link, const ParameterValue& left,
+                             const ParameterValue& right) const {
     if (link.operation == equal || link.operation == not_equal) {
       const bool same = left.is_integer() && right.is_integer() ? left.integer() == right.integer()
                                                                 : left.text() == right.text();

@@ -131,7 +131,7 @@ class Parser {
       return keep({.operation = parameter, .offset = token.offset, .value = word}, {});
     }
     const auto has_it = [&](const UserParameter& declared) {
-      return std::ranges::count(declared.values, word, &Value::text) != 0;
+      return std::ranges::count(declared.values, word, &ParameterValue::text) != 0;
     };
     if (word == "true" || word == "false" || std::ranges::any_of(parameters_, has_it)) {
       return constant(token, word);
@@ -168,7 +168,7 @@ class Parser {
     return node;
   }
 
-  std::size_t constant(const Token& token, Value value) {
+  std::size_t constant(const Token& token, ParameterValue value) {
     return keep({.operation = literal, .offset = token.offset, .value = std::move(value)}, {});
   }
 

@@ -48,7 +48,7 @@ struct ExpressionNode {
   std::size_t offset = 0;
   /// Indices of nodes. A comparison has only its right side: the chain supplies the left.
   std::vector<std::size_t> operands;
-  Value value = 0;  ///< a literal's, or a parameter's name
+  ParameterValue value = 0;  ///< a literal's, or a parameter's name
 };
 
 struct ExpressionTree {

@@ -31,7 +31,7 @@ std::string trimmed(const std::string& text) {
 }
 
 /// LO..HI, LO..HI:STEP or LO..HI:*FACTOR
-std::vector<Value> parse_range(const std::string& what, const std::string& text) {
+std::vector<ParameterValue> parse_range(const std::string& what, const std::string& text) {
   const std::size_t dots = text.find("..");
   const std::size_t colon = text.find(':', dots);
   const std::string stride = colon == npos ? "1" : text.substr(colon + 1);
@@ -40,7 +40,7 @@ std::vector<Value> parse_range(const std::string& what, const std::string& text)
   const std::int64_t low = parse_count(range, text.substr(0, dots), multiplies ? 1 : INT64_MIN);
   const std::int64_t high = parse_count(range, text.substr(0, colon).substr(dots + 2), low);
   const Number step = parse_count(range, stride.substr(multiplies ? 1 : 0), multiplies ? 2 : 1);
-  std::vector<Value> values;
+  std::vector<ParameterValue> values;
   Number value = low;
   while (value <= high) {
     if (values.size() == max_parameter_values) {
@@ -52,7 +52,7 @@ std::vector<Value> parse_range(const std::string& what, const std::string& text)
   return values;
 }
 
-std::vector<Value> parse_item(const std::string& what, const std::string& text) {
+std::vector<ParameterValue> parse_item(const std::string& what, const std::string& text) {
   if (text.empty()) {
     throw UsageError(what + " has an empty value");
   }
@@ -60,7 +60,8 @@ std::vector<Value> parse_item(const std::string& what, const std::string& text) 
     return parse_range(what, text);
   }
   // In decimal, since the compiler would take 2^4 for 6.
-  return {read_integer(text) ? Value(parse_count(what, text, INT64_MIN)) : Value(text)};
+  return {read_integer(text) ? ParameterValue(parse_count(what, text, INT64_MIN))
+                             : ParameterValue(text)};
 }
 
 UserParameter parse_parameter(const std::string& word) {
@@ -75,7 +76,7 @@ UserParameter parse_parameter(const std::string& word) {
   const bool has_templates = std::ranges::count(list, '<') == std::ranges::count(list, '>');
   std::set<std::string> seen;
   for (const std::string& item : split_outside(list, has_templates ? "(){}<>" : "(){}")) {
-    for (Value& value : parse_item(what, trimmed(item))) {
+    for (ParameterValue& value : parse_item(what, trimmed(item))) {
       if (seen.insert(value.text()).second) {
         parameter.values.push_back(std::move(value));
       }

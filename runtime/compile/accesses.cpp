@@ -67,21 +67,33 @@ Accesses analyze_accesses(const Functions& functions, const Dataflow& flow) {
            (may_be_global(instruction) || instruction.has("const"));
   });
 
+  const auto origin_of = [&](const Function& function, const ptx::Operand& operand) {
+    std::uint64_t origin = 0;
+    for (std::size_t i = 0; i < parameters.size(); ++i) {
+      origin |= std::uint64_t{parameters[i].includes(function, operand)} << i;
+    }
+    return origin;
+  };
+
   std::set<std::uint64_t> origins;
   each_instruction(functions, [&](const Function& function, const Instruction& instruction) {
     const std::string_view operation = instruction.operation();
     accesses.synchronizes |= orders_memory(instruction);
-    accesses.loads_addresses |= operation == "cvta" && instruction.has("to") &&
-                                loaded.includes(function, instruction.operands.back());
+    if (operation == "cvta" && instruction.has("to")) {
+      accesses.loads_addresses |= loaded.includes(function, instruction.operands.back());
+      accesses.addresses |= origin_of(function, instruction.operands.back());
+    }
     for (const ptx::Operand& operand : instruction.operands) {
       if (!operand.is_address() || !may_be_global(instruction)) {
         continue;
       }
-      std::uint64_t origin = 0;
-      for (std::size_t i = 0; i < parameters.size(); ++i) {
-        origin |= std::uint64_t{parameters[i].includes(function, operand)} << i;
-      }
+      const std::uint64_t origin = origin_of(function, operand);
       accesses.written |= is_one_of(operation, {"ld", "ldu", "prefetch", "prefetchu"}) ? 0 : origin;
+      // A generic address has been through no cvta that would show what it is made of.
+      if (!instruction.has("global")) {
+        accesses.loads_addresses |= loaded.includes(function, operand);
+        accesses.addresses |= origin;
+      }
       if (!names_symbol(operand) && !variables.includes(function, operand)) {
         origins.insert(origin);
       }

@@ -70,10 +70,10 @@ std::vector<std::pair<const Function*, const ptx::Operand*>> roundings(const Fun
 
 void find_rounded_results(const Functions& functions, const Dataflow& flow, Traits& traits) {
   const auto sinks = roundings(functions);
-  const auto is_rounded = [&](std::initializer_list<std::string_view> operations) {
+  const auto is_rounded = [&](auto selects) {
     std::vector<Dataflow::Value> results;
     each_instruction(functions, [&](const Function& function, const Instruction& instruction) {
-      if (is_precise(instruction, operations)) {
+      if (selects(instruction)) {
         std::ranges::copy(flow.values(function, instruction.operands.front()),
                           std::back_inserter(results));
       }
@@ -82,8 +82,14 @@ void find_rounded_results(const Functions& functions, const Dataflow& flow, Trai
     return std::ranges::any_of(
         sinks, [&](auto sink) { return reach.includes(*sink.first, *sink.second); });
   };
-  traits.quotient_becomes_integer = is_rounded({"div", "rcp"});
-  traits.root_becomes_integer = is_rounded({"sqrt"});
+  traits.quotient_becomes_integer = is_rounded([](const Instruction& i) {
+    return is_precise(i, {"div", "rcp"});
+  });
+  traits.root_becomes_integer =
+      is_rounded([](const Instruction& i) { return is_precise(i, {"sqrt"}); });
+  traits.rough_quotient_becomes_integer = is_rounded([](const Instruction& i) {
+    return i.operation() == "div" && (i.has("full") || i.has("approx"));
+  });
 }
 
 bool is_compilers_own(std::string_view symbol) {

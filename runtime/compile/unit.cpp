@@ -18,24 +18,28 @@ std::string line_directive(std::size_t line, const std::string& path) {
   return cat("#line ", line, " \"", quoted, "\"\n");
 }
 
-std::string for_each_macro(const Recipe& recipe, auto text) {
-  std::string all;
+/// A parameter goes through a second macro, so that it can be seen whether it still does.
+std::string define_parameters(const Recipe& recipe) {
+  std::string text;
   for (const auto& [name, value] : recipe.macros) {
-    all += text(name, value);
+    text +=
+        cat("#undef ", name, "\n#define ", name, " hone_value_of_", name, "\n#undef hone_value_of_",
+            name, "\n#define hone_value_of_", name, ' ', value, '\n');
   }
-  return all;
+  return text;
 }
 
-/// A parameter goes through a second macro, so that the end can tell whether it still does.
-std::string define(const std::string& name) {
-  return cat("#define ", name, " hone_value_of_", name, '\n');
-}
-
-std::string refuse_redefinition(const std::string& name) {
-  return cat("#undef hone_value_of_", name, "\n#define hone_value_of_", name, " 1234567891\n",
-             "#ifdef ", name, "\n#if ", name, " + 0 != 1234567891\n#error the source defines ",
-             name, ", which is a user parameter. Put that definition within #ifndef ", name,
-             "\n#endif\n#endif\n");
+/// It is an error if the source has defined one for itself.
+std::string hide_parameters(const Recipe& recipe) {
+  std::string text;
+  for (const auto& [name, value] : recipe.macros) {
+    text +=
+        cat("#undef hone_value_of_", name, "\n#define hone_value_of_", name, " 1234567891\n#ifdef ",
+            name, "\n#if ", name, " + 0 != 1234567891\n#error the source defines ", name,
+            ", which is a user parameter. Put that definition within #ifndef ", name,
+            "\n#endif\n#endif\n#undef ", name, '\n');
+  }
+  return text;
 }
 
 /// Sends each #include of a header that is not the user's through one that hides the parameters,
@@ -55,11 +59,8 @@ std::string shield_includes(const SourceFile& file, const Recipe& recipe, Unit& 
     const std::string_view passed = std::string_view(file.text).substr(copied, at - copied);
     line_number += std::ranges::count(passed, '\n');
     unit.header_names.push_back(cat("hone-shield-", unit.header_names.size()));
-    unit.header_texts.push_back(cat(
-        for_each_macro(recipe, [](auto& name, auto&) { return cat("#undef ", name, '\n'); }),
-        line_directive(line_number, file.path), "#include ", header, '\n',
-        for_each_macro(
-            recipe, [](auto& name, auto&) { return cat("#undef ", name, '\n', define(name)); })));
+    unit.header_texts.push_back(cat(hide_parameters(recipe), line_directive(line_number, file.path),
+                                    "#include ", header, '\n', define_parameters(recipe)));
     text += cat(passed, '"', unit.header_names.back(), '"');
     copied = at + header.size();
   }
@@ -69,16 +70,9 @@ std::string shield_includes(const SourceFile& file, const Recipe& recipe, Unit& 
 }  // namespace
 
 std::string compose_main(const Recipe& recipe) {
-  return cat(
-      for_each_macro(recipe,
-                     [](auto& name, auto& value) {
-                       return cat("#define hone_value_of_", name, ' ', value, '\n', define(name));
-                     }),
-      recipe.wrapper ? wrapper_prologue() : "", "#include \"", header_name(0), "\"\n",
-      for_each_macro(
-          recipe,
-          [](auto& name, auto&) { return cat(refuse_redefinition(name), "#undef ", name, '\n'); }),
-      recipe.wrapper ? wrapper_kernel(recipe.kernel, *recipe.wrapper) : "");
+  return cat(define_parameters(recipe), recipe.wrapper ? wrapper_prologue() : "", "#include \"",
+             header_name(0), "\"\n", hide_parameters(recipe),
+             recipe.wrapper ? wrapper_kernel(recipe.kernel, *recipe.wrapper) : "");
 }
 
 Unit compose(const Source& source, const Recipe& recipe) {

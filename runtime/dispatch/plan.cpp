@@ -47,13 +47,17 @@ std::optional<Geometry> Plan::fit(const Route& route, const Request& request) co
   if (!satisfies(request.constraints, route.parameters) || !holds(pick.guard, request.passed)) {
     return std::nullopt;
   }
+  if (!pick.guard.apart.empty() && reaches_indirectly(request.shape)) {
+    return std::nullopt;
+  }
   Geometry geometry;
   if (request.source.fixed() != nullptr) {
     geometry = geometry_for(request.shape, pick.block, pick.max_blocks);
   } else {
     const Shape shape = request.source(route.parameters);
     const ShapeData& data = shape.data();
-    if (!fits_within({1, 1, 1}, data.extent) || !takes_block(data, pick.block)) {
+    if (!fits_within({1, 1, 1}, data.extent) || !takes_block(data, pick.block) ||
+        (data.block_is_fixed && data.block != pick.block)) {
       return std::nullopt;
     }
     geometry = geometry_for(data, pick.block, pick.max_blocks);

@@ -20,6 +20,8 @@ struct Request {
   const ShapeData& shape;  ///< the baseline's
   const Constraints& constraints;
   Passed passed;
+
+  [[nodiscard]] SizeClass sizes() const { return size_class(shape, source.fixed() == nullptr); }
 };
 
 /// A Choice, loaded. Launching it takes no lock and allocates nothing.

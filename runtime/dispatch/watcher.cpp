@@ -22,6 +22,16 @@ bool Watcher::note_miss(const Signature& signature, const Passed& passed) {
   return steady_misses_ >= std::uint64_t{32} << 3 * attempts_;  // 32, 256 and 2048
 }
 
+std::vector<Position> Watcher::changing() const {
+  std::vector<Position> positions;
+  for (Position i = 0; i < arguments_.size(); ++i) {
+    if (arguments_[i].keeps_changing) {
+      positions.push_back(i);
+    }
+  }
+  return positions;
+}
+
 void Watcher::note_attempt() {
   ++attempts_;
   steady_misses_ = 0;

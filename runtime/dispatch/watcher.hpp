@@ -20,6 +20,8 @@ class Watcher {
     return position < arguments_.size() && arguments_[position].keeps_changing;
   }
 
+  [[nodiscard]] std::vector<Position> changing() const;
+
  private:
   static constexpr int max_attempts = 3;
 

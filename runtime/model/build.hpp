@@ -20,6 +20,9 @@ struct Accesses {
   std::vector<std::uint64_t> origins;
   std::uint64_t written = 0;  ///< a bit for each parameter that a store's address comes from
 
+  /// A bit for each parameter that may serve as an address, and not only as an offset from one.
+  std::uint64_t addresses = 0;
+
   friend bool operator==(const Accesses&, const Accesses&) = default;
 };
 
@@ -38,7 +41,8 @@ struct Traits {
   bool has_launch_bounds = false;
   std::int64_t min_blocks = 0;     ///< of the launch bounds
   std::int64_t max_registers = 0;  ///< of __maxnreg__
-  bool may_fuse = false;           ///< it multiplies floating-point numbers
+  bool rough_quotient_becomes_integer = false;
+  bool may_fuse = false;  ///< it multiplies floating-point numbers
   std::vector<std::uint64_t> parameter_sizes;
   Accesses accesses;
 };

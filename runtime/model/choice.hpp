@@ -39,6 +39,8 @@ struct Choice {
   /// The budget that ended the search early, or 0 if it ran its course.
   std::int64_t cut_by_budget_ms = 0;
   std::int64_t created = 0;  ///< seconds since 1970
+  /// Arguments that kept changing, if a search found nothing worth assuming of the others.
+  std::optional<std::vector<Position>> gains_nothing_without;
 };
 
 }  // namespace hone

@@ -42,10 +42,11 @@ HONE_FIELDS(Trial, flags, status, time_us, spread_us, error, block, resources, o
             note);
 HONE_FIELDS(Report, kernel, source, device, arch, problem, outcome, reason, tolerance, seconds,
             compiled, timed, baseline, winner, guard, general, trials);
-HONE_FIELDS(Accesses, synchronizes, loads_addresses, origins, written);
+HONE_FIELDS(Accesses, synchronizes, loads_addresses, origins, written, addresses);
 HONE_FIELDS(Traits, cooperates, has_atomics, uses_textures, uses_float, divides, takes_roots,
             quotient_becomes_integer, root_becomes_integer, limits_registers, max_threads,
-            has_launch_bounds, min_blocks, max_registers, may_fuse, parameter_sizes, accesses);
+            has_launch_bounds, min_blocks, max_registers, rough_quotient_becomes_integer, may_fuse,
+            parameter_sizes, accesses);
 HONE_FIELDS(Global, name, symbol, size, written, escapes);
 HONE_FIELDS(GlobalValue, name, bytes);
 HONE_FIELDS(Build, image, is_ptx, symbol, code, module, resources, traits, globals);
@@ -54,7 +55,8 @@ HONE_FIELDS(Apart, first, second);
 HONE_FIELDS(Guard, values, apart, aligned);
 HONE_FIELDS(Pick, build, block, max_blocks, carveout, parameters, guard);
 HONE_FIELDS(Specialisation, pick, report);
-HONE_FIELDS(Choice, report, general, specialisations, baseline, cut_by_budget_ms, created);
+HONE_FIELDS(Choice, report, general, specialisations, baseline, cut_by_budget_ms, created,
+            gains_nothing_without);
 HONE_FIELDS(Wrapper, parameters, folds, restricted, aligned, max_threads, min_blocks, max_registers,
             spills_to_shared);
 HONE_FIELDS(Member, offset, type);

@@ -71,6 +71,7 @@ std::string to_string(const SizeClass& sizes) {
   const auto [x, y, z] = sizes.fixed_block;
   text += x != 0 ? " blocks of " + to_string(Dim(x, y, z)) : " threads";
   text += sizes.has_grid_stride ? " that stride" : "";
+  text += sizes.follows_parameters ? " at the baseline's parameters" : "";
   if (sizes.block_limits[1] != 0) {
     text += cat(" in blocks of ", sizes.block_limits[0], " to ", sizes.block_limits[1]);
   }

@@ -59,12 +59,14 @@ struct SizeClass {
   std::array<std::uint16_t, 2> block_limits{};
   std::uint16_t shared_bytes_per_thread = 0;
   bool has_grid_stride = false;
+  /// A variant that was tuned under a function may be wrong under the baseline's fixed shape.
+  bool follows_parameters = false;
 
   friend bool operator==(const SizeClass&, const SizeClass&) = default;
 };
 
 /// The shape must have passed check_shape().
-[[nodiscard]] inline SizeClass size_class(const ShapeData& shape) {
+[[nodiscard]] inline SizeClass size_class(const ShapeData& shape, bool follows_parameters = false) {
   // One more than the exponent, which leaves 0 for a size of zero.
   const auto rank = [](std::uint64_t size) {
     return static_cast<std::uint8_t>(size == 0 ? 0 : 65 - std::countl_zero(size - 1));
@@ -77,7 +79,8 @@ struct SizeClass {
           {narrow(block.x), narrow(block.y), narrow(block.z)},
           {narrow(shape.min_block), narrow(shape.max_block)},
           narrow(shape.shared_bytes_per_thread),
-          shape.has_grid_stride};
+          shape.has_grid_stride,
+          follows_parameters};
 }
 
 /// Throws ArgumentError for a shape that no GPU could launch.
@@ -85,6 +88,11 @@ void check_shape(const ShapeData& shape, const std::string& kernel);
 
 [[nodiscard]] inline bool is_empty(const ShapeData& shape) {
   return shape.extent.x == 0 || shape.extent.y == 0 || shape.extent.z == 0;
+}
+
+/// Whether the caller has named memory in uses().
+[[nodiscard]] inline bool reaches_indirectly(const ShapeData& shape) {
+  return !std::ranges::all_of(shape.hints, &detail::MemoryHint::ignored);
 }
 
 /// Such as "256" or "32x8".

@@ -5,13 +5,13 @@
 
 namespace hone {
 
-Value::Value(std::string text) : text_(std::move(text)) {
+ParameterValue::ParameterValue(std::string text) : text_(std::move(text)) {
   const auto number = text_ == "true" ? 1 : text_ == "false" ? 0 : parse_integer(text_);
   is_integer_ = number.has_value();
   integer_ = number.value_or(0);
 }
 
-const Value& ParameterValues::at(std::string_view name) const {
+const ParameterValue& ParameterValues::at(std::string_view name) const {
   for (const auto& [known, value] : entries_) {
     if (known == name) {
       return value;
@@ -22,7 +22,7 @@ const Value& ParameterValues::at(std::string_view name) const {
 }
 
 std::int64_t ParameterValues::operator[](std::string_view name) const {
-  const Value& value = at(name);
+  const ParameterValue& value = at(name);
   if (!value.is_integer()) {
     throw ArgumentError(cat(name, " is '", value.text(), "', which is no integer; use at()"));
   }

@@ -34,8 +34,12 @@ std::optional<Point> Ledger::collect(double until) {
     return std::nullopt;
   }
   --pending_;
-  const Point& point = tickets_.at(built->ticket);
+  const Point point = tickets_.at(built->ticket);
+  const bool has_failed = !built->build;
   builds_[point] = std::move(built);
+  if (has_failed) {
+    evaluate(point, until);  // no search asks for its time, but the report must have it
+  }
   return point;
 }
 
@@ -49,8 +53,8 @@ void Ledger::forget_requests(double until) {
 std::string Ledger::code(const Point& point) const {
   const Point build_point = space_.build_of(point);
   const SharedBuild& built = builds_.at(build_point).value().build;
-  // The user's parameters may change the launch where they do not change the code.
-  return built ? cat(built->code,
+  // Launch bounds and the user's parameters may change the launch where they leave the code.
+  return built ? cat(built->code, ' ', built->traits.max_threads, ' ',
                      space_.situation().shape_for ? space_.flags(space_.parameters_of(point)) : "")
                : "";
 }
@@ -90,12 +94,12 @@ SharedBuild Ledger::build(const Point& point, double until) {
 }
 
 Result* Ledger::evaluate(const Point& point, double until) {
-  if (const auto known = by_point_.find(point); known != by_point_.end()) {
-    return known->second;
-  }
   const std::optional<Built>& built = await(point, until);
   if (!built) {
     return nullptr;
+  }
+  if (const auto known = by_point_.find(point); known != by_point_.end()) {
+    return known->second;
   }
   order_.push_back(point);
   return by_point_[point] = &measure(point, *built);

@@ -46,7 +46,7 @@ Chooser::Chooser(detail::ServiceState& service, const Subject& subject, const Si
              .source = subject.source->path(),
              .device = device_.name,
              .arch = device_.architecture.name(),
-             .problem = to_string(size_class(request.shape)),
+             .problem = to_string(request.sizes()),
              .tolerance = subject.tolerance},
       key_(choice_key({*subject.source, subject.pinned.baseline_recipe(), subject.pinned.pins.axes,
                        subject.tolerance, blank_.device, target_, blank_.problem,
@@ -87,6 +87,9 @@ Decision Chooser::choose() {
 }
 
 Decision Chooser::specialise(const Choice& so_far) {
+  if (so_far.gains_nothing_without == watcher_.changing()) {
+    return {};
+  }
   try {
     const Space space = make_space();
     Choice fresh = space.size() == 1 ? untimed(space, Outcome::pinned, "")
@@ -103,13 +106,19 @@ Decision Chooser::specialise(const Choice& so_far) {
       fresh.specialisations.push_back({std::move(pick), fresh.report});
     }
     Choice choice = so_far;
-    choice.specialisations.push_back(std::move(fresh.specialisations.front()));
+
+    // One with no guard would keep later calls from ever being specialised.
+    if (fresh.specialisations.front().pick.guard.empty()) {
+      choice.gains_nothing_without = watcher_.changing();
+    } else {
+      choice.specialisations.push_back(std::move(fresh.specialisations.front()));
+    }
     if (choice.specialisations.size() > max_specialisations) {
       choice.specialisations.erase(choice.specialisations.begin());
     }
-    // One with no guard would keep later runs from ever specialising, so only this run has it.
-    return choice.specialisations.back().pick.guard.empty() ? adopt(std::move(choice))
-                                                            : keep(std::move(choice));
+    Decision decision = keep(std::move(choice));
+    decision.report = std::move(fresh.report);
+    return decision;
   } catch (const Error& error) {
     service_.log().debug(cat(blank_.kernel, ": the general winner stays, since ", error.what()));
     return {};

@@ -26,7 +26,7 @@ void KernelState::resolve(const ShapeSource& source, std::span<const Argument> a
     return;
   }
   const Request request{source, shape, constraints_, {arguments, bound.pointers()}};
-  Slot& slot = slots_.find_or_add(cuda::enter_context(), size_class(shape));
+  Slot& slot = slots_.find_or_add(cuda::enter_context(), request.sizes());
   const Plan* plan = slot.settled.load(std::memory_order_acquire);
   plan = plan != nullptr ? plan : &unsettled_plan(slot, request, insist);
   Plan::Selection selection = plan->select(request);

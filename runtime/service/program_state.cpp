@@ -101,7 +101,7 @@ Signature ProgramState::describe(const Subject& subject) const {
   }
   const std::lock_guard lock(mutex_);
   for (const Named& global : signature.globals) {
-    global_sizes_.emplace(global.name, signature.types.at(global.type).size);
+    globals_.emplace(global.name, KnownGlobal{signature.types.at(global.type).size, subject});
   }
   return signature;
 }
@@ -112,25 +112,26 @@ Modules& ProgramState::modules(std::uint64_t context) {
   return found != modules_.end() ? *found : modules_.emplace_back(context);
 }
 
-void ProgramState::check_global(const std::string& name, const void* data, std::size_t bytes,
-                                Stream stream) {
+const ProgramState::KnownGlobal& ProgramState::check_global(const std::string& name,
+                                                            const void* data, std::size_t bytes,
+                                                            Stream stream) {
   std::unique_lock lock(mutex_);
-  if (!global_sizes_.contains(name)) {
+  if (!globals_.contains(name)) {
     lock.unlock();
     (void)describe(subject("", {}));
     lock.lock();
   }
-  const auto known = global_sizes_.find(name);
-  if (known == global_sizes_.end()) {
-    std::vector<std::string> names(global_sizes_.size());
-    std::ranges::transform(global_sizes_, names.begin(), [](auto& entry) { return entry.first; });
+  const auto known = globals_.find(name);
+  if (known == globals_.end()) {
+    std::vector<std::string> names(globals_.size());
+    std::ranges::transform(globals_, names.begin(), [](auto& entry) { return entry.first; });
     throw CompileError(
         cat(source_->path(), " has no global '", name, "'. ",
             names.empty() ? "It has none" : "Its globals are: " + join(names, ", ")));
   }
-  if (bytes > known->second) {
+  if (bytes > known->second.size) {
     throw ArgumentError(
-        cat(name, ": asked for ", counted(bytes, "byte"), ", but it has ", known->second));
+        cat(name, ": asked for ", counted(bytes, "byte"), ", but it has ", known->second.size));
   }
   if (data == nullptr && bytes != 0) {
     throw ArgumentError(cat(name, ": the host pointer is null"));
@@ -141,6 +142,7 @@ void ProgramState::check_global(const std::string& name, const void* data, std::
     throw ArgumentError(
         cat(name, ": a graph cannot capture a global's copy; make it before the capture"));
   }
+  return known->second;
 }
 
 void ProgramState::set_global(const std::string& name, const void* data, std::size_t bytes,
@@ -152,11 +154,10 @@ void ProgramState::set_global(const std::string& name, const void* data, std::si
 
 void ProgramState::get_global(const std::string& name, void* data, std::size_t bytes,
                               Stream stream) {
-  check_global(name, data, bytes, stream);
+  const Subject& whole = check_global(name, data, bytes, stream).subject;
   const cuda::RelaxedCapture relaxed;
   Modules& loaded = modules(cuda::enter_context());
   if (loaded.find_global(name) == nullptr) {
-    const Subject whole = subject("", {});
     const std::string arch = cuda::current_device().architecture.name();
     (void)loaded.load(
         *service_->compiler()

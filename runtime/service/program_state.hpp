@@ -55,8 +55,14 @@ class ProgramState {
   using KernelKey = std::tuple<std::string, std::string, std::optional<double>,
                                std::optional<std::chrono::milliseconds>>;
 
+  struct KnownGlobal {
+    std::uint64_t size = 0;
+    Subject subject;
+  };
+
   /// Throws unless there is such a global, of at least that size.
-  void check_global(const std::string& name, const void* data, std::size_t bytes, Stream stream);
+  const KnownGlobal& check_global(const std::string& name, const void* data, std::size_t bytes,
+                                  Stream stream);
 
   std::shared_ptr<ServiceState> service_;
   SourceOrigin origin_;
@@ -69,8 +75,8 @@ class ProgramState {
   mutable std::mutex mutex_;
   std::deque<Modules> modules_;
   std::map<KernelKey, std::unique_ptr<KernelState>> kernels_;
-  /// Of all the signatures so far.
-  mutable std::map<std::string, std::uint64_t> global_sizes_;
+  /// Of all the signatures so far, each with a kernel whose options make the source have it.
+  mutable std::map<std::string, KnownGlobal> globals_;
 };
 
 }  // namespace detail

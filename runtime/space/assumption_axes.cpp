@@ -20,7 +20,7 @@ Offer offer_all(const Situation& situation, auto qualifies) {
   const Arguments& arguments = situation.arguments.value();
   // Each of these lets the compiler share or hoist products, and so fuse other operations.
   if (situation.is_exact && situation.baseline->traits.may_fuse) {
-    return {};
+    return {{}, "nothing is assumed of the call, since that could change exact results"};
   }
   std::vector<std::string> names;
   for (Position i = 0; i < arguments.size(); ++i) {
@@ -46,6 +46,10 @@ std::vector<Position> positions_of(const std::string& value, const Situation& si
 }
 
 Offer offer_folds(const Situation& situation) {
+  // An approximate division by a constant is a product, and 41 * (1 / 41) is below 1.
+  if (situation.baseline->traits.rough_quotient_becomes_integer) {
+    return {{}, "no argument is folded, since an approximate quotient is rounded to an integer"};
+  }
   return offer_all(situation, [&](Position i) {
     const ArgumentFacts& argument = situation.arguments->at(i);
     return argument.kind >= TypeKind::boolean && argument.kind <= TypeKind::bfloat16 &&
@@ -72,12 +76,17 @@ bool is_indirect(const Situation& situation) {
   const Accesses& accesses = situation.baseline->traits.accesses;
   const Arguments& arguments = situation.arguments.value();
   if (accesses.loads_addresses || situation.has_pointers_in_globals ||
+      reaches_indirectly(situation.shape) ||
       std::ranges::any_of(arguments, &ArgumentFacts::holds_pointers)) {
     return true;
   }
   std::uint64_t pointers = 0;
   for (Position i = 0; i < arguments.size(); ++i) {
-    pointers |= std::uint64_t{arguments[i].kind == TypeKind::pointer} << i;
+    if (arguments[i].kind == TypeKind::pointer) {
+      pointers |= std::uint64_t{1} << i;
+    } else if (arguments[i].size >= 8 && (accesses.addresses >> i & 1U) != 0) {
+      return true;
+    }
   }
   return std::ranges::any_of(accesses.origins,
                              [&](std::uint64_t origin) { return (origin & pointers) == 0; });
@@ -144,14 +153,14 @@ void apply_alignment(const Axis& /*axis*/, const std::string& value, const Situa
 }
 
 constexpr Axis assumption_axis(std::string_view name, decltype(Axis::offer) offer,
-                               decltype(Axis::apply) apply, bool on_request = false) {
+                               decltype(Axis::apply) apply) {
   return {.name = name,
           .plain = "none",
           .takes = "parameters' names with commas between, all, none",
           .bare = "all",
           .effect = Effect::assumption,
           .wraps = true,
-          .on_request = on_request,
+
           .parse = parse_names,
           .offer = offer,
           .apply = apply};
@@ -161,6 +170,6 @@ constexpr Axis assumption_axis(std::string_view name, decltype(Axis::offer) offe
 
 constinit const Axis fold_axis = assumption_axis("fold", offer_folds, apply_folds);
 constinit const Axis restrict_axis = assumption_axis("restrict", offer_restrict, apply_restrict);
-constinit const Axis align_axis = assumption_axis("align", offer_alignment, apply_alignment, true);
+constinit const Axis align_axis = assumption_axis("align", offer_alignment, apply_alignment);
 
 }  // namespace hone

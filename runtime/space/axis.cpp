@@ -33,6 +33,12 @@ Wrapper& wrapper_of(Variant& variant, const Situation& situation) {
         .max_threads = traits.has_launch_bounds ? traits.max_threads : 0,
         .min_blocks = traits.min_blocks,
         .max_registers = traits.max_registers};
+    // Bounds that equal the block, as __launch_bounds__(TILE * TILE) does, follow it.
+    if (traits.has_launch_bounds && situation.shape_for && situation.shape.block_is_fixed &&
+        situation.shape.block.count() == traits.max_threads &&
+        !variant.parameters.entries().empty()) {
+      variant.recipe.wrapper->max_threads = situation.shape_for(variant.parameters).block.count();
+    }
   }
   return *variant.recipe.wrapper;
 }

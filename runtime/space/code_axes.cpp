@@ -64,11 +64,10 @@ constinit const Axis usage_axis{.name = "register-usage-level",
 constinit const Axis load_policy_axis{.name = "dlcm",
                                       .plain = "default",
                                       .takes = "default, ca, cg, cs",
-                                      .on_request = true,
                                       .parse = parse_policy,
                                       .offer =
                                           [](const Situation&) {
-                                            return Offer{{"ca", "cg", "cs"}};
+                                            return Offer{{"cg", "cs"}};
                                           },
                                       .apply = pass_to_ptxas};
 

@@ -21,7 +21,7 @@ void check(const UserParameter& parameter, const std::string& kernel) {
     refuse("needs 1 to 65535 values");
   }
   std::set<std::string> seen;
-  for (const Value& value : parameter.values) {
+  for (const ParameterValue& value : parameter.values) {
     if (trim(value.text()).empty() || value.text().find_first_of("\n\r") != std::string::npos) {
       refuse("has a value that is empty or spans lines");
     }

@@ -147,7 +147,8 @@ Geometry Space::geometry(const Point& point, const Build& build) const {
 
 Pick Space::pick(const Point& point, const Build& build) const {
   const Variant full = variant(point);
-  Pick pick{build, full.block, max_blocks(full, build), full.carveout, {}, full.guard};
+  Pick pick{build,     geometry(point, build).block, max_blocks(full, build), full.carveout, {},
+            full.guard};
   for (const auto& [name, value] : full.parameters.entries()) {
     pick.parameters.emplace_back(name, value.text());
   }

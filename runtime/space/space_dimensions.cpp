@@ -92,7 +92,7 @@ void Space::add_dimension(const Axis& axis) {
   if (pinned_.searches(axis) && !is_barred && !is_overruled && !(axis.compiles && is_stateful)) {
     const Offer offer = axis.offer(situation_);
     dimension.values.insert(dimension.values.end(), offer.values.begin(), offer.values.end());
-    if (!offer.note.empty()) {
+    if (!offer.note.empty() && std::ranges::count(notes_, offer.note) == 0) {
       notes_.push_back(offer.note);
     }
   }
@@ -122,7 +122,8 @@ void Space::force(Dimension& dimension, const std::string& pin) {
 
 void Space::add_parameter(const UserParameter& parameter) {
   Dimension& dimension = dimensions_.emplace_back(Dimension{&parameter_axis, "D" + parameter.name});
-  std::ranges::transform(parameter.values, std::back_inserter(dimension.values), &Value::text);
+  std::ranges::transform(parameter.values, std::back_inserter(dimension.values),
+                         &ParameterValue::text);
   if (situation_.baseline->is_stateful()) {
     dimension.values.resize(1);
   }

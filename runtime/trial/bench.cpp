@@ -30,7 +30,8 @@ void Bench::load(const Build& build) {
   cuda::Module module(build);
   module.set_globals(workspace_.layout().globals, workspace_.stream());
   CUfunction function = module.function(build.symbol);
-  loaded_.emplace(build.code, Loaded{std::move(module), function, build.traits.has_atomics});
+  loaded_.emplace(name_in_worker(build),
+                  Loaded{std::move(module), function, build.traits.has_atomics});
 }
 
 void Bench::select(const Entrant& entrant) {

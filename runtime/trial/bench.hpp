@@ -10,7 +10,12 @@
 
 namespace hone {
 
-/// A candidate in the worker, whose build is named by its code.
+/// Equal code may have other launch bounds, which the driver enforces for each module.
+[[nodiscard]] inline std::string name_in_worker(const Build& build) {
+  return build.code + '/' + std::to_string(build.traits.max_threads);
+}
+
+/// A candidate in the worker, with its build's name_in_worker().
 struct Entrant {
   std::string code;
   Geometry geometry;

@@ -53,7 +53,7 @@ bool Handlers::handle(const OpenSnapshot& request, const Descriptor& snapshot) {
 
 Reference Handlers::handle(const Prepare& request) {
   bench_.value().load(request.build);
-  return bench_->prepare({request.build.code, request.geometry}, request.verify_kernels,
+  return bench_->prepare({name_in_worker(request.build), request.geometry}, request.verify_kernels,
                          request.tolerance, request.spare_bytes);
 }
 

@@ -12,7 +12,7 @@ using ::testing::ElementsAre;
 std::vector<std::string> values_of(const std::string& list) {
   const std::vector<UserParameter> parameters = parse_parameters({"P=" + list});
   std::vector<std::string> texts;
-  for (const Value& value : parameters.at(0).values) {
+  for (const ParameterValue& value : parameters.at(0).values) {
     texts.push_back(value.text());
   }
   return texts;

@@ -53,6 +53,7 @@ TEST_F(Tune, ARelaxedFlagStaysOnlyIfItGainsTwoPercent) {
 }
 
 TEST_F(Tune, PrecisionIsKeptWhereACapGivesTheSameSpeed) {
+  is_exhaustive = true;
   time_us = [](const std::string& variant) {
     return contains(variant, "ftz=true") ? 50.0 : contains(variant, "count=80") ? 50.4 : 100.0;
   };

@@ -153,8 +153,9 @@ TEST_F(Choice, BudgetTooShortForAnyVariantRunsTheBaseline) {
 TEST_F(Choice, ChoiceThatTheBudgetCutShortYieldsToALargerBudget) {
   static constexpr std::chrono::seconds short_budget{3};
   bool stalls = false;
-  settings.on_progress = [&](const Progress& /*progress*/) {
-    if (std::exchange(stalls, false)) {
+  settings.on_progress = [&](const Progress& progress) {
+    // The first to be done is the baseline.
+    if (progress.done > 1 && std::exchange(stalls, false)) {
       std::this_thread::sleep_for(short_budget);
     }
   };

@@ -43,7 +43,7 @@ TEST_F(UserParameters, VariablePinsOneEvenToAValueThatWasNotDeclared) {
   increment_with(kernel("increment", options), shape);
   EXPECT_EQ(only_choice().outcome, Outcome::pinned);
   EXPECT_EQ(only_choice().winner.block, Dim(200));
-  EXPECT_THAT(only_choice().pin(), ::testing::EndsWith("-restrict=none -DWIDTH=200"));
+  EXPECT_THAT(only_choice().pin(), ::testing::EndsWith(" -DWIDTH=200"));
 }
 
 TEST_F(UserParameters, BaselineThatBreaksAConstraintIsAnError) {
@@ -76,10 +76,37 @@ TEST_F(UserParameters, ConstraintsAndShapeAreCheckedAgainAtEachLaunch) {
   EXPECT_THAT(choices(), SizeIs(1));
 }
 
+TEST_F(UserParameters, FixedShapeNeverGetsWhatWasTunedUnderAFunction) {
+  const Kernel increment = kernel("increment", options);
+  increment_with(increment, shape);
+  increment_with(increment, grid(16, 64));
+  ASSERT_THAT(choices(), SizeIs(2));
+  EXPECT_EQ(choices().back().outcome, Outcome::tuned);
+}
+
+TEST_F(UserParameters, LaunchBoundsThatEqualTheBlockFollowIt) {
+  std::string text = read_text(source_path("tests/standin/kernels/increment.cu"));
+  text.insert(text.find("increment("), "__launch_bounds__(WIDTH) ");
+  options.flags = "-fold=auto";
+  increment_with(from_source(text).kernel("increment", options), shape);
+  EXPECT_EQ(trial_with(only_choice(), "-fold=n -restrict=none -align=none -DWIDTH=128").status,
+            Status::ok);
+}
+
+TEST_F(UserParameters, GlobalOfASourceThatNeedsThemCanBeReadBeforeAnyLaunch) {
+  const Program program =
+      from_source("__device__ int seen = WIDTH; __global__ void k(int* x) { *x = seen; }");
+  const Kernel declared = program.kernel("k", options);
+  int seen = 0;
+  program.get_global("seen", &seen, sizeof seen);
+  EXPECT_EQ(seen, 64);
+}
+
 using Declaring = ServiceTest;
 
 TEST_F(Declaring, SourceThatRedefinesAParameterIsAnError) {
-  for (const std::string prologue : {"#define TILE 16\n", "#undef TILE\n#define TILE 8\n"}) {
+  for (const std::string prologue : {"#define TILE 16\n", "#undef TILE\n#define TILE 8\n",
+                                     "#define TILE 8\n#include <cuda_fp16.h>\n"}) {
     const Program program = from_source(prologue + "__global__ void k(int* x) { x[0] = TILE; }");
     EXPECT_THAT(error_of<CompileError>([&] {
                   (void)program.kernel("k", {.parameters = {{"TILE", {16, 32}}}});

@@ -49,6 +49,42 @@ TEST_F(Specialised, StepCounterIsLeftOutAfterOneMoreChoice) {
   EXPECT_EQ(choices().back().guard, "n=1000");
 }
 
+TEST_F(Specialised, LaterRunKnowsThatNothingPaysWithoutTheCounter) {
+  for (const std::size_t expected_choices : {2, 1}) {
+    restart();
+    const Kernel scale = kernel("scale", {.flags = "-fold=a"});
+    for (int step = 1; step <= 3000; ++step) {
+      scale_by(scale, static_cast<float>(step));
+    }
+    EXPECT_THAT(choices(), SizeIs(expected_choices));
+  }
+}
+
+TEST_F(Specialised, MemoryInUsesRulesRestrictOutNowAndLater) {
+  const Kernel scale = kernel("scale", {.flags = "-restrict=all"});
+  const Shape indirect = threads(n).uses(span(in->data(), n));
+  EXPECT_EQ(scale.tune(threads(n), *out, *in, 2, n).guard, "pointers apart");
+  EXPECT_EQ(scale.tune(indirect, *out, *in, 2, n).guard, "");
+}
+
+TEST_F(Specialised, CodeThatCouldBeSilentlyWrongIsNotOffered) {
+  settings.mode = Mode::baseline;
+  const auto guard = [&](const std::string& flags, const std::string& body) {
+    const std::string text =
+        "__global__ void k(float* out, const float* in, unsigned long long at, float h) { const "
+        "int i = threadIdx.x; " +
+        body + " }";
+    return from_source(text)
+        .kernel("k", {.flags = flags})
+        .tune(grid(1, 32), *out, *in, 0, 41)
+        .guard;
+  };
+  EXPECT_EQ(guard("-restrict=all", "out[at + i] = in[i];"), "pointers apart");
+  EXPECT_EQ(guard("-restrict=all", "(at ? (float*)at : out)[i] = in[i]; out[i + 32] = in[i];"), "");
+  EXPECT_EQ(guard("-fold=h", "out[i] = (int)(in[i] / h);"), "h=41");
+  EXPECT_EQ(guard("-fold=h -prec-div=false", "out[i] = (int)(in[i] / h);"), "");
+}
+
 TEST_F(Specialised, ValuesThatChangeAndStayAreFoldedABoundedNumberOfTimes) {
   const Kernel scale = kernel("scale", {.flags = "-fold=a"});
   for (int phase = 1; phase <= 6; ++phase) {

@@ -149,7 +149,7 @@ class WordReader {
       pins_.axes[std::string(name)] =
           axis_value(*axis, is_bare ? std::string(axis->bare) : value());
     } else if (spelling != valued_options.end() && !spelling->becomes.empty()) {
-      pins_.add_option(cat(spelling->becomes, value()));
+      add_valued(*spelling, value());
     } else if (spelling != valued_options.end()) {
       pins_.dropped.push_back(cat('-', name, '=', value()));
     } else if (std::ranges::find(dropped_switches, body) != dropped_switches.end()) {
@@ -157,6 +157,21 @@ class WordReader {
     } else {
       pins_.add_option(word);
     }
+  }
+
+  void add_valued(const Spelling& spelling, const std::string& value) {
+    // These axes are options of ptxas, and nvcc's users pin them so.
+    for (const Axis* axis : {&load_policy_axis, &usage_axis}) {
+      const std::string_view option =
+          std::string_view(value).substr(std::min(value.find_first_not_of('-'), value.size()));
+      if (spelling.name == "Xptxas" && option.starts_with(cat(axis->name, '='))) {
+        if (const auto pin = axis->parse(option.substr(axis->name.size() + 1))) {
+          pins_.axes[std::string(axis->name)] = *pin;
+          return;
+        }
+      }
+    }
+    pins_.add_option(cat(spelling.becomes, value));
   }
 
   std::vector<std::string> words_;

@@ -29,6 +29,11 @@ TEST(Pins, TakeNvccSpellings) {
               ElementsAre("-DA=1", "-DB", "-DC=2", "-Idir", "--std=c++20", "--ptxas-options=-O2"));
 }
 
+TEST(Pins, AnOptionOfPtxasThatIsAnAxisPinsIt) {
+  EXPECT_THAT(pins("-Xptxas -dlcm=cg").axes, ElementsAre(Pair("dlcm", "cg")));
+  EXPECT_THAT(pins("-Xptxas -dlcm=cg").options, IsEmpty());
+}
+
 TEST(Pins, ACapOfZeroIsNoCap) { EXPECT_EQ(pins("-maxrregcount=0").axes["maxrregcount"], "none"); }
 
 TEST(Pins, FastMathPinsWhatItImpliesUnlessThatIsGiven) {

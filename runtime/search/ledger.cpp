@@ -34,7 +34,7 @@ std::optional<Point> Ledger::collect(double until) {
     return std::nullopt;
   }
   --pending_;
-  const Point point = tickets_.at(built->ticket);
+  Point point = tickets_.at(built->ticket);
   const bool has_failed = !built->build;
   builds_[point] = std::move(built);
   if (has_failed) {

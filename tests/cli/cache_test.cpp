@@ -10,25 +10,25 @@ class Cache : public CommandTest {
   void tune(const std::string& n) const {
     ASSERT_THAT(hone("tune \"$KERNELS/increment.cu\" increment --threads " + n + " -- random:" + n +
                      " " + n),
-                Prints("HONE_FLAGS="));
+                prints("HONE_FLAGS="));
   }
 
   [[nodiscard]] Json entries() const { return hone("cache list --json").json().at("entries"); }
 };
 
 TEST_F(Cache, AnEmptyOneIsNoError) {
-  EXPECT_THAT(hone("cache list"), Prints("No choices in "));
+  EXPECT_THAT(hone("cache list"), prints("No choices in "));
   EXPECT_EQ(entries(), Json::array());
-  EXPECT_THAT(hone("cache clear"), Prints("Removed 0 choices"));
-  EXPECT_THAT(hone("cache show wave"), Fails(1, "no choice with the id or kernel 'wave'"));
+  EXPECT_THAT(hone("cache clear"), prints("Removed 0 choices"));
+  EXPECT_THAT(hone("cache show wave"), fails(1, "no choice with the id or kernel 'wave'"));
 }
 
 TEST_F(Cache, ShowTakesAPrefixOrAKernelsName) {
   tune("256");
   tune("4096");
   const std::string id = entries().at(0).at("id");
-  EXPECT_THAT(hone("cache list"), AllOf(Prints(id.substr(0, 8)), Prints("2 choices in ")));
-  EXPECT_THAT(hone("cache show " + id.substr(0, 8)), AllOf(Prints(id), Prints("HONE_FLAGS=")));
+  EXPECT_THAT(hone("cache list"), AllOf(prints(id.substr(0, 8)), prints("2 choices in ")));
+  EXPECT_THAT(hone("cache show " + id.substr(0, 8)), AllOf(prints(id), prints("HONE_FLAGS=")));
   const Json shown = hone("cache show increment --json").json().at("entries");
   EXPECT_EQ(shown.size(), 2U);
   EXPECT_GT(shown.at(0).at("report").at("trials").size(), 1U);
@@ -39,12 +39,12 @@ TEST_F(Cache, ClearRemovesJustWhatIsNamedAndNothingIfAWordIsWrong) {
   tune("4096");
   const Json before = entries();
   const std::string id = before.at(0).at("id");
-  EXPECT_THAT(hone("cache clear " + id + " nonesuch"), Fails(1, "nonesuch"));
-  EXPECT_THAT(hone("cache clear ''"), Fails(1, "no choice"));
+  EXPECT_THAT(hone("cache clear " + id + " nonesuch"), fails(1, "nonesuch"));
+  EXPECT_THAT(hone("cache clear ''"), fails(1, "no choice"));
   EXPECT_NE(hone("cache clear '[]'").status, 0);
-  EXPECT_THAT(hone("cache clear list"), Fails(1, "no choice"));
+  EXPECT_THAT(hone("cache clear list"), fails(1, "no choice"));
   EXPECT_EQ(entries(), before);
-  EXPECT_THAT(hone("cache clear " + id + " " + id), Prints("Removed 1 choice "));
+  EXPECT_THAT(hone("cache clear " + id + " " + id), prints("Removed 1 choice "));
   EXPECT_EQ(entries(), Json::array({before.at(1)}));
   EXPECT_EQ(hone("cache clear --json").json().at("choices"), 1);
   EXPECT_EQ(entries(), Json::array());
@@ -54,9 +54,9 @@ TEST_F(Cache, AReadOnlyChoiceIsListedAndKept) {
   tune("256");
   const std::string root = dir.path();
   const ScopedVariable layers("HONE_CACHE_DIR", root + "/top:" + root + "/cache");
-  EXPECT_THAT(hone("cache clear increment"), Fails(1, "read-only"));
-  EXPECT_THAT(hone("cache clear"), Prints("Removed 0 choices"));
-  EXPECT_THAT(hone("cache list"), Prints("read-only"));
+  EXPECT_THAT(hone("cache clear increment"), fails(1, "read-only"));
+  EXPECT_THAT(hone("cache clear"), prints("Removed 0 choices"));
+  EXPECT_THAT(hone("cache list"), prints("read-only"));
 }
 
 }  // namespace

@@ -58,8 +58,8 @@ TEST_F(Command, EveryKindOfArgumentReachesTheKernel) {
         "file:points.npy random:64:-3:-2 null true -128 18446744073709551615 " +
         real);
   };
-  EXPECT_THAT(tune("-0.1"), Prints("To pin the winner"));
-  EXPECT_THAT(tune("-0.2"), Fails(1, "was not tuned"));
+  EXPECT_THAT(tune("-0.1"), prints("To pin the winner"));
+  EXPECT_THAT(tune("-0.2"), fails(1, "was not tuned"));
 }
 
 }  // namespace

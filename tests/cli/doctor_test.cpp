@@ -22,7 +22,7 @@ TEST_F(Doctor, ShowsTheSettingsInForce) {
 TEST_F(Doctor, NoGpuIsAFailureWithAdvice) {
   const ScopedVariable no_gpu("STANDIN_NO_DEVICE", "1");
   const Exit text = hone("doctor");
-  EXPECT_THAT(text, Fails(1, "failed check"));
+  EXPECT_THAT(text, fails(1, "failed check"));
   EXPECT_THAT(text.out,
               AllOf(HasSubstr("FAILED"), ContainsRegex("nvrtc +ok"), HasSubstr("What to do")));
 
@@ -35,14 +35,14 @@ TEST_F(Doctor, EachBadVariableIsAFindingAndTheRestIsStillChecked) {
   const ScopedVariable mode("HONE_MODE", "fast");
   const ScopedVariable jobs("HONE_JOBS", "many");
   const Exit exit = hone("doctor");
-  EXPECT_THAT(exit, Fails(1, "failed check: setting"));
+  EXPECT_THAT(exit, fails(1, "failed check: setting"));
   EXPECT_THAT(exit.out, AllOf(ContainsRegex("FAILED +HONE_MODE"),
                               ContainsRegex("FAILED +HONE_JOBS"), ContainsRegex("gpu +ok")));
 }
 
 TEST_F(Doctor, AnUnknownVariableIsOnlyAWarning) {
   const ScopedVariable slip("HONE_BUGDET", "1s");
-  EXPECT_THAT(hone("doctor"), AllOf(Prints("warning"), Prints("HONE_BUGDET")));
+  EXPECT_THAT(hone("doctor"), AllOf(prints("warning"), prints("HONE_BUGDET")));
 }
 
 }  // namespace

@@ -23,9 +23,9 @@ struct Exit {
 
 std::ostream& operator<<(std::ostream& stream, const Exit& exit);
 
-MATCHER_P(Prints, text, "") { return arg.status == 0 && arg.out.find(text) != std::string::npos; }
+MATCHER_P(prints, text, "") { return arg.status == 0 && arg.out.find(text) != std::string::npos; }
 
-MATCHER_P2(Fails, status, text, "") {
+MATCHER_P2(fails, status, text, "") {
   return arg.status == status && arg.err.find(text) != std::string::npos;
 }
 

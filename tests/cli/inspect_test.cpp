@@ -40,37 +40,37 @@ TEST_F(Inspect, JsonHasEachDistinctCodeWithTheBaselineFirstAndNeedsNoGpu) {
 TEST_F(Inspect, TheTableShowsOnlyFlagsThatDifferAndNoTime) {
   const ScopedVariable flags("HONE_FLAGS", division_is_free);
   const Exit exit = hone("inspect \"$KERNELS/divide.cu\" divide --arch 90");
-  EXPECT_THAT(exit, AllOf(Prints("divide(float* out, const float* a, const float* b, int n)"),
-                          Prints("  baseline\n"), Prints("  -prec-div=false\n"),
-                          Prints("Nothing was timed")));
+  EXPECT_THAT(exit, AllOf(prints("divide(float* out, const float* a, const float* b, int n)"),
+                          prints("  baseline\n"), prints("  -prec-div=false\n"),
+                          prints("Nothing was timed")));
 }
 
 TEST_F(Inspect, BlockAndSharedBytesDecideOccupancy) {
   const Exit exit =
       hone("inspect \"$KERNELS/scale.cu\" scale --arch 90 --block 16,8 --shared-bytes 1e5");
   EXPECT_THAT(exit,
-              AllOf(Prints("128 threads a block"), Prints("(8 of 64 warps) by shared memory")));
+              AllOf(prints("128 threads a block"), prints("(8 of 64 warps) by shared memory")));
 }
 
 TEST_F(Inspect, IncludesDefinesAndFlagsReachTheCompiler) {
   dir.write("headers/real.h", "using real = double;\n");
   dir.write("k.cu", "#include <real.h>\n__global__ void k(real* x, A a, B b) { *x = a + b; }\n");
   EXPECT_THAT(hone("inspect -I headers k.cu -DA=short k --flags -DB=float"),
-              Prints("k(double* x, short a, float b)"));
+              prints("k(double* x, short a, float b)"));
 }
 
 TEST_F(Inspect, ACompileErrorHasTheFileAndLine) {
   dir.write("k.cu", "__global__ void k() {\n  oops;\n}\n");
-  EXPECT_THAT(hone("inspect k.cu k"), Fails(1, "k.cu(2)"));
+  EXPECT_THAT(hone("inspect k.cu k"), fails(1, "k.cu(2)"));
 }
 
 TEST_F(Inspect, AnUnknownKernelListsThoseInTheFile) {
   dir.write("k.cu", "__global__ void present() {}\n");
-  EXPECT_THAT(hone("inspect k.cu absent"), Fails(1, "present"));
+  EXPECT_THAT(hone("inspect k.cu absent"), fails(1, "present"));
 }
 
 TEST_F(Inspect, ABadPinIsWrongUsage) {
-  EXPECT_THAT(hone("inspect \"$KERNELS/scale.cu\" scale --flags -ftz=maybe"), Fails(2, "maybe"));
+  EXPECT_THAT(hone("inspect \"$KERNELS/scale.cu\" scale --flags -ftz=maybe"), fails(2, "maybe"));
 }
 
 TEST_F(Inspect, ATerminalGetsAProgressBarThatIsWipedAtTheEnd) {

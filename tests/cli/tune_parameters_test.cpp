@@ -35,8 +35,8 @@ TEST_F(TuneParameters, TheShapeFollowsATemplateArgumentWithinTheConstraints) {
   const Exit exit = tune(
       "--param B=128,64,256 --constraint 'T == float' --constraint '32 < B < 2^8' --shared-bytes "
       "4*B");
-  EXPECT_THAT(exit, AllOf(Prints("(float* out, const float* in, float a, int n)"),
-                          Prints("Speed-up 2.00x"), Prints("-DB=64'\n")));
+  EXPECT_THAT(exit, AllOf(prints("(float* out, const float* in, float a, int n)"),
+                          prints("Speed-up 2.00x"), prints("-DB=64'\n")));
   EXPECT_THAT(launches(), ContainsRegex("grid=16x1x1 block=64x1x1 [^\n]*shared=256 "));
   EXPECT_THAT(launches(), Not(ContainsRegex("scale[^\n]* block=256x")));
 }
@@ -50,12 +50,12 @@ TEST_F(TuneParameters, APinChoosesTheValueAndItsShape) {
 }
 
 TEST_F(TuneParameters, AConstraintSparesTheShapeValuesThatItCannotTake) {
-  EXPECT_THAT(tune("--param B=128,0,64"), Fails(2, "division by zero with B=0"));
-  EXPECT_THAT(tune("--param B=128,0,64 --constraint B!=0"), Prints("-DB=64'\n"));
+  EXPECT_THAT(tune("--param B=128,0,64"), fails(2, "division by zero with B=0"));
+  EXPECT_THAT(tune("--param B=128,0,64 --constraint B!=0"), prints("-DB=64'\n"));
 }
 
 TEST_F(TuneParameters, ABaselineThatBreaksAConstraintIsWrongUsage) {
-  EXPECT_THAT(tune("--param B=128,64 --constraint 'B < 100'"), Fails(2, "breaks a constraint"));
+  EXPECT_THAT(tune("--param B=128,64 --constraint 'B < 100'"), fails(2, "breaks a constraint"));
 }
 
 TEST_F(TuneParameters, AGlobalsTypeMayNeedAMacroWhileAnotherParameterIsATemplateArgument) {
@@ -68,8 +68,8 @@ TEST_F(TuneParameters, AGlobalsTypeMayNeedAMacroWhileAnotherParameterIsATemplate
         "tune k.cu 'k<B>' --param B=1,0 --param N=3,4 --param T=short --threads N --global table=" +
         value + " -- zeros:8");
   };
-  EXPECT_THAT(with("1,2,3"), Prints("(short* out)"));
-  EXPECT_THAT(with("random:4"), Fails(2, "room for 3 elements (6 bytes)"));
+  EXPECT_THAT(with("1,2,3"), prints("(short* out)"));
+  EXPECT_THAT(with("random:4"), fails(2, "room for 3 elements (6 bytes)"));
 }
 
 }  // namespace

@@ -28,8 +28,8 @@ class Tune : public CommandTest {
 
 TEST_F(Tune, PrintsTheSpeedUpAndALineThatPinsTheWinner) {
   const Exit exit = tune();
-  EXPECT_THAT(exit, AllOf(Prints("scale(float* out, const float* in, float a, int n)"),
-                          Prints("Speed-up 2.00x"), Prints("-block=128'\n")));
+  EXPECT_THAT(exit, AllOf(prints("scale(float* out, const float* in, float a, int n)"),
+                          prints("Speed-up 2.00x"), prints("-block=128'\n")));
   EXPECT_EQ(exit.err, "");
 
   const std::size_t start = exit.out.find("HONE_FLAGS='") + 12;
@@ -41,18 +41,18 @@ TEST_F(Tune, PrintsTheSpeedUpAndALineThatPinsTheWinner) {
 
 TEST_F(Tune, SaysSoWhenTheBaselineWins) {
   const ScopedVariable rules("STANDIN_RULES", "");
-  EXPECT_THAT(tune(), AllOf(Prints("The baseline wins"), Not(Prints("Speed-up"))));
+  EXPECT_THAT(tune(), AllOf(prints("The baseline wins"), Not(prints("Speed-up"))));
 }
 
 TEST_F(Tune, AWinnerThatAssumesComesWithItsGuardAndTheGeneralWinner) {
-  EXPECT_THAT(tune(), Not(Prints("assumes")));
+  EXPECT_THAT(tune(), Not(prints("assumes")));
   const ScopedVariable flags("HONE_FLAGS", one_build + " -fold=n");
   const Exit exit = tune();
-  EXPECT_THAT(exit, AllOf(Prints("The winner assumes n=4096"), Prints("(2.00x):\n")));
+  EXPECT_THAT(exit, AllOf(prints("The winner assumes n=4096"), prints("(2.00x):\n")));
   const Json json = tune("--json").json();
   EXPECT_EQ(json.at("guard"), "n=4096");
   EXPECT_NE(json.at("general").at("flags"), json.at("winner").at("flags"));
-  EXPECT_THAT(exit, Prints("\n  " + json.at("general").value("flags", "") + "\n"));
+  EXPECT_THAT(exit, prints("\n  " + json.at("general").value("flags", "") + "\n"));
 }
 
 TEST_F(Tune, GridStrideLetsASmallerGridWin) {
@@ -60,17 +60,17 @@ TEST_F(Tune, GridStrideLetsASmallerGridWin) {
   const ScopedVariable rules("STANDIN_RULES", "stride_fill: grid<256 -> time=50");
   dir.write("k.cu", read_text(source_path("tests/cli/kernels/stride_fill.cu")));
   const std::string start = "tune k.cu stride_fill --threads 2^16 ";
-  EXPECT_THAT(hone(start + "-- zeros:2^16 2^16"), Not(Prints("-waves=")));
+  EXPECT_THAT(hone(start + "-- zeros:2^16 2^16"), Not(prints("-waves=")));
   EXPECT_THAT(hone(start + "--grid-stride -- zeros:2^16 2^16"),
-              AllOf(Prints("Speed-up 2.00x"), Prints("-waves=")));
+              AllOf(prints("Speed-up 2.00x"), prints("-waves=")));
 }
 
 TEST_F(Tune, AllShowsTheTrialsThatTheTableLeftOut) {
   const ScopedVariable flags("HONE_FLAGS", one_build + " -ftz=auto -restrict=auto");
   const Exit few = tune();
   const Exit all = tune("--all");
-  EXPECT_THAT(few, Prints("--all"));
-  EXPECT_THAT(all, Not(Prints("--all")));
+  EXPECT_THAT(few, prints("--all"));
+  EXPECT_THAT(all, Not(prints("--all")));
   EXPECT_GT(std::ranges::count(all.out, '\n'), std::ranges::count(few.out, '\n'));
 }
 
@@ -82,15 +82,15 @@ TEST_F(Tune, HalfAndVectorTypesComeFromTheSignature) {
             "  c[0] = c[1];\n}\n");
   const std::string start = "tune k.cu k --threads 8 -- ";
   EXPECT_EQ(hone(start + "random:8 random:8:0:1e30 random:8:0:256 0.5").status, 0);
-  EXPECT_THAT(hone(start + "random:8:0:1e30 null null 1"), Fails(2, "range for float16"));
-  EXPECT_THAT(hone(start + "null null random:8:0:257 1"), Fails(2, "range for uint8"));
-  EXPECT_THAT(hone(start + "null null null 1e5"), Fails(2, "range for float16"));
+  EXPECT_THAT(hone(start + "random:8:0:1e30 null null 1"), fails(2, "range for float16"));
+  EXPECT_THAT(hone(start + "null null random:8:0:257 1"), fails(2, "range for uint8"));
+  EXPECT_THAT(hone(start + "null null null 1e5"), fails(2, "range for float16"));
 }
 
 TEST_F(Tune, RetuneBeatsTheCacheAndTheVariable) {
-  EXPECT_THAT(tune(), Prints("Speed-up"));
+  EXPECT_THAT(tune(), prints("Speed-up"));
   const ScopedVariable mode("HONE_MODE", "cached");
-  EXPECT_THAT(tune(), Prints("from the cache"));
+  EXPECT_THAT(tune(), prints("from the cache"));
   EXPECT_EQ(tune("--retune --json").json().at("outcome"), "tuned");
 }
 
@@ -119,7 +119,7 @@ TEST_F(Tune, BlockLimitsOpenTheBlockOfAKernelWithSharedMemory) {
 TEST_F(Tune, AnUntunedKernelFailsWithTheReasonAndNoTime) {
   const ScopedVariable rules("STANDIN_RULES", "scale: -> trap");
   const Exit text = tune();
-  EXPECT_THAT(text, Fails(1, "scale was not tuned: "));
+  EXPECT_THAT(text, fails(1, "scale was not tuned: "));
   EXPECT_THAT(text.out, AllOf(HasSubstr("Nothing was timed"), Not(ContainsRegex("[0-9] us"))));
 
   const Json json = tune("--json").json();
@@ -130,7 +130,7 @@ TEST_F(Tune, AnUntunedKernelFailsWithTheReasonAndNoTime) {
 TEST_F(Tune, UntunedIsNoFailureWhereTheModeAskedForIt) {
   for (const char* name : {"baseline", "cached"}) {
     const ScopedVariable mode("HONE_MODE", name);
-    EXPECT_THAT(tune(), Prints("Nothing was timed")) << name;
+    EXPECT_THAT(tune(), prints("Nothing was timed")) << name;
   }
 }
 
@@ -145,22 +145,22 @@ TEST_F(Tune, WrongArgumentsShowTheSignatureEvenWithNoGpu) {
   };
   for (const auto& [words, message] : cases) {
     EXPECT_THAT(hone(scale + "--threads 8 -- " + words),
-                AllOf(Fails(2, message), Fails(2, "scale(float* out, const float* in, float a")));
+                AllOf(fails(2, message), fails(2, "scale(float* out, const float* in, float a")));
   }
-  EXPECT_THAT(tune(), Fails(1, "GPU"));
+  EXPECT_THAT(tune(), fails(1, "GPU"));
 }
 
 TEST_F(Tune, ABadFileOrTooLargeABufferIsAFailure) {
   dir.write("x.npy", "1, 2, 3");
   EXPECT_THAT(hone(scale + "--threads 8 -- zeros:8 file:x.npy 1 8"),
-              Fails(1, "argument 2 (const float* in): cannot use x.npy: it is not a .npy file"));
-  EXPECT_THAT(hone(scale + "--threads 8 -- zeros:8 random:1e15 1 8"), Fails(1, "memory"));
+              fails(1, "argument 2 (const float* in): cannot use x.npy: it is not a .npy file"));
+  EXPECT_THAT(hone(scale + "--threads 8 -- zeros:8 random:1e15 1 8"), fails(1, "memory"));
 }
 
 TEST_F(Tune, AStructByValuePointsToTheLibrary) {
   dir.write("k.cu", "struct S { float* p; };\n__global__ void k(int n, S s) { *s.p = n; }\n");
   EXPECT_THAT(hone("tune k.cu k --threads 8 -- 1"),
-              AllOf(Fails(2, "argument 2 (S s)"), Fails(2, "Kernel::tune")));
+              AllOf(fails(2, "argument 2 (S s)"), fails(2, "Kernel::tune")));
 }
 
 TEST_F(Tune, AGlobalMustExistAndHaveRoom) {
@@ -168,9 +168,9 @@ TEST_F(Tune, AGlobalMustExistAndHaveRoom) {
     return hone("tune \"$KERNELS/weigh.cu\" weigh --threads 8 --global " + global +
                 " -- zeros:8 random:8 8");
   };
-  EXPECT_THAT(with("weights"), Fails(2, "NAME=VALUE"));
-  EXPECT_THAT(with("heights=1"), Fails(2, "no __constant__ or __device__ variable"));
-  EXPECT_THAT(with("weights=random:5"), Fails(2, "room for 4 elements"));
+  EXPECT_THAT(with("weights"), fails(2, "NAME=VALUE"));
+  EXPECT_THAT(with("heights=1"), fails(2, "no __constant__ or __device__ variable"));
+  EXPECT_THAT(with("weights=random:5"), fails(2, "room for 4 elements"));
 }
 
 TEST_F(Tune, AGlobalHasTheTypeThatTheSourceGivesIt) {
@@ -182,13 +182,13 @@ TEST_F(Tune, AGlobalHasTheTypeThatTheSourceGivesIt) {
   const auto with = [&](const std::string& value) {
     return hone("tune src/k.cu k --threads 8 --global ns::table=" + value + " -- zeros:8");
   };
-  EXPECT_THAT(with("random:7"), Fails(2, "room for 6 elements (24 bytes)"));
-  EXPECT_THAT(with("1,256"), Fails(2, "256 is out of range for uint8"));
+  EXPECT_THAT(with("random:7"), fails(2, "room for 6 elements (24 bytes)"));
+  EXPECT_THAT(with("1,256"), fails(2, "256 is out of range for uint8"));
 }
 
 TEST_F(Tune, ATerminalGetsAProgressBar) {
   const Exit exit = hone_on_terminal(scale + "--threads 4096" + arguments);
-  EXPECT_THAT(exit, Prints("Speed-up"));
+  EXPECT_THAT(exit, prints("Speed-up"));
   EXPECT_THAT(exit.err, HasSubstr("tuning ["));
 }
 

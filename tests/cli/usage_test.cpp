@@ -10,18 +10,18 @@ using ::testing::HasSubstr;
 using Usage = CommandTest;
 
 TEST_F(Usage, VersionIsTheLibrarys) {
-  EXPECT_THAT(hone("--version"), Prints(std::string("hone ") + version() + "\n"));
+  EXPECT_THAT(hone("--version"), prints(std::string("hone ") + version() + "\n"));
 }
 
 TEST_F(Usage, NoSubcommandPrintsHelp) {
-  EXPECT_THAT(hone(""), AllOf(Prints("inspect"), Prints("doctor"), Prints("Examples:")));
-  EXPECT_THAT(hone("cache"), Prints("Usage: hone cache"));
+  EXPECT_THAT(hone(""), AllOf(prints("inspect"), prints("doctor"), prints("Examples:")));
+  EXPECT_THAT(hone("cache"), prints("Usage: hone cache"));
 }
 
 TEST_F(Usage, EveryCommandsHelpHasExamples) {
   for (const std::string command :
        {"inspect", "tune", "doctor", "cache", "cache list", "cache show", "cache clear"}) {
-    EXPECT_THAT(hone(command + " --help"), Prints("Examples:\n  hone " + command));
+    EXPECT_THAT(hone(command + " --help"), prints("Examples:\n  hone " + command));
   }
 }
 
@@ -58,28 +58,28 @@ TEST_F(Usage, WrongUsageIsStatusTwoAndComesBeforeTheFileIsRead) {
   };
   for (const auto& [words, message] : cases) {
     const Exit exit = hone(words);
-    EXPECT_THAT(exit, Fails(2, message)) << words;
+    EXPECT_THAT(exit, fails(2, message)) << words;
     EXPECT_EQ(exit.out, "") << words;
   }
 }
 
 TEST_F(Usage, AnErrorIsJsonOnRequestAndStillOnStderr) {
   const Exit usage = hone("inspect --json");
-  EXPECT_THAT(usage, Fails(2, "FILE is required"));
+  EXPECT_THAT(usage, fails(2, "FILE is required"));
   EXPECT_THAT(usage.json().value("error", ""), HasSubstr("FILE is required"));
 
   const Exit missing = hone("inspect 'not-utf8-\xff.cu' k --json");
-  EXPECT_THAT(missing, Fails(1, "not-utf8-"));
+  EXPECT_THAT(missing, fails(1, "not-utf8-"));
   EXPECT_THAT(missing.json().value("error", ""), HasSubstr("not-utf8-"));
 }
 
 TEST_F(Usage, ABadVariableIsAFailureThatNamesIt) {
   const ScopedVariable mode("HONE_MODE", "fast");
-  EXPECT_THAT(hone("cache list"), Fails(1, "HONE_MODE"));
+  EXPECT_THAT(hone("cache list"), fails(1, "HONE_MODE"));
 }
 
 TEST_F(Usage, OutputThatCannotBeWrittenIsAFailure) {
-  EXPECT_THAT(hone("--version >/dev/full"), Fails(1, "cannot write"));
+  EXPECT_THAT(hone("--version >/dev/full"), fails(1, "cannot write"));
 }
 
 }  // namespace

@@ -73,8 +73,8 @@ TEST_F(Replay, ATimeThatWasNotAskedForMakesNoDifference) {
 
 TEST_F(Replay, CountsFailuresAndEndsWithTheSpace) {
   EXPECT_THAT(replay(generated(), "--evaluations 5000"),
-              AllOf(Prints("1260 of 1260 configurations, 60 failed"), Prints("score      1.000"),
-                    Prints("x=13 y=6 memory=shared")));
+              AllOf(prints("1260 of 1260 configurations, 60 failed"), prints("score      1.000"),
+                    prints("x=13 y=6 memory=shared")));
 }
 
 TEST_F(Replay, HasNoBestIfAllThatItTriedFailed) {
@@ -120,16 +120,16 @@ TEST_F(Replay, SaysWhatIsWrongWithAFileAndWhere) {
       {"x,time_ms\n1,2\n1.0,3\n", "line 3: it repeats the configuration of line 2"},
       {"x;time_ms\n1;2.5\n2;1,234\n", "line 3: time_ms is '1,234', but line 2 has '2.5'"}};
   for (const auto& [csv, message] : cases) {
-    EXPECT_THAT(replay(csv, ""), Fails(1, message));
+    EXPECT_THAT(replay(csv, ""), fails(1, message));
   }
-  EXPECT_THAT(hone("replay absent.csv"), Fails(1, "absent.csv: cannot read it: No such file"));
-  EXPECT_THAT(hone("replay ."), Fails(1, "Is a directory"));
+  EXPECT_THAT(hone("replay absent.csv"), fails(1, "absent.csv: cannot read it: No such file"));
+  EXPECT_THAT(hone("replay ."), fails(1, "Is a directory"));
 }
 
 TEST_F(Replay, BadOptionsAreWrongUsage) {
-  EXPECT_THAT(hone("replay"), Fails(2, "SPACE is required"));
-  EXPECT_THAT(hone("replay a.csv --evaluations 0"), Fails(2, "--evaluations"));
-  EXPECT_THAT(hone("replay a.csv --seed x"), Fails(2, "--seed"));
+  EXPECT_THAT(hone("replay"), fails(2, "SPACE is required"));
+  EXPECT_THAT(hone("replay a.csv --evaluations 0"), fails(2, "--evaluations"));
+  EXPECT_THAT(hone("replay a.csv --seed x"), fails(2, "--seed"));
 }
 
 }  // namespace

@@ -4,6 +4,7 @@
 
 #include "compile/analysis.hpp"
 #include "compile/cubin.hpp"
+#include "compile/device_code.hpp"
 #include "compile/invocation.hpp"
 #include "compile/lexing.hpp"
 #include "compile/names.hpp"
@@ -72,15 +73,15 @@ std::vector<std::string> kernels_of(const Source& source, const ptx::Module& mod
 /// Compiles, and hands `use` the result, its PTX and the kernel there, if one was asked for.
 auto with_module(const cuda::Nvrtc& nvrtc, const Source& source, const Recipe& recipe,
                  const std::string& target, auto use) {
-  const Compiled compiled = invoke_nvrtc(nvrtc, source, recipe, target);
+  const auto [compiled, reduced] = compile_device_code(nvrtc, source, recipe, target);
   if (!compiled.ok) {
-    explain_failure(nvrtc, source, recipe, target, compiled.log);
+    explain_failure(nvrtc, reduced.value_or(source), recipe, target, compiled.log);
   }
   const std::string stripped = ptx::strip(compiled.ptx);
   const ptx::Module module = ptx::parse(stripped);
   const ptx::Function* kernel = recipe.kernel.empty() ? nullptr : module.find(compiled.symbol);
   if (!recipe.kernel.empty() && (kernel == nullptr || !kernel->is_kernel)) {
-    explain_failure(nvrtc, source, recipe, target, "");
+    explain_failure(nvrtc, reduced.value_or(source), recipe, target, "");
   }
   return use(compiled, module, kernel);
 }

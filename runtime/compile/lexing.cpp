@@ -134,6 +134,13 @@ std::optional<std::string_view> directive(std::string_view line, std::string_vie
   return trim(line.substr(name.size()));
 }
 
+std::size_t end_of_token(std::string_view clean, std::size_t at) {
+  if (clean[at] == '"' || clean[at] == '\'') {
+    return end_of_line_or(clean, clean[at], at + 1);
+  }
+  return is_word_character(clean[at]) ? end_of_word(clean, at) : at + 1;
+}
+
 std::vector<std::string> declared_kernels(std::string_view text) {
   const std::string clean = blank_comments(text);
   std::vector<std::string> names;

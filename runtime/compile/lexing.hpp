@@ -20,6 +20,10 @@ namespace hone {
 [[nodiscard]] std::optional<std::string_view> directive(std::string_view line,
                                                         std::string_view name);
 
+/// The end of the word, literal or single character that starts at `at`, in a text without
+/// comments.
+[[nodiscard]] std::size_t end_of_token(std::string_view clean, std::size_t at);
+
 /// The names that follow __global__, without their namespaces; templates among them.
 [[nodiscard]] std::vector<std::string> declared_kernels(std::string_view text);
 

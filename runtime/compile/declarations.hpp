@@ -1,0 +1,57 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string_view>
+#include <unordered_set>
+#include <vector>
+
+#include "compile/tokens.hpp"
+
+namespace hone {
+
+using Words = std::unordered_set<std::string_view>;
+
+/// The macros that may expand to each of these, directly or through others.
+struct MacroKinds {
+  Words device;      ///< an annotation such as __device__; holds the annotations themselves too
+  Words statements;  ///< whole declarations
+  Words types;       ///< a type, a constexpr or an assertion
+  Words all;
+};
+
+[[nodiscard]] MacroKinds classify_macros(const std::vector<std::string_view>& definitions);
+
+/// One at namespace or class scope. Places are offsets in the file.
+struct Declaration {
+  enum class Kind : std::uint8_t { function, variable, alias, macro, type, assertion };
+
+  Kind kind = Kind::variable;
+  std::string_view name;
+  std::size_t begin = 0;
+  std::size_t specifiers = 0;  ///< where an annotation can go
+  std::size_t body = 0;        ///< a semicolon here leaves a mere declaration; 0 if there is none
+  std::size_t end = 0;
+  std::size_t first_line = 0;
+  std::size_t name_line = 0;
+  std::size_t last_line = 0;
+  std::size_t scope = 0;             ///< where its namespace or class opens
+  std::optional<std::size_t> owner;  ///< the index of its class
+  bool is_device = false;
+  bool has_macro = false;  ///< before its name, where it may stand for an annotation
+  bool is_constexpr = false;
+  bool is_const = false;
+  bool is_static = false;
+  bool is_virtual = false;
+  bool is_friend = false;
+  bool is_using = false;
+  bool is_qualified = false;
+  bool is_defaulted = false;  ///< or deleted
+  bool is_specialization = false;
+};
+
+/// In the order of the text, a class before its members. Takes linear time.
+[[nodiscard]] std::vector<Declaration> scan_declarations(const std::vector<Token>& code,
+                                                         const MacroKinds& macros);
+
+}  // namespace hone

@@ -1,0 +1,93 @@
+#include "compile/device_code.hpp"
+
+#include <algorithm>
+#include <map>
+#include <mutex>
+
+#include "compile/host_code.hpp"
+#include "support/hash.hpp"
+#include "support/text.hpp"
+
+namespace hone {
+namespace {
+
+using Texts = std::vector<std::string>;
+
+constexpr int max_rounds = 16;
+constexpr std::size_t max_remembered = 32;
+
+/// The texts that compiled, for each source and those options that change how it reads.
+class Memory {
+ public:
+  std::optional<Texts> find(const std::string& key) {
+    const std::scoped_lock lock(mutex_);
+    const auto found = texts_.find(key);
+    return found == texts_.end() ? std::nullopt : std::optional(found->second);
+  }
+
+  void keep(const std::string& key, Texts texts) {
+    const std::scoped_lock lock(mutex_);
+    if (texts_.size() >= max_remembered) {
+      texts_.erase(texts_.begin());
+    }
+    texts_[key] = std::move(texts);
+  }
+
+ private:
+  std::mutex mutex_;
+  std::map<std::string, Texts> texts_;
+};
+
+std::string key_of(const Source& source, const Recipe& recipe) {
+  Hasher hasher;
+  for (const std::string& option : recipe.options) {
+    if (option.starts_with("-D") || option.starts_with("-U") || contains(option, "-std") ||
+        contains(option, "-macro") || contains(option, "-default")) {
+      hasher.add(option);
+    }
+  }
+  return hasher.add(source.hash).digest();
+}
+
+}  // namespace
+
+DeviceCode compile_device_code(const cuda::Nvrtc& nvrtc, const Source& source, const Recipe& recipe,
+                               const std::string& target) {
+  static Memory memory;
+  const auto compile_texts = [&](const Texts& texts) {
+    Source reduced = source;
+    for (std::size_t i = 0; i < texts.size(); ++i) {
+      reduced.files[i].text = texts[i];
+    }
+    Compiled compiled = invoke_nvrtc(nvrtc, reduced, recipe, target);
+    return DeviceCode{std::move(compiled), std::move(reduced)};
+  };
+  const std::string key = key_of(source, recipe);
+  if (const auto texts = memory.find(key)) {
+    // It may fail where a user parameter turns on other host code.
+    if (DeviceCode code = compile_texts(*texts); code.compiled.ok) {
+      return code;
+    }
+  }
+  DeviceCode code{invoke_nvrtc(nvrtc, source, recipe, target)};
+  if (code.compiled.ok || !contains(code.compiled.log, " detected in the compilation")) {
+    return code;
+  }
+  HostCode host_code(source, recipe.options);
+  Texts texts = host_code.texts();
+  bool has_changed = !std::ranges::equal(texts, source.files, {}, {}, &SourceFile::text) ||
+                     host_code.learn(code.compiled.log);
+  for (int round = 0; round < max_rounds && has_changed; ++round) {
+    texts = host_code.texts();
+    code = compile_texts(texts);
+    if (code.compiled.ok) {
+      memory.keep(key, std::move(texts));
+      return code;
+    }
+    has_changed = host_code.learn(code.compiled.log);
+  }
+  code.compiled.log = host_code.explain(code.compiled.log);
+  return code;
+}
+
+}  // namespace hone

@@ -1,0 +1,72 @@
+#pragma once
+
+#include <cstdint>
+#include <deque>
+#include <string>
+#include <unordered_map>
+#include <vector>
+
+#include "compile/declarations.hpp"
+#include "model/source.hpp"
+
+namespace hone {
+
+/// A source's declarations, and which of them are left out. See docs/host-code.md.
+class HostCode {
+ public:
+  /// Leaves out what is plainly host code. The source must outlive this.
+  HostCode(const Source& source, const std::vector<std::string>& options);
+  HostCode(const HostCode&) = delete;
+  HostCode& operator=(const HostCode&) = delete;
+  HostCode(HostCode&&) = delete;
+  HostCode& operator=(HostCode&&) = delete;
+  ~HostCode() = default;
+
+  /// Leaves out more where NVRTC's errors point into host code. False if none does.
+  bool learn(const std::string& log);
+
+  /// The files' texts, with every line and directive in its place.
+  [[nodiscard]] std::vector<std::string> texts() const;
+
+  /// The errors of the log, and then what was left out or had to stay that bears on them.
+  [[nodiscard]] std::string explain(const std::string& log) const;
+
+ private:
+  enum class Form : std::uint8_t {
+    whole,
+    annotated,  ///< a constexpr function, with __device__ added
+    declared,   ///< without its body, so that it still counts but any use of it is an error
+    absent
+  };
+  struct Item : Declaration {
+    Form form = Form::whole;
+    std::string reason;
+    std::size_t round = 0;  ///< in which it last changed
+  };
+  struct File {
+    const SourceFile* source = nullptr;
+    std::string clean;
+    Tokens tokens;
+    std::vector<Item> items;
+  };
+
+  void note_names(const File& file);
+  [[nodiscard]] bool is_plainly_host(const Item& item) const;
+  [[nodiscard]] Form first_form(const Item& function) const;
+  [[nodiscard]] bool can_remove(const Item& item) const;
+  [[nodiscard]] static std::vector<Item*> items_on(File& file, std::size_t line);
+  bool reduce(File& file, Item& item, std::size_t line, std::string_view error);
+  [[nodiscard]] static bool shapes_class(const File& file, const Item& member);
+  [[nodiscard]] static std::string text_of(const File& file);
+
+  std::deque<File> files_;
+  std::vector<std::string> defines_;
+  MacroKinds macros_;
+  Words device_functions_;
+  Words device_words_;
+  Words kept_words_;
+  std::unordered_map<std::string_view, std::unordered_set<std::size_t>> scopes_;  ///< by name
+  std::size_t round_ = 0;
+};
+
+}  // namespace hone

@@ -18,17 +18,21 @@ std::vector<const char*> pointers_to(const std::vector<std::string>& texts) {
   return pointers;
 }
 
+std::vector<std::string> include_dirs(const cuda::Nvrtc& nvrtc, const Source& source) {
+  std::vector<std::string> directories = source.toolkit_dirs;
+  directories.insert(directories.end(), nvrtc.toolchain.include_dirs.begin(),
+                     nvrtc.toolchain.include_dirs.end());
+  return directories;
+}
+
 std::vector<std::string> all_options(const cuda::Nvrtc& nvrtc, const Source& source,
                                      const Recipe& recipe, const std::string& target) {
-  // No header may come from the working directory: only the gathered ones are in the hash.
-  std::vector<std::string> options{"--gpu-architecture=" + target, "--no-source-include"};
+  std::vector<std::string> options{"--gpu-architecture=" + target};
   if (nvrtc.release >= 1209) {
     options.emplace_back("--no-cache");  // its cache calls cuInit, and a hit has no ptxas log
   }
-  for (const auto* directories : {&source.toolkit_dirs, &nvrtc.toolchain.include_dirs}) {
-    for (const std::string& directory : *directories) {
-      options.push_back("-I" + directory);
-    }
+  for (const std::string& directory : include_dirs(nvrtc, source)) {
+    options.push_back("-I" + directory);
   }
   options.insert(options.end(), recipe.options.begin(), recipe.options.end());
   return options;
@@ -49,11 +53,20 @@ bool is_tegra(int capability) {
   return std::ranges::find(tegras, capability) != tegras.end();
 }
 
-}  // namespace
+/// Whether an error lies in a header that is not the user's.
+bool blames_library(const std::string& log, const Source& source) {
+  return std::ranges::any_of(split(log, '\n'), [&](std::string_view line) {
+    return (contains(line, "): error") || contains(line, "): catastrophic error")) &&
+           !line.starts_with("__nv_name_map") &&
+           std::ranges::none_of(source.files, [&](const SourceFile& file) {
+             return line.starts_with(file.path + '(');
+           });
+  });
+}
 
-Compiled invoke_nvrtc(const cuda::Nvrtc& nvrtc, const Source& source, const Recipe& recipe,
-                      const std::string& target) {
-  const Unit unit = compose(source, recipe);
+Compiled invoke_once(const cuda::Nvrtc& nvrtc, const Source& source, const Recipe& recipe,
+                     const std::string& target, const Extras& extras) {
+  const Unit unit = compose(source, recipe, extras);
   nvrtcProgram program = nullptr;
   nvrtcResult result = nvrtc.create(
       &program, unit.main.c_str(), "hone.cu", static_cast<int>(unit.header_names.size()),
@@ -85,6 +98,35 @@ Compiled invoke_nvrtc(const cuda::Nvrtc& nvrtc, const Source& source, const Reci
   compiled.ptx = fetch(program, nvrtc.ptx_size, nvrtc.ptx);
   std::erase(compiled.ptx, '\0');
   compiled.cubin = fetch(program, nvrtc.cubin_size, nvrtc.cubin);
+  return compiled;
+}
+
+}  // namespace
+
+Compiled invoke_nvrtc(const cuda::Nvrtc& nvrtc, const Source& source, const Recipe& recipe,
+                      const std::string& target) {
+  Extras extras{standard_headers(source, include_dirs(nvrtc, source))};
+  Compiled compiled = invoke_once(nvrtc, source, recipe, target, extras);
+  // As with nvcc, a -D reaches the libraries, unless it breaks one.
+  if (!compiled.ok && blames_library(compiled.log, source)) {
+    Recipe shielded = recipe;
+    shielded.options.clear();
+    for (const std::string& option : recipe.options) {
+      (can_be_private(option, source) ? extras.private_defines : shielded.options)
+          .push_back(option);
+    }
+    if (!extras.private_defines.empty()) {
+      compiled = invoke_once(nvrtc, source, shielded, target, extras);
+    }
+  }
+  // A source written for NVRTC may declare standard names in its own way. Host code fails anyhow.
+  const bool has_additions =
+      !extras.standard.prologue.empty() || extras.standard.headers.contains("cuda/std/cstdint");
+  if (!compiled.ok && has_additions && !contains(compiled.log, "JIT mode")) {
+    if (Compiled bare = invoke_once(nvrtc, source, recipe, target, {}); bare.ok) {
+      return bare;
+    }
+  }
   return compiled;
 }
 

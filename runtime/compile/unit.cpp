@@ -1,6 +1,7 @@
 #include "compile/unit.hpp"
 
 #include <algorithm>
+#include <array>
 
 #include "compile/lexing.hpp"
 #include "compile/wrapper.hpp"
@@ -42,9 +43,56 @@ std::string hide_parameters(const Recipe& recipe) {
   return text;
 }
 
+/// NVRTC looks for a quoted header beside the file that includes it, as the toolkit's headers need.
+/// Only the gathered ones are in the hash, so the user's text lies where nothing can be beside it.
+void add_homeless(Unit& unit, const std::string& name, std::string text) {
+  unit.header_names.push_back(name);
+  unit.header_texts.push_back(cat("#include \"/dev/null/", name, "\"\n"));
+  unit.header_names.push_back("/dev/null/" + name);
+  unit.header_texts.push_back(std::move(text));
+}
+
+std::string defined_name(const std::string& option) {
+  return option.substr(2, option.find_first_of("=(") - 2);
+}
+
+/// Whether the text undefines the macro, or defines it other than as a default.
+bool changes_macro(const std::string& text, std::string_view name) {
+  const auto is_it = [&](std::optional<std::string_view> rest) {
+    return rest && rest->starts_with(name) &&
+           (rest->size() == name.size() || !is_word_character((*rest)[name.size()]));
+  };
+  const std::string clean = blank_comments(text);
+  bool is_default = false;
+  for (const std::string_view line : split(clean, '\n')) {
+    if (is_it(directive(line, "undef")) || (is_it(directive(line, "define")) && !is_default)) {
+      return true;
+    }
+    if (trim(line).starts_with('#')) {
+      is_default =
+          is_it(directive(line, "ifndef")) || directive(line, "if") == cat("!defined(", name, ')');
+    }
+  }
+  return false;
+}
+
+std::string define_privately(const std::string& option) {
+  const std::size_t equals = option.find('=');
+  return equals == std::string::npos
+             ? cat("#define ", option.substr(2), " 1\n")
+             : cat("#define ", option.substr(2, equals - 2), ' ', option.substr(equals + 1), '\n');
+}
+
 /// Sends each #include of a header that is not the user's through one that hides the parameters,
 /// since libraries use such names as BLOCK_THREADS for their own ends.
-std::string shield_includes(const SourceFile& file, const Recipe& recipe, Unit& unit) {
+std::string shield_includes(const SourceFile& file, const Recipe& recipe, const Extras& extras,
+                            Unit& unit) {
+  std::string hide = hide_parameters(recipe);
+  std::string restore = define_parameters(recipe);
+  for (const std::string& option : extras.private_defines) {
+    hide += cat("#undef ", defined_name(option), '\n');
+    restore += cat("#undef ", defined_name(option), '\n', define_privately(option));
+  }
   const std::string clean = blank_comments(file.text);
   std::string text;
   std::size_t copied = 0;
@@ -58,10 +106,11 @@ std::string shield_includes(const SourceFile& file, const Recipe& recipe, Unit& 
     const auto at = static_cast<std::size_t>(header.data() - clean.data());
     const std::string_view passed = std::string_view(file.text).substr(copied, at - copied);
     line_number += std::ranges::count(passed, '\n');
-    unit.header_names.push_back(cat("hone-shield-", unit.header_names.size()));
-    unit.header_texts.push_back(cat(hide_parameters(recipe), line_directive(line_number, file.path),
-                                    "#include ", header, '\n', define_parameters(recipe)));
-    text += cat(passed, '"', unit.header_names.back(), '"');
+    const std::string name = cat("hone-shield-", unit.header_names.size());
+    add_homeless(
+        unit, name,
+        cat(hide, line_directive(line_number, file.path), "#include ", header, '\n', restore));
+    text += cat(passed, '"', name, '"');
     copied = at + header.size();
   }
   return text + file.text.substr(copied);
@@ -69,28 +118,52 @@ std::string shield_includes(const SourceFile& file, const Recipe& recipe, Unit& 
 
 }  // namespace
 
+bool can_be_private(const std::string& option, const Source& source) {
+  constexpr std::array prefixes{"_",   "NDEBUG", "CCCL_", "CUB_",        "CUDA",   "CURAND",
+                                "CU_", "NV_",    "NVTX",  "LIBCUDACXX_", "THRUST_"};
+  if (!option.starts_with("-D")) {
+    return false;
+  }
+  const std::string name = defined_name(option);
+  return std::ranges::none_of(prefixes,
+                              [&](const char* start) { return name.starts_with(start); }) &&
+         std::ranges::none_of(
+             source.files, [&](const SourceFile& file) { return changes_macro(file.text, name); });
+}
+
 std::string compose_main(const Recipe& recipe) {
   return cat(define_parameters(recipe), recipe.wrapper ? wrapper_prologue() : "", "#include \"",
              header_name(0), "\"\n", hide_parameters(recipe),
              recipe.wrapper ? wrapper_kernel(recipe.kernel, *recipe.wrapper) : "");
 }
 
-Unit compose(const Source& source, const Recipe& recipe) {
-  Unit unit{compose_main(recipe)};
+Unit compose(const Source& source, const Recipe& recipe, const Extras& extras) {
+  Unit unit{extras.standard.prologue};
+  for (const std::string& option : extras.private_defines) {
+    unit.main += define_privately(option);
+  }
+  unit.main += compose_main(recipe);
   unit.kernel = recipe.wrapper ? wrapper_name(recipe.kernel) : recipe.kernel;
   if (recipe.wrapper) {
     check_wrappable(source);
   }
   for (std::size_t i = 0; i < source.files.size(); ++i) {
     const SourceFile& file = source.files[i];
-    const std::string text =
-        recipe.macros.empty() ? file.text : shield_includes(file, recipe, unit);
-    unit.header_names.push_back(header_name(i));
-    unit.header_texts.push_back(line_directive(1, file.path) + text);
+    const std::string text = recipe.macros.empty() && extras.private_defines.empty()
+                                 ? file.text
+                                 : shield_includes(file, recipe, extras, unit);
+    add_homeless(unit, header_name(i), line_directive(1, file.path) + text);
   }
   for (const auto& [alias, name] : source.aliases) {
     unit.header_names.push_back(alias);
     unit.header_texts.push_back(cat("#include \"", name, "\"\n"));
+  }
+  for (const auto& [name, text] : extras.standard.headers) {
+    if (std::ranges::count(source.aliases, name, &std::pair<std::string, std::string>::first) ==
+        0) {
+      unit.header_names.push_back(name);
+      unit.header_texts.push_back(text);
+    }
   }
   return unit;
 }

@@ -3,6 +3,7 @@
 #include <string>
 #include <vector>
 
+#include "compile/standard_headers.hpp"
 #include "model/source.hpp"
 
 namespace hone {
@@ -15,8 +16,18 @@ struct Unit {
   std::string kernel;  ///< the name to ask for, which is the wrapper's if there is one
 };
 
+/// What a unit has beside the user's files.
+struct Extras {
+  StandardHeaders standard;
+  /// -D options that only the user's own files are to see.
+  std::vector<std::string> private_defines;
+};
+
+/// Whether it is a -D that configures no library, and whose value the source leaves as it is.
+[[nodiscard]] bool can_be_private(const std::string& option, const Source& source);
+
 /// Throws CompileError for a source that cannot be wrapped.
-[[nodiscard]] Unit compose(const Source& source, const Recipe& recipe);
+[[nodiscard]] Unit compose(const Source& source, const Recipe& recipe, const Extras& extras);
 
 [[nodiscard]] std::string compose_main(const Recipe& recipe);
 

@@ -56,6 +56,7 @@ struct Progress {
   bool has_value = false;
   bool is_named = false;
   bool is_enum = false;
+  bool is_typedef = false;
 };
 
 class Scanner {
@@ -91,6 +92,7 @@ class Scanner {
         record(progress.found, at, next);
         if (progress.members != 0) {
           scan(progress.members + 1, code_[progress.members].last, declarations_.size() - 1);
+          record_variables(progress, next);
         }
         at = next;
       }
@@ -123,6 +125,18 @@ class Scanner {
       found.is_device = found.is_device || (is_head && macros_.device.contains(text(at)));
     }
     declarations_.push_back(found);
+  }
+
+  /// Those of `struct A {...} a, b;`, which can then go while the type stays.
+  void record_variables(const Progress& progress, std::size_t next) {
+    const std::size_t first = after(progress.members);
+    const std::string_view name = text(first);
+    if (!progress.is_typedef && !progress.found.owner && first + 1 < next && is_name(name) &&
+        !name.starts_with("__") && !is_attribute(name) && !macros_.all.contains(name) &&
+        text(first + 1) != "(") {
+      record({.name = name, .scope = progress.found.scope, .is_const = progress.found.is_const},
+             first, next - 1);
+    }
   }
 
   /// Passes template<...>, extern "C" and [[attributes]].
@@ -187,11 +201,13 @@ class Scanner {
         return false;
       }
       found.body = progress.has_initializers ? found.body : code_[at].at;
+      found.is_empty = text(at + 1) == "}";
       return true;
     }
     if (progress.has_class_key && !progress.is_enum && progress.members == 0) {
       const bool can_declare = found.kind != Kind::alias && !found.name.empty();
       found.body = can_declare ? code_[progress.bases != 0 ? progress.bases : at].at : 0;
+      progress.is_typedef = found.kind == Kind::alias;
       found.kind = Kind::type;
       progress.members = at;
       progress.is_named = false;

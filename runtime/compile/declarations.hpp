@@ -47,6 +47,7 @@ struct Declaration {
   bool is_using = false;
   bool is_qualified = false;
   bool is_defaulted = false;  ///< or deleted
+  bool is_empty = false;      ///< its body is {}
   bool is_specialization = false;
 };
 

@@ -69,6 +69,9 @@ HostCode::HostCode(const Source& source, const std::vector<std::string>& options
       Item& item = file.items.emplace_back(Item{found});
       if (item.kind == Kind::function) {
         item.is_device = item.is_device || (is_device_by_default && item.name != "main");
+        // A __constant__ or __shared__ variable needs to see that its constructor does nothing.
+        item.keeps_body = item.is_constexpr || (item.is_empty && item.owner &&
+                                                item.name == file.items[*item.owner].name);
         if (item.is_device) {
           device_functions_.insert(item.name);
         }
@@ -91,7 +94,7 @@ HostCode::HostCode(const Source& source, const std::vector<std::string>& options
 void HostCode::note_names(const File& file) {
   for (const Item& item : file.items) {
     const auto text = std::string_view(file.clean).substr(item.begin, item.end - item.begin);
-    if (item.kind != Kind::type && (item.is_constexpr || !is_plainly_host(item))) {
+    if (item.kind != Kind::type && (item.keeps_body || !is_plainly_host(item))) {
       insert_words(kept_words_, text);
     }
     if (item.is_device) {
@@ -114,7 +117,7 @@ bool HostCode::is_plainly_host(const Item& item) const {
 }
 
 HostCode::Form HostCode::first_form(const Item& function) const {
-  if (function.is_constexpr) {
+  if (function.keeps_body) {
     return Form::annotated;
   }
   const bool is_named = kept_words_.contains(function.name) && function.name != "main";

@@ -34,12 +34,13 @@ class HostCode {
  private:
   enum class Form : std::uint8_t {
     whole,
-    annotated,  ///< a constexpr function, with __device__ added
+    annotated,  ///< whole, with __device__ added
     declared,   ///< without its body, so that it still counts but any use of it is an error
     absent
   };
   struct Item : Declaration {
     Form form = Form::whole;
+    bool keeps_body = false;
     std::string reason;
     std::size_t round = 0;  ///< in which it last changed
   };

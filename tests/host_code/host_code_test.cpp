@@ -79,6 +79,16 @@ TEST(HostCode, HostMembersStillShapeTheirClass) {
       stores("struct A { A() {} int n; char c; };\nstruct B : A { char d; };", "sizeof(B)", 8));
 }
 
+TEST(HostCode, TypeOutlivesVariableDeclaredWithIt) {
+  EXPECT_TRUE(stores("struct A {\nint n;\n} a, b[2];", "sizeof(A)", 4));
+}
+
+TEST(HostCode, EmptyHostConstructorAllowsConstantMemory) {
+  EXPECT_EQ(error_of("struct A { A() {} int n; };\n__constant__ A a;\n"
+                     "__global__ void k(int* x) { *x = a.n; }"),
+            "it compiled");
+}
+
 TEST(HostCode, HostOverloadsStillTakePartInResolution) {
   EXPECT_TRUE(stores("__device__ char f(long);\ndouble f(int) { return 1; }", "sizeof(f(1))", 8));
 }
@@ -143,6 +153,21 @@ TEST(HostCode, DirectivesWithinHostCodeStillCount) {
         }
       })",
                      "N", 6));
+}
+
+TEST(HostCode, LaterVariantsCompileOnce) {
+  static int compiles = 0;
+  cuda::Nvrtc counting = nvrtc();
+  counting.compile = [](nvrtcProgram program, int count, const char* const* options) {
+    ++compiles;
+    return nvrtc().compile(program, count, options);
+  };
+  const Source source =
+      text_source(std::string("int calls;\n__global__ void k(int*) {}") + launcher);
+  EXPECT_FALSE(compile(counting, source, {"k", {}}, "sm_80").code.empty());
+  compiles = 0;
+  EXPECT_FALSE(compile(counting, source, {"k", {"--ftz=true"}}, "sm_80").code.empty());
+  EXPECT_EQ(compiles, 1);
 }
 
 TEST(HostCode, BraceInMacroIsRefused) {

@@ -204,6 +204,12 @@ thread/thread_load thread/thread_operators thread/thread_reduce thread/thread_st
 warp/warp_exchange warp/warp_load warp/warp_merge_sort warp/warp_reduce warp/warp_scan
 warp/warp_store util_ptx util_type)";
 
+/// NVRTC can compile none of these, and most files include them for the host.
+constexpr std::string_view thrust_headers = R"(
+binary_search copy count device_free device_malloc device_ptr device_vector execution_policy
+extrema fill for_each gather generate host_vector inner_product reduce remove scan scatter
+sequence sort transform transform_reduce unique)";
+
 class Supplier {
  public:
   explicit Supplier(const Source& source) {
@@ -305,6 +311,9 @@ class Supplier {
     add_header("cufft.h",
                "#include <cuComplex.h>\ntypedef float cufftReal;\ntypedef double cufftDoubleReal;\n"
                "typedef cuComplex cufftComplex;\ntypedef cuDoubleComplex cufftDoubleComplex;\n");
+    for (const std::string_view name : names_in(thrust_headers)) {
+      add_header(cat("thrust/", name, ".h"), "namespace thrust {}\n");
+    }
     // The real one has the device-wide algorithms too, which are host code.
     std::string cub;
     for (const std::string_view name : names_in(cub_headers)) {

@@ -99,6 +99,12 @@ TEST(SourceFiles, Uint64IsUnsignedLong) {
   EXPECT_EQ(build_of(file("std_cstdint"), "mix_keys").symbol, "_Z8mix_keysPKmPjm");
 }
 
+// The file's first line asks for more than NVRTC can do.
+TEST(SourceFiles, NvrtcRefusesThrustSortAtItsCall) {
+  EXPECT_THAT(invoke_nvrtc(nvrtc(), file("thrust_seq"), {"sort_rows"}, "sm_80").log,
+              HasSubstr("thrust_seq.cu(6): error: namespace \"thrust\" has no member \"sort\""));
+}
+
 TEST(SourceFiles, UnrollFactorChangesTheCode) {
   EXPECT_NE(build_of(file("unroll_macro"), "dot_rows", {"-DUNROLL=4"}).code,
             build_of(file("unroll_macro"), "dot_rows", {"-DUNROLL=1"}).code);

@@ -246,6 +246,12 @@ class Supplier {
         made_.headers[cat("cuda/std/", name)] = wrap_cuda_macros(name, header.macros);
       }
     }
+    if (include_dirs.empty()) {  // NVRTC has the device's part of these built in
+      for (const char* name :
+           {"cuda_runtime.h", "cuda_runtime_api.h", "device_launch_parameters.h"}) {
+        made_.headers[name] = include_common;
+      }
+    }
     made_.headers["hone-numbers"] = number_traits;
     made_.headers["hone-common"] = cat("#pragma once\nextern \"C++\" {\n", common_, "}\n");
     return std::move(made_);

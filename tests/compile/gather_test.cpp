@@ -170,7 +170,7 @@ TEST_F(Gather, HashFollowsEveryTextButNoPath) {
 }
 
 TEST_F(Gather, ErrorsNameTheUsersFileAndLine) {
-  const auto header = write("my src/a.h", "\r\n\r\nint broken = ;\r\n");
+  const auto header = write("my src/a.h", "\r\n\r\n__device__ int broken = ;\r\n");
   const auto main = write("my src/k.cu", "#include \"a.h\"\n__global__ void k() { nothing(); }\n");
   const std::string error = compile_error(file_source(main));
   EXPECT_THAT(error, HasSubstr(header + "(3)"));

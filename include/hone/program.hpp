@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <memory>
 #include <string>
+#include <vector>
 
 #include "hone/export.hpp"
 #include "hone/inspection.hpp"
@@ -24,6 +25,9 @@ class HONE_API Program {
   /// `name` is any C++ name, such as "ns::wave<float, 4>". Throws CompileError if the source does
   /// not compile or has no such kernel. Needs no GPU.
   [[nodiscard]] Kernel kernel(const std::string& name, const KernelOptions& options = {}) const;
+
+  /// Such as "ns::wave(float*, int)", or "wave<...>" for a template. Needs no GPU.
+  [[nodiscard]] std::vector<std::string> kernels() const;
 
   /// Writes the first `bytes` of a __constant__ or __device__ variable, in the current context
   /// and in `stream`'s order. `data` is host memory, and may be reused at once.

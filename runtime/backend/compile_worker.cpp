@@ -70,6 +70,10 @@ Signature CompileWorker::describe(const protocol::CompilerInput& input) {
   return run(protocol::Describe{input}, nullptr);
 }
 
+std::vector<std::string> CompileWorker::list_kernels(const protocol::CompilerInput& input) {
+  return run(protocol::ListKernels{input}, nullptr);
+}
+
 Build CompileWorker::compile(const protocol::CompilerInput& input,
                              const std::atomic<bool>* cancelled) {
   return run(protocol::Compile{input}, cancelled);

@@ -22,6 +22,7 @@ class CompileWorker {
 
   /// These throw CompileError when the compiler crashes or is cancelled, too.
   [[nodiscard]] Signature describe(const protocol::CompilerInput& input);
+  [[nodiscard]] std::vector<std::string> list_kernels(const protocol::CompilerInput& input);
   [[nodiscard]] Build compile(const protocol::CompilerInput& input,
                               const std::atomic<bool>* cancelled);
 

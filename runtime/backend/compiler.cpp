@@ -53,6 +53,14 @@ Signature Compiler::describe(const Source& source, const Recipe& recipe, const s
   return signature;
 }
 
+std::vector<std::string> Compiler::list_kernels(const Source& source, const Recipe& recipe,
+                                                const std::string& arch) {
+  return run([&](CompileWorker& worker) {
+           return worker.list_kernels({source, recipe, arch});
+         })
+      .get();
+}
+
 std::future<Compiler::Output> Compiler::start(SharedSource source, Recipe recipe,
                                               std::string arch) {
   return run([this, source = std::move(source), recipe = std::move(recipe),

@@ -38,6 +38,9 @@ class Compiler {
   [[nodiscard]] Signature describe(const Source& source, const Recipe& recipe,
                                    const std::string& arch);
 
+  [[nodiscard]] std::vector<std::string> list_kernels(const Source& source, const Recipe& recipe,
+                                                      const std::string& arch);
+
   [[nodiscard]] std::future<Output> start(SharedSource source, Recipe recipe, std::string arch);
 
  private:

@@ -15,7 +15,10 @@ namespace {
 
 constexpr int max_block = 1024;
 
-constexpr const char* footer = R"(Examples:
+constexpr const char* footer = R"(With no KERNEL, it lists the kernels in FILE.
+
+Examples:
+  hone inspect nbody.cu
   hone inspect nbody.cu nbody
   hone inspect nbody.cu nbody --arch 80,86,90 --block 128
   hone inspect wave.cu 'wave<float, 4>' -I include -D RADIUS=4 --flags -ftz=false --json)";
@@ -58,6 +61,12 @@ Result inspect(const Given& given) {
   ProgressBar bar("compiling");
   const Service service = open_service(default_settings(), bar);
   const Program program = Program::from_file(given.one("FILE"), program_options(given, service));
+  if (!given.has("KERNEL")) {
+    const std::vector<std::string> kernels = program.kernels();
+    const std::string text =
+        kernels.empty() ? given.one("FILE") + " has no kernels" : join(kernels, "\n");
+    return {given.json() ? kernels_json(given.one("FILE"), kernels) : text + "\n"};
+  }
   const Inspection inspection = program.inspect(given.one("KERNEL"), options);
   return {given.json() ? inspection_json(inspection, options)
                        : inspection_text(inspection, options)};
@@ -66,14 +75,17 @@ Result inspect(const Given& given) {
 }  // namespace
 
 Command inspect_command() {
-  return {"inspect", "Show each variant's registers, spills and occupancy; needs no GPU", footer,
-          with_source_options({
-              {"--arch", "ARCH[,...]", "Such as sm_80 or 80 (default: this GPU's, else sm_90)",
-               Option::Count::repeated},
-              {"--block", "X[,Y,Z]", "Threads a block, for occupancy (default: the baseline's)"},
-              {"--shared-bytes", "N", "Dynamic shared memory for each block"},
-          }),
-          inspect};
+  Command command{
+      "inspect", "Show each variant's registers, spills and occupancy; needs no GPU", footer,
+      with_source_options({
+          {"--arch", "ARCH[,...]", "Such as sm_80 or 80 (default: this GPU's, else sm_90)",
+           Option::Count::repeated},
+          {"--block", "X[,Y,Z]", "Threads a block, for occupancy (default: the baseline's)"},
+          {"--shared-bytes", "N", "Dynamic shared memory for each block"},
+      }),
+      inspect};
+  std::ranges::find(command.options, "KERNEL", &Option::name)->count = Option::Count::optional;
+  return command;
 }
 
 }  // namespace hone::cli

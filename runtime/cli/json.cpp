@@ -91,6 +91,10 @@ std::string inspection_json(const Inspection& inspection, const InspectOptions& 
                {"summary", explain(inspection)}});
 }
 
+std::string kernels_json(const std::string& source, const std::vector<std::string>& kernels) {
+  return line({{"source", source}, {"kernels", kernels}});
+}
+
 std::string diagnosis_json(const Diagnosis& diagnosis) {
   Json settings = Json::object();
   for (const auto& [name, value] : diagnosis.settings) {

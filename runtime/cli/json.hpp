@@ -12,6 +12,8 @@ namespace hone::cli {
 
 [[nodiscard]] std::string inspection_json(const Inspection& inspection,
                                           const InspectOptions& options);
+[[nodiscard]] std::string kernels_json(const std::string& source,
+                                       const std::vector<std::string>& kernels);
 [[nodiscard]] std::string diagnosis_json(const Diagnosis& diagnosis);
 [[nodiscard]] std::string cache_list_json(const std::vector<CacheEntry>& entries,
                                           const std::vector<std::string>& directories);

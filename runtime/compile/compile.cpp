@@ -117,6 +117,13 @@ Build compile(const cuda::Nvrtc& nvrtc, const Source& source, const Recipe& reci
   return with_module(nvrtc, source, verbose, target, make_build);
 }
 
+std::vector<std::string> list_kernels(const cuda::Nvrtc& nvrtc, const Source& source,
+                                      const Recipe& recipe, const std::string& arch) {
+  return with_module(nvrtc, source, recipe, choose_target(nvrtc.toolchain, arch),
+                     [&](const Compiled& /*compiled*/, const ptx::Module& module,
+                         const ptx::Function* /*kernel*/) { return kernels_of(source, module); });
+}
+
 Signature describe(const cuda::Nvrtc& nvrtc, const Source& source, const Recipe& recipe,
                    const std::string& arch) {
   const std::string target = choose_target(nvrtc.toolchain, arch);

@@ -13,6 +13,9 @@ namespace hone {
 [[nodiscard]] Build compile(const cuda::Nvrtc& nvrtc, const Source& source, const Recipe& recipe,
                             const std::string& arch);
 
+[[nodiscard]] std::vector<std::string> list_kernels(const cuda::Nvrtc& nvrtc, const Source& source,
+                                                    const Recipe& recipe, const std::string& arch);
+
 [[nodiscard]] Signature describe(const cuda::Nvrtc& nvrtc, const Source& source,
                                  const Recipe& recipe, const std::string& arch);
 

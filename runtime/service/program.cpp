@@ -52,6 +52,8 @@ Kernel Program::kernel(const std::string& name, const KernelOptions& options) co
                                      options.constraints)});
 }
 
+std::vector<std::string> Program::kernels() const { return state_->list_kernels(); }
+
 void Program::set_global(const std::string& name, const void* data, std::size_t bytes,
                          Stream stream) const {
   state_->set_global(name, data, bytes, stream);

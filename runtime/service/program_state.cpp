@@ -106,6 +106,13 @@ Signature ProgramState::describe(const Subject& subject) const {
   return signature;
 }
 
+std::vector<std::string> ProgramState::list_kernels() const {
+  const Subject whole = subject("", {});
+  return service_->compiler().list_kernels(
+      *whole.source, whole.pinned.baseline_recipe(),
+      whole.pinned.target_for(present_arch().value_or(describing_arch)));
+}
+
 Modules& ProgramState::modules(std::uint64_t context) {
   const std::lock_guard lock(mutex_);
   const auto found = std::ranges::find(modules_, context, &Modules::context);

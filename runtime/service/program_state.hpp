@@ -46,6 +46,8 @@ class ProgramState {
   /// Needs no GPU, and leaves the driver alone unless the source compiles only for the one there.
   [[nodiscard]] Signature describe(const Subject& subject) const;
 
+  [[nodiscard]] std::vector<std::string> list_kernels() const;
+
   [[nodiscard]] Modules& modules(std::uint64_t context);
 
   void set_global(const std::string& name, const void* data, std::size_t bytes, Stream stream);

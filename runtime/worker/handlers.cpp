@@ -13,6 +13,8 @@ std::string Handlers::answer(const ipc::Message& request) {
       return encode(handle(decode<LoadCompiler>(payload)));
     case Describe::kind:
       return encode(handle(decode<Describe>(payload)));
+    case ListKernels::kind:
+      return encode(handle(decode<ListKernels>(payload)));
     case Compile::kind:
       return encode(handle(decode<Compile>(payload)));
     case OpenSnapshot::kind:
@@ -36,6 +38,11 @@ Toolchain Handlers::handle(const LoadCompiler& request) {
 Signature Handlers::handle(const Describe& request) {
   const auto& [source, recipe, arch] = request.input;
   return describe(nvrtc_.value(), source, recipe, arch);
+}
+
+std::vector<std::string> Handlers::handle(const ListKernels& request) {
+  const auto& [source, recipe, arch] = request.input;
+  return list_kernels(nvrtc_.value(), source, recipe, arch);
 }
 
 Build Handlers::handle(const Compile& request) {

@@ -18,6 +18,7 @@ class Handlers {
  private:
   Toolchain handle(const protocol::LoadCompiler& request);
   Signature handle(const protocol::Describe& request);
+  std::vector<std::string> handle(const protocol::ListKernels& request);
   Build handle(const protocol::Compile& request);
   bool handle(const protocol::OpenSnapshot& request, const Descriptor& snapshot);
   Reference handle(const protocol::Prepare& request);

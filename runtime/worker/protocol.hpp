@@ -26,6 +26,7 @@ enum class Kind : std::uint8_t {
   prepare,
   try_batching,
   trial,
+  list_kernels,
 };
 
 struct Failure {
@@ -55,6 +56,12 @@ struct CompilerInput {
 struct Describe {
   static constexpr Kind kind = Kind::describe;
   using Reply = Signature;
+  CompilerInput input;
+};
+
+struct ListKernels {
+  static constexpr Kind kind = Kind::list_kernels;
+  using Reply = std::vector<std::string>;
   CompilerInput input;
 };
 

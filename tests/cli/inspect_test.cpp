@@ -15,6 +15,17 @@ using Inspect = CommandTest;
 
 const std::string division_is_free = "-rest=baseline -prec-div=auto";
 
+TEST_F(Inspect, ListsTheKernelsWhenNoneIsNamed) {
+  const TempDir sources;
+  const std::string file = sources.write("two.cu", R"(#include <vector>
+      namespace ns { __global__ void a(float*) {} }
+      template <int N> __global__ void b() {}
+      int main() { std::vector<int> v; b<1><<<1, 1>>>(); })");
+  EXPECT_EQ(hone("inspect " + file).out, "ns::a(float*)\nb<...>\n");
+  EXPECT_EQ(hone("inspect --json " + file).json().at("kernels").size(), 2);
+  EXPECT_THAT(hone("inspect " + sources.write("none.cu", "")), prints("has no kernels"));
+}
+
 TEST_F(Inspect, JsonHasEachDistinctCodeWithTheBaselineFirstAndNeedsNoGpu) {
   const ScopedVariable no_gpu("STANDIN_NO_DEVICE", "1");
   const ScopedVariable flags("HONE_FLAGS", division_is_free);

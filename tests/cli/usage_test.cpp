@@ -31,7 +31,7 @@ TEST_F(Usage, WrongUsageIsStatusTwoAndComesBeforeTheFileIsRead) {
       {"cache purge", "hone cache has list, show and clear"},
       {"doctor --fix", "does not take --fix"},
       {"doctor -- now", "does not take now"},
-      {"inspect a.cu", "KERNEL is required"},
+      {"tune a.cu", "KERNEL is required"},
       {"inspect a.cu k --arch ampere", "sm_90 or 90, not 'ampere'"},
       {"inspect a.cu k --block 64,32", "at most 1024 threads"},
       {"tune a.cu k", "either --threads"},

@@ -55,15 +55,6 @@ std::vector<std::string> split_outside(std::string_view text, std::string_view b
   return parts;
 }
 
-std::string join(const std::vector<std::string>& parts, std::string_view separator) {
-  std::string text;
-  for (std::size_t i = 0; i < parts.size(); ++i) {
-    text += i > 0 ? separator : "";
-    text += parts[i];
-  }
-  return text;
-}
-
 std::string listed(std::vector<std::string> parts) {
   if (parts.size() < 2) {
     return join(parts, "");
@@ -71,10 +62,6 @@ std::string listed(std::vector<std::string> parts) {
   const std::string last = parts.back();
   parts.pop_back();
   return join(parts, ", ") + " and " + last;
-}
-
-std::string counted(std::uint64_t count, const std::string& noun) {
-  return std::to_string(count) + " " + noun + (count == 1 ? "" : "s");
 }
 
 std::string wrapped(std::string_view paragraph, std::string_view indent) {

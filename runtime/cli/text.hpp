@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "hone/argument.hpp"
+#include "support/text.hpp"
 
 namespace hone::cli {
 
@@ -16,13 +17,8 @@ namespace hone::cli {
 [[nodiscard]] std::vector<std::string> split_outside(std::string_view text,
                                                      std::string_view brackets);
 
-[[nodiscard]] std::string join(const std::vector<std::string>& parts, std::string_view separator);
-
 /// "a, b and c"
 [[nodiscard]] std::string listed(std::vector<std::string> parts);
-
-/// "1 choice", "2 choices"
-[[nodiscard]] std::string counted(std::uint64_t count, const std::string& noun);
 
 /// Breaks at spaces to fit 100 columns, indents all lines but the first, and ends in a newline.
 [[nodiscard]] std::string wrapped(std::string_view paragraph, std::string_view indent = "");

@@ -17,7 +17,8 @@ class ServiceState;
 
 /// One thing that hone needs of the machine.
 struct Check {
-  std::string name;  ///< "driver", "gpu" (one for each), "worker", "nvrtc", "headers" or "cache"
+  /// "driver", "gpu" (one for each), "worker", "nvrtc", "headers", "nvcc" or "cache".
+  std::string name;
   bool ok = false;
   std::string found;   ///< what is there, or what went wrong
   std::string advice;  ///< what to do, if not ok

@@ -63,6 +63,9 @@ struct Settings {
   std::function<void(const LogRecord&)> log_sink;
   /// Called on the thread that tunes or inspects, and must not call hone.
   std::function<void(const Progress&)> on_progress;
+
+  /// For sources that NVRTC cannot compile: a path, or "none". Empty means to search.
+  std::string nvcc;
 };
 
 [[nodiscard]] HONE_API const char* to_string(Mode mode) noexcept;

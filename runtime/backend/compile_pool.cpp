@@ -1,5 +1,6 @@
 #include "backend/compile_pool.hpp"
 
+#include <algorithm>
 #include <csignal>
 #include <system_error>
 
@@ -40,13 +41,13 @@ CompilePool::~CompilePool() {
   }
 }
 
-void CompilePool::submit(Task task) {
+void CompilePool::submit(Task task, std::string kind) {
   const std::lock_guard lock(mutex_);
   if (active_ < size_ && tasks_.size() + busy_ >= active_) {
     add_member();
   }
-  tasks_.push_back(std::move(task));
-  wake_.notify_one();
+  tasks_.push_back({std::move(task), std::move(kind)});
+  wake_.notify_all();
 }
 
 void CompilePool::add_member() {
@@ -69,20 +70,42 @@ void CompilePool::add_member() {
   }
 }
 
+std::deque<CompilePool::Waiting>::iterator CompilePool::task_for(const Member& self) {
+  const auto own = std::ranges::find_if(
+      tasks_, [&](const Waiting& waiting) { return self.has_had(waiting.kind); });
+  return own != tasks_.end() ? own : std::ranges::find_if(tasks_, [&](const Waiting& waiting) {
+    return std::ranges::none_of(members_, [&](const Member& other) {
+      return other.is_idle && other.has_had(waiting.kind);
+    });
+  });
+}
+
 void CompilePool::serve(Member& self) {
   std::optional<CompileWorker> worker(paths_);
   std::unique_lock lock(mutex_);
-  while (wake_.wait_for(lock, idle_limit, [&] { return is_closing_ || !tasks_.empty(); }) &&
-         !is_closing_) {
-    Task task = std::move(tasks_.front());
-    tasks_.pop_front();
+  const auto is_wanted = [&] { return is_closing_ || task_for(self) != tasks_.end(); };
+  // While there are tasks it stays, since submit() has counted on it.
+  while (!is_closing_ && (wake_.wait_for(lock, idle_limit, is_wanted) || !tasks_.empty())) {
+    const auto next = task_for(self);
+    if (is_closing_ || next == tasks_.end()) {
+      continue;
+    }
+    Task task = std::move(next->task);
+    if (!next->kind.empty() && next->kind != self.kinds[0]) {
+      self.kinds = {next->kind, self.kinds[0]};
+    }
+    tasks_.erase(next);
+    self.is_idle = false;
     ++busy_;
+    wake_.notify_all();  // others may have left a task to this one
     lock.unlock();
     task(*worker);
     task = nullptr;
     lock.lock();
     --busy_;
+    self.is_idle = true;
   }
+  self.is_idle = false;
   --active_;
   lock.unlock();
   worker.reset();

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <condition_variable>
 #include <deque>
 #include <functional>
@@ -11,7 +12,7 @@
 
 namespace hone {
 
-/// Runs tasks in order on up to `size` threads, each with a CompileWorker. A thread and its worker
+/// Runs tasks on up to `size` threads, each with a CompileWorker. A thread and its worker
 /// start when there is work for them, and leave when there has been none for a while.
 class CompilePool {
  public:
@@ -25,14 +26,28 @@ class CompilePool {
   ~CompilePool();
 
   [[nodiscard]] std::size_t size() const { return size_; }
-  void submit(Task task);
+  /// Tasks start in order, but a worker prefers those of a `kind` that it has had of late, for
+  /// which it may have precompiled headers.
+  void submit(Task task, std::string kind = {});
 
  private:
   struct Member {
     std::thread thread;
     bool has_left = false;
+    bool is_idle = true;
+    std::array<std::string, 2> kinds;  ///< the latest first
+
+    [[nodiscard]] bool has_had(const std::string& kind) const {
+      return !kind.empty() && (kind == kinds[0] || kind == kinds[1]);
+    }
   };
 
+  struct Waiting {
+    Task task;
+    std::string kind;
+  };
+
+  [[nodiscard]] std::deque<Waiting>::iterator task_for(const Member& self);
   void add_member();
   void serve(Member& self);
 
@@ -40,7 +55,7 @@ class CompilePool {
   std::size_t size_;
   std::mutex mutex_;
   std::condition_variable wake_;
-  std::deque<Task> tasks_;
+  std::deque<Waiting> tasks_;
   std::list<Member> members_;
   std::size_t active_ = 0;
   std::size_t busy_ = 0;

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "cuda/driver.hpp"
+#include "support/scratch.hpp"
 #include "support/text.hpp"
 
 namespace hone {
@@ -19,20 +20,28 @@ bool is_sticky(const std::string& option) {
 
 }  // namespace
 
+void CompileWorker::stop() {
+  worker_.reset();
+  remove_scratch(scratch_);
+}
+
 const Toolchain& CompileWorker::toolchain() {
   if (worker_ && !worker_->is_gone()) {
     return toolchain_;
   }
   try {
+    stop();
+    scratch_ = fresh_scratch_path();
     worker_.emplace(paths_.worker, "compile");
-    toolchain_ = worker_->ask(protocol::LoadCompiler{paths_.nvrtc, cuda::driver_version()},
-                              {deadline_in(load_limit)});
+    toolchain_ = worker_->ask(
+        protocol::LoadCompiler{paths_.nvrtc, cuda::driver_version(), paths_.nvcc, scratch_},
+        {deadline_in(load_limit)});
     return toolchain_;
   } catch (const UnavailableError&) {
-    worker_.reset();
+    stop();
     throw;
   } catch (const Error& error) {
-    worker_.reset();
+    stop();
     throw UnavailableError(cat("no NVRTC: while it was being loaded, ", error.what()));
   }
 }
@@ -41,6 +50,7 @@ template <class Request>
 typename Request::Reply CompileWorker::run(const Request& request,
                                            const std::atomic<bool>* cancelled) {
   const std::string& path = request.input.source.path();
+  const char* compiler = request.input.source.needs_nvcc ? "nvcc" : "NVRTC";
   const bool spoils_worker = std::ranges::any_of(request.input.recipe.options, is_sticky);
   // A worker that has been idle may have been killed meanwhile, through no fault of this source.
   for (bool may_retry = worker_.has_value();; may_retry = false) {
@@ -48,18 +58,20 @@ typename Request::Reply CompileWorker::run(const Request& request,
     try {
       auto reply = worker_->ask(request, {deadline_in(compile_limit), cancelled});
       if (spoils_worker) {
-        worker_.reset();
+        stop();
       }
       return reply;
     } catch (const ipc::Disconnected& loss) {
+      stop();
       if (!may_retry) {
-        throw CompileError(cat("NVRTC crashed on ", path, ": ", loss.what()));
+        throw CompileError(cat(compiler, " crashed on ", path, ": ", loss.what()));
       }
     } catch (const ipc::TimedOut&) {
-      throw CompileError(cat("NVRTC did not finish ", path, " in time"));
+      stop();
+      throw CompileError(cat(compiler, " did not finish ", path, " in time"));
     } catch (const Error&) {
       if (spoils_worker) {
-        worker_.reset();
+        stop();
       }
       throw;
     }

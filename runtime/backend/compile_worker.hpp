@@ -14,9 +14,13 @@ class CompileWorker {
   struct Paths {
     std::string worker;
     std::string nvrtc;
+    std::string nvcc;
   };
 
   explicit CompileWorker(Paths paths) : paths_(std::move(paths)) {}
+  CompileWorker(const CompileWorker&) = delete;
+  CompileWorker& operator=(const CompileWorker&) = delete;
+  ~CompileWorker() { stop(); }
 
   [[nodiscard]] const Toolchain& toolchain();
 
@@ -30,9 +34,12 @@ class CompileWorker {
   template <class Request>
   typename Request::Reply run(const Request& request, const std::atomic<bool>* cancelled);
 
+  void stop();
+
   Paths paths_;
   std::optional<Worker> worker_;
   Toolchain toolchain_;
+  std::string scratch_;
 };
 
 }  // namespace hone

@@ -4,8 +4,17 @@
 
 #include "backend/capacity.hpp"
 #include "cache/keys.hpp"
+#include "compile/fallback.hpp"
+#include "compile/precompiled.hpp"
 
 namespace hone {
+namespace {
+
+std::string kind_of(const Source& source, const Recipe& recipe) {
+  return source.hash + front_end_key(recipe.options);
+}
+
+}  // namespace
 
 Compiler::Compiler(CompileWorker::Paths paths, int jobs, const Cache& cache)
     : paths_(std::move(paths)), jobs_(jobs), cache_(cache) {}
@@ -29,11 +38,11 @@ CompilePool& Compiler::pool() {
 }
 
 template <class Work>
-auto Compiler::run(Work work) {
+auto Compiler::run(Work work, std::string kind) {
   using Answer = std::invoke_result_t<Work, CompileWorker&>;
   auto task = std::make_shared<std::packaged_task<Answer(CompileWorker&)>>(std::move(work));
   auto future = task->get_future();
-  pool().submit([task](CompileWorker& worker) { (*task)(worker); });
+  pool().submit([task](CompileWorker& worker) { (*task)(worker); }, std::move(kind));
   return future;
 }
 
@@ -43,7 +52,8 @@ Toolchain Compiler::toolchain() {
 
 Signature Compiler::describe(const Source& source, const Recipe& recipe, const std::string& arch) {
   const std::string key = signature_key(source, recipe);
-  if (auto known = cache_.find<Signature>(key)) {
+  if (auto known = cache_.find<Signature>(key);
+      known && !(known->fallback && is_stale(*known->fallback))) {
     return std::move(*known);
   }
   Signature signature = run([&](CompileWorker& worker) {
@@ -63,10 +73,13 @@ std::vector<std::string> Compiler::list_kernels(const Source& source, const Reci
 
 std::future<Compiler::Output> Compiler::start(SharedSource source, Recipe recipe,
                                               std::string arch) {
-  return run([this, source = std::move(source), recipe = std::move(recipe),
-              arch = std::move(arch)](CompileWorker& worker) {
-    return build(worker, {*source, recipe, arch}, nullptr);
-  });
+  std::string kind = kind_of(*source, recipe);
+  return run(
+      [this, source = std::move(source), recipe = std::move(recipe),
+       arch = std::move(arch)](CompileWorker& worker) {
+        return build(worker, {*source, recipe, arch}, nullptr);
+      },
+      std::move(kind));
 }
 
 Compiler::Output Compiler::build(CompileWorker& worker, const protocol::CompilerInput& input,
@@ -124,7 +137,8 @@ void PoolBuilder::submit(std::size_t ticket, const Recipe& recipe) {
         const std::lock_guard lock(shared->mutex);
         shared->done.push_back(std::move(built));
         shared->arrival.notify_one();
-      });
+      },
+      kind_of(*shared_->source, recipe));
 }
 
 std::optional<Built> PoolBuilder::next(double wait_seconds) {

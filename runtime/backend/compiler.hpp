@@ -48,7 +48,7 @@ class Compiler {
 
   CompilePool& pool();
   template <class Work>
-  auto run(Work work);
+  auto run(Work work, std::string kind = {});
   Output build(CompileWorker& worker, const protocol::CompilerInput& input,
                const std::atomic<bool>* cancelled);
 

@@ -8,8 +8,10 @@
 namespace hone {
 namespace {
 
-// Raise it when hone would make another Build or Signature of the same input.
-constexpr int generation = 1;
+// Raise one when hone would make another Build or Signature of the same input. A stored choice is
+// reached through its signature, so a machine with no NVRTC loses its choices with the second.
+constexpr int build_generation = 2;
+constexpr int signature_generation = 1;
 
 Hasher hash_input(const Source& source, const Recipe& recipe) {
   Hasher hasher;
@@ -39,13 +41,20 @@ Hasher hash_input(const Source& source, const Recipe& recipe) {
 }  // namespace
 
 std::string signature_key(const Source& source, const Recipe& recipe) {
-  return hash_input(source, recipe).add(generation).digest();
+  return hash_input(source, recipe).add(signature_generation).digest();
 }
 
 std::string build_key(const Source& source, const Recipe& recipe, const std::string& arch,
                       const Toolchain& toolchain) {
   Hasher hasher = hash_input(source, recipe);
-  return hasher.add(generation).add(arch).add(toolchain.identity).add(source.toolkit_dirs).digest();
+  if (source.needs_nvcc) {
+    hasher.add(toolchain.nvcc_identity);
+  }
+  return hasher.add(build_generation)
+      .add(arch)
+      .add(toolchain.identity)
+      .add(source.toolkit_dirs)
+      .digest();
 }
 
 std::string choice_key(const ChoiceScope& scope) {

@@ -72,6 +72,7 @@ std::vector<std::pair<std::string, std::string>> as_variables(const Settings& se
           {"HONE_JOBS", unless_zero(settings.jobs)},
           {"HONE_MAX_MEMORY", unless_zero(settings.max_memory)},
           {"HONE_NVRTC", settings.nvrtc},
+          {"HONE_NVCC", settings.nvcc},
           {"HONE_WORKER", settings.worker}};
 }
 

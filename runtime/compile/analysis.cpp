@@ -94,9 +94,9 @@ void find_rounded_results(const Functions& functions, const Dataflow& flow, Trai
 
 bool is_compilers_own(std::string_view symbol) {
   // A user's name may start with two underscores too.
-  constexpr std::array prefixes{"$",         "_$",           "_ZT",
-                                "__cudart_", "__unnamed_",   "__const_$",
-                                "__func__",  "__FUNCTION__", "__PRETTY_FUNCTION__"};
+  constexpr std::array prefixes{
+      "$",         "_$",       "_ZT",          "__cudart_",           "__unnamed_",
+      "__const_$", "__func__", "__FUNCTION__", "__PRETTY_FUNCTION__", "__hone_"};
   return source_name(symbol).starts_with("nv::target::") ||
          std::ranges::any_of(prefixes,
                              [&](const char* prefix) { return symbol.starts_with(prefix); });

@@ -5,9 +5,11 @@
 #include "compile/analysis.hpp"
 #include "compile/cubin.hpp"
 #include "compile/device_code.hpp"
+#include "compile/fallback.hpp"
 #include "compile/invocation.hpp"
 #include "compile/lexing.hpp"
 #include "compile/names.hpp"
+#include "compile/nvcc.hpp"
 #include "compile/reflection.hpp"
 #include "compile/unit.hpp"
 #include "hone/error.hpp"
@@ -16,6 +18,12 @@
 
 namespace hone {
 namespace {
+
+/// The source compiles, but the kernel's name does not pick one of its kernels.
+class NameError : public CompileError {
+ public:
+  using CompileError::CompileError;
+};
 
 /// Those that the module holds, and the templates, which only the text shows.
 std::vector<std::string> kernels_of(const Source& source, const ptx::Module& module) {
@@ -50,7 +58,8 @@ std::vector<std::string> kernels_of(const Source& source, const ptx::Module& mod
   if (!log.empty() && (recipe.wrapper || !contains(log, "__nv_name_map("))) {
     fail_with(log);
   }
-  const Compiled whole = invoke_nvrtc(nvrtc, source, {"", recipe.options, recipe.macros}, target);
+  const Compiled whole = (source.needs_nvcc ? invoke_nvcc : invoke_nvrtc)(
+      nvrtc, source, {"", recipe.options, recipe.macros}, target);
   if (!whole.ok) {
     fail_with(whole.log);
   }
@@ -59,21 +68,23 @@ std::vector<std::string> kernels_of(const Source& source, const ptx::Module& mod
   const std::string list =
       kernels.empty() ? "It has no kernels" : "Its kernels are:\n  " + join(kernels, "\n  ");
   if (contains(log, "cannot determine which instance")) {
-    throw CompileError(cat(source.path(), " has more than one kernel '", recipe.kernel,
-                           "'. Give the template's arguments, or pick an overload with a cast such "
-                           "as (void(*)(float*, int))",
-                           recipe.kernel, ". ", list));
+    throw NameError(cat(source.path(), " has more than one kernel '", recipe.kernel,
+                        "'. Give the template's arguments, or pick an overload with a cast such "
+                        "as (void(*)(float*, int))",
+                        recipe.kernel, ". ", list));
   }
   // The list cannot show what is wrong with a template's arguments.
   const bool has_reason = contains(recipe.kernel, "<") && !log.empty();
-  throw CompileError(cat(source.path(), " has no kernel '", recipe.kernel, "'. ", list,
-                         has_reason ? cat("\nThe compiler says:\n", trim(log)) : ""));
+  throw NameError(cat(source.path(), " has no kernel '", recipe.kernel, "'. ", list,
+                      has_reason ? cat("\nThe compiler says:\n", trim(log)) : ""));
 }
 
 /// Compiles, and hands `use` the result, its PTX and the kernel there, if one was asked for.
 auto with_module(const cuda::Nvrtc& nvrtc, const Source& source, const Recipe& recipe,
                  const std::string& target, auto use) {
-  const auto [compiled, reduced] = compile_device_code(nvrtc, source, recipe, target);
+  const auto [compiled, reduced] = source.needs_nvcc
+                                       ? DeviceCode{invoke_nvcc(nvrtc, source, recipe, target)}
+                                       : compile_device_code(nvrtc, source, recipe, target);
   if (!compiled.ok) {
     explain_failure(nvrtc, reduced.value_or(source), recipe, target, compiled.log);
   }
@@ -84,6 +95,43 @@ auto with_module(const cuda::Nvrtc& nvrtc, const Source& source, const Recipe& r
     explain_failure(nvrtc, reduced.value_or(source), recipe, target, "");
   }
   return use(compiled, module, kernel);
+}
+
+/// Where an error is, such as "a.cu(3)".
+std::string place_of_error(const std::string& messages) {
+  const std::string error = first_error(messages);
+  return error.substr(0, error.find(": "));
+}
+
+/// Calls `attempt` with the source and no messages. If NVRTC fails, calls it again with the source
+/// marked for nvcc and NVRTC's messages.
+auto with_either_compiler(const cuda::Nvrtc& nvrtc, const Source& source, const Recipe& recipe,
+                          auto attempt) {
+  const bool has_nvcc = !nvrtc.toolchain.nvcc.empty();
+  std::string messages;
+  try {
+    return attempt(source, messages);
+  } catch (const NameError& error) {
+    // Only a template's arguments can name a type that was left out as host code.
+    if (!has_nvcc || !contains(recipe.kernel, "<")) {
+      throw;
+    }
+    messages = error.what();
+  } catch (const CompileError& error) {
+    messages = trim(error.what());
+  }
+  if (!has_nvcc) {
+    throw CompileError(messages +
+                       "\nIf nvcc compiles this file, set HONE_NVCC and hone will use it");
+  }
+  try {
+    return attempt(for_nvcc(source, {}), messages);
+  } catch (const NameError&) {
+    throw;
+  } catch (const Error& error) {
+    const bool adds_nothing = place_of_error(error.what()) == place_of_error(messages);
+    throw CompileError(adds_nothing ? messages : cat(messages, "\nWith nvcc too, ", error.what()));
+  }
 }
 
 }  // namespace
@@ -119,9 +167,12 @@ Build compile(const cuda::Nvrtc& nvrtc, const Source& source, const Recipe& reci
 
 std::vector<std::string> list_kernels(const cuda::Nvrtc& nvrtc, const Source& source,
                                       const Recipe& recipe, const std::string& arch) {
-  return with_module(nvrtc, source, recipe, choose_target(nvrtc.toolchain, arch),
-                     [&](const Compiled& /*compiled*/, const ptx::Module& module,
-                         const ptx::Function* /*kernel*/) { return kernels_of(source, module); });
+  const auto list = [&](const Compiled& /*compiled*/, const ptx::Module& module,
+                        const ptx::Function* /*kernel*/) { return kernels_of(source, module); };
+  return with_either_compiler(
+      nvrtc, source, recipe, [&](const Source& given, const std::string& /*refusal*/) {
+        return with_module(nvrtc, given, recipe, choose_target(nvrtc.toolchain, arch), list);
+      });
 }
 
 Signature describe(const cuda::Nvrtc& nvrtc, const Source& source, const Recipe& recipe,
@@ -133,9 +184,18 @@ Signature describe(const cuda::Nvrtc& nvrtc, const Source& source, const Recipe&
            contains(option, "lineinfo") || contains(option, "line-info");
   });
   debug.options.emplace_back("-G");
-  return with_module(nvrtc, source, debug, "compute_" + target.substr(target.find('_') + 1),
-                     [](const Compiled& /*compiled*/, const ptx::Module& module,
-                        const ptx::Function* kernel) { return reflect(module, kernel); });
+  return with_either_compiler(
+      nvrtc, source, recipe, [&](const Source& given, const std::string& refusal) {
+        return with_module(
+            nvrtc, given, debug, "compute_" + target.substr(target.find('_') + 1),
+            [&](const Compiled& compiled, const ptx::Module& module, const ptx::Function* kernel) {
+              Signature signature = reflect(module, kernel);
+              if (given.needs_nvcc) {
+                signature.fallback = make_fallback(refusal, compiled.headers);
+              }
+              return signature;
+            });
+      });
 }
 
 }  // namespace hone

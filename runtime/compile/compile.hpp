@@ -16,6 +16,7 @@ namespace hone {
 [[nodiscard]] std::vector<std::string> list_kernels(const cuda::Nvrtc& nvrtc, const Source& source,
                                                     const Recipe& recipe, const std::string& arch);
 
+/// This decides which compiler the source's variants get: see Signature::fallback.
 [[nodiscard]] Signature describe(const cuda::Nvrtc& nvrtc, const Source& source,
                                  const Recipe& recipe, const std::string& arch);
 

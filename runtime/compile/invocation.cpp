@@ -2,21 +2,15 @@
 
 #include <algorithm>
 #include <array>
-#include <memory>
 
-#include "compile/unit.hpp"
+#include "compile/precompiled.hpp"
 #include "hone/error.hpp"
 #include "model/architecture.hpp"
+#include "support/hash.hpp"
 #include "support/text.hpp"
 
 namespace hone {
 namespace {
-
-std::vector<const char*> pointers_to(const std::vector<std::string>& texts) {
-  std::vector<const char*> pointers(texts.size());
-  std::ranges::transform(texts, pointers.begin(), &std::string::c_str);
-  return pointers;
-}
 
 std::vector<std::string> include_dirs(const cuda::Nvrtc& nvrtc, const Source& source) {
   std::vector<std::string> directories = source.toolkit_dirs;
@@ -38,15 +32,6 @@ std::vector<std::string> all_options(const cuda::Nvrtc& nvrtc, const Source& sou
   return options;
 }
 
-std::string fetch(nvrtcProgram program, auto get_size, auto get) {
-  std::size_t size = 0;
-  std::string data(get_size(program, &size) == NVRTC_SUCCESS ? size : 0, '\0');
-  if (!data.empty()) {
-    get(program, data.data());
-  }
-  return data;
-}
-
 /// Machine code for these runs on no other GPU, and they run no other's.
 bool is_tegra(int capability) {
   constexpr std::array tegras{53, 62, 72, 87, 101, 110};
@@ -66,38 +51,35 @@ bool blames_library(const std::string& log, const Source& source) {
 
 Compiled invoke_once(const cuda::Nvrtc& nvrtc, const Source& source, const Recipe& recipe,
                      const std::string& target, const Extras& extras) {
-  const Unit unit = compose(source, recipe, extras);
-  nvrtcProgram program = nullptr;
-  nvrtcResult result = nvrtc.create(
-      &program, unit.main.c_str(), "hone.cu", static_cast<int>(unit.header_names.size()),
-      pointers_to(unit.header_texts).data(), pointers_to(unit.header_names).data());
-  const std::unique_ptr<nvrtcProgram, decltype(nvrtc.destroy)> owner(&program, nvrtc.destroy);
-  if (result == NVRTC_SUCCESS && !recipe.kernel.empty()) {
-    result = nvrtc.add_name(program, unit.kernel.c_str());
-  }
-  if (result == NVRTC_SUCCESS) {
-    const auto options = all_options(nvrtc, source, recipe, target);
-    result = nvrtc.compile(program, static_cast<int>(options.size()), pointers_to(options).data());
-  }
+  return call_precompiled(nvrtc, source, compose(source, recipe, extras),
+                          all_options(nvrtc, source, recipe, target));
+}
 
-  Compiled compiled{result == NVRTC_SUCCESS, fetch(program, nvrtc.log_size, nvrtc.log)};
-  std::erase(compiled.log, '\0');
-  if (result == NVRTC_ERROR_INVALID_OPTION) {
-    throw SettingError(cat("HONE_FLAGS or the flags in code hold an option that NVRTC ",
-                           nvrtc.toolchain.version, " refuses: ", trim(compiled.log)));
+/// Moves the -D options that can be private out of the recipe, and returns them.
+std::vector<std::string> take_private_defines(Recipe& recipe, const Source& source) {
+  const auto taken = std::ranges::stable_partition(
+      recipe.options, [&](const std::string& option) { return !can_be_private(option, source); });
+  std::vector<std::string> defines(taken.begin(), taken.end());
+  recipe.options.erase(taken.begin(), taken.end());
+  return defines;
+}
+
+/// As with nvcc, a -D reaches the libraries, unless it breaks one.
+Compiled invoke_with_defines(const cuda::Nvrtc& nvrtc, const Source& source, const Recipe& recipe,
+                             const std::string& target, const Extras& extras) {
+  // The last that broke one, so that the variants after the first do not try it again.
+  thread_local std::string breaks_library;
+  Recipe shielded = recipe;
+  const auto defines = take_private_defines(shielded, source);
+  const std::string key = Hasher().add(source.hash).add(defines).digest();
+  if (key != breaks_library) {
+    Compiled compiled = invoke_once(nvrtc, source, recipe, target, extras);
+    if (compiled.ok || defines.empty() || !blames_library(compiled.log, source)) {
+      return compiled;
+    }
   }
-  if (!compiled.ok) {
-    compiled.log = trim(compiled.log).empty() ? nvrtc.error_string(result) : compiled.log;
-    return compiled;
-  }
-  const char* symbol = "";
-  if (!recipe.kernel.empty()) {
-    nvrtc.lowered_name(program, unit.kernel.c_str(), &symbol);
-  }
-  compiled.symbol = symbol;
-  compiled.ptx = fetch(program, nvrtc.ptx_size, nvrtc.ptx);
-  std::erase(compiled.ptx, '\0');
-  compiled.cubin = fetch(program, nvrtc.cubin_size, nvrtc.cubin);
+  Compiled compiled = invoke_once(nvrtc, source, shielded, target, {extras.standard, defines});
+  breaks_library = compiled.ok ? key : "";
   return compiled;
 }
 
@@ -105,20 +87,8 @@ Compiled invoke_once(const cuda::Nvrtc& nvrtc, const Source& source, const Recip
 
 Compiled invoke_nvrtc(const cuda::Nvrtc& nvrtc, const Source& source, const Recipe& recipe,
                       const std::string& target) {
-  Extras extras{standard_headers(source, include_dirs(nvrtc, source))};
-  Compiled compiled = invoke_once(nvrtc, source, recipe, target, extras);
-  // As with nvcc, a -D reaches the libraries, unless it breaks one.
-  if (!compiled.ok && blames_library(compiled.log, source)) {
-    Recipe shielded = recipe;
-    shielded.options.clear();
-    for (const std::string& option : recipe.options) {
-      (can_be_private(option, source) ? extras.private_defines : shielded.options)
-          .push_back(option);
-    }
-    if (!extras.private_defines.empty()) {
-      compiled = invoke_once(nvrtc, source, shielded, target, extras);
-    }
-  }
+  const Extras extras{standard_headers(source, include_dirs(nvrtc, source))};
+  Compiled compiled = invoke_with_defines(nvrtc, source, recipe, target, extras);
   // A source written for NVRTC may declare standard names in its own way. Host code fails anyhow.
   const bool has_additions =
       !extras.standard.prologue.empty() || extras.standard.headers.contains("cuda/std/cstdint");

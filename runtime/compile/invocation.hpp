@@ -3,21 +3,12 @@
 #include <string>
 #include <vector>
 
-#include "cuda/nvrtc.hpp"
+#include "compile/nvrtc_call.hpp"
 #include "model/source.hpp"
 
 namespace hone {
 
-/// What one call of NVRTC gave.
-struct Compiled {
-  bool ok = false;
-  std::string log;
-  std::string symbol;
-  std::string ptx;
-  std::string cubin;  ///< empty for a compute_ target
-};
-
-/// Throws SettingError for an option that NVRTC does not know. A compile error is a result.
+/// Compiles with the standard headers that the source needs. Throws as call_nvrtc().
 [[nodiscard]] Compiled invoke_nvrtc(const cuda::Nvrtc& nvrtc, const Source& source,
                                     const Recipe& recipe, const std::string& target);
 

@@ -36,7 +36,8 @@ class Reflector {
 
   Signature run(const ptx::Function* kernel) && {
     for (const auto& [offset, entry] : entries_) {
-      if (entry.tag == Tag::variable && !entry.symbol.empty()) {
+      if (entry.tag == Tag::variable && !entry.symbol.empty() &&
+          !entry.symbol.starts_with("__hone_")) {
         signature_.globals.push_back({source_name(entry.symbol), type_at(entry.type)});
       }
       if (kernel != nullptr && entry.tag == Tag::function && signature_.parameters.empty() &&

@@ -43,15 +43,6 @@ std::string hide_parameters(const Recipe& recipe) {
   return text;
 }
 
-/// NVRTC looks for a quoted header beside the file that includes it, as the toolkit's headers need.
-/// Only the gathered ones are in the hash, so the user's text lies where nothing can be beside it.
-void add_homeless(Unit& unit, const std::string& name, std::string text) {
-  unit.header_names.push_back(name);
-  unit.header_texts.push_back(cat("#include \"/dev/null/", name, "\"\n"));
-  unit.header_names.push_back("/dev/null/" + name);
-  unit.header_texts.push_back(std::move(text));
-}
-
 std::string defined_name(const std::string& option) {
   return option.substr(2, option.find_first_of("=(") - 2);
 }
@@ -76,13 +67,6 @@ bool changes_macro(const std::string& text, std::string_view name) {
   return false;
 }
 
-std::string define_privately(const std::string& option) {
-  const std::size_t equals = option.find('=');
-  return equals == std::string::npos
-             ? cat("#define ", option.substr(2), " 1\n")
-             : cat("#define ", option.substr(2, equals - 2), ' ', option.substr(equals + 1), '\n');
-}
-
 /// Sends each #include of a header that is not the user's through one that hides the parameters,
 /// since libraries use such names as BLOCK_THREADS for their own ends.
 std::string shield_includes(const SourceFile& file, const Recipe& recipe, const Extras& extras,
@@ -91,7 +75,7 @@ std::string shield_includes(const SourceFile& file, const Recipe& recipe, const 
   std::string restore = define_parameters(recipe);
   for (const std::string& option : extras.private_defines) {
     hide += cat("#undef ", defined_name(option), '\n');
-    restore += cat("#undef ", defined_name(option), '\n', define_privately(option));
+    restore += cat("#undef ", defined_name(option), '\n', define_directive(option));
   }
   const std::string clean = blank_comments(file.text);
   std::string text;
@@ -106,17 +90,32 @@ std::string shield_includes(const SourceFile& file, const Recipe& recipe, const 
     const auto at = static_cast<std::size_t>(header.data() - clean.data());
     const std::string_view passed = std::string_view(file.text).substr(copied, at - copied);
     line_number += std::ranges::count(passed, '\n');
-    const std::string name = cat("hone-shield-", unit.header_names.size());
-    add_homeless(
-        unit, name,
-        cat(hide, line_directive(line_number, file.path), "#include ", header, '\n', restore));
+    const std::string name = cat("hone-shield-", unit.own_files.size());
+    unit.own_files.push_back({name, cat(hide, line_directive(line_number, file.path), "#include ",
+                                        header, '\n', restore)});
     text += cat(passed, '"', name, '"');
     copied = at + header.size();
   }
   return text + file.text.substr(copied);
 }
 
+std::string body_of(const Recipe& recipe) {
+  return cat(define_parameters(recipe), recipe.wrapper ? wrapper_prologue() : "", "#include \"",
+             header_name(0), "\"\n", hide_parameters(recipe));
+}
+
+std::string epilogue_of(const Recipe& recipe) {
+  return recipe.wrapper ? wrapper_kernel(recipe.kernel, *recipe.wrapper) : "";
+}
+
 }  // namespace
+
+std::string define_directive(const std::string& option) {
+  const std::size_t equals = option.find('=');
+  return equals == std::string::npos
+             ? cat("#define ", option.substr(2), " 1\n")
+             : cat("#define ", option.substr(2, equals - 2), ' ', option.substr(equals + 1), '\n');
+}
 
 bool can_be_private(const std::string& option, const Source& source) {
   constexpr std::array prefixes{"_",   "NDEBUG", "CCCL_", "CUB_",        "CUDA",   "CURAND",
@@ -131,18 +130,14 @@ bool can_be_private(const std::string& option, const Source& source) {
              source.files, [&](const SourceFile& file) { return changes_macro(file.text, name); });
 }
 
-std::string compose_main(const Recipe& recipe) {
-  return cat(define_parameters(recipe), recipe.wrapper ? wrapper_prologue() : "", "#include \"",
-             header_name(0), "\"\n", hide_parameters(recipe),
-             recipe.wrapper ? wrapper_kernel(recipe.kernel, *recipe.wrapper) : "");
-}
+std::string compose_main(const Recipe& recipe) { return body_of(recipe) + epilogue_of(recipe); }
 
 Unit compose(const Source& source, const Recipe& recipe, const Extras& extras) {
-  Unit unit{extras.standard.prologue};
+  Unit unit{.prologue = extras.standard.prologue, .epilogue = epilogue_of(recipe)};
   for (const std::string& option : extras.private_defines) {
-    unit.main += define_privately(option);
+    unit.body += define_directive(option);
   }
-  unit.main += compose_main(recipe);
+  unit.body += body_of(recipe);
   unit.kernel = recipe.wrapper ? wrapper_name(recipe.kernel) : recipe.kernel;
   if (recipe.wrapper) {
     check_wrappable(source);
@@ -152,17 +147,15 @@ Unit compose(const Source& source, const Recipe& recipe, const Extras& extras) {
     const std::string text = recipe.macros.empty() && extras.private_defines.empty()
                                  ? file.text
                                  : shield_includes(file, recipe, extras, unit);
-    add_homeless(unit, header_name(i), line_directive(1, file.path) + text);
+    unit.own_files.push_back({header_name(i), line_directive(1, file.path) + text});
   }
   for (const auto& [alias, name] : source.aliases) {
-    unit.header_names.push_back(alias);
-    unit.header_texts.push_back(cat("#include \"", name, "\"\n"));
+    unit.named_files.push_back({alias, cat("#include \"", name, "\"\n")});
   }
   for (const auto& [name, text] : extras.standard.headers) {
     if (std::ranges::count(source.aliases, name, &std::pair<std::string, std::string>::first) ==
         0) {
-      unit.header_names.push_back(name);
-      unit.header_texts.push_back(text);
+      unit.named_files.push_back({name, text});
     }
   }
   return unit;

@@ -8,11 +8,14 @@
 
 namespace hone {
 
-/// The text that NVRTC gets: the user's files as they are, within a main file of hone's.
+/// The text that a compiler gets: the user's files as they are, within a main file of hone's.
 struct Unit {
-  std::string main;
-  std::vector<std::string> header_names;
-  std::vector<std::string> header_texts;
+  /// The main file, in three parts: hone's declarations, the user's source, and the wrapper.
+  std::string prologue;
+  std::string body;
+  std::string epilogue;
+  std::vector<SourceFile> own_files;    ///< the user's, under names of hone's
+  std::vector<SourceFile> named_files;  ///< under the names that an #include gives
   std::string kernel;  ///< the name to ask for, which is the wrapper's if there is one
 };
 
@@ -22,6 +25,9 @@ struct Extras {
   /// -D options that only the user's own files are to see.
   std::vector<std::string> private_defines;
 };
+
+/// A -D option as a #define.
+[[nodiscard]] std::string define_directive(const std::string& option);
 
 /// Whether it is a -D that configures no library, and whose value the source leaves as it is.
 [[nodiscard]] bool can_be_private(const std::string& option, const Source& source);

@@ -87,6 +87,32 @@ Toolchain describe(const Nvrtc& api) {
   return toolchain;
 }
 
+/// The one that came with this NVRTC is the likeliest to suit the driver.
+std::string find_nvcc(const std::string& asked, const fs::path& library) {
+  if (!asked.empty()) {
+    return asked == "none" ? "" : asked;
+  }
+  std::vector<std::string> directories{library.parent_path() / "../bin",
+                                       library.parent_path() / "../../../bin"};
+  for (const std::string& prefix : installation_prefixes()) {
+    directories.push_back(prefix + "/bin");
+  }
+  std::ranges::move(program_directories(), std::back_inserter(directories));
+  for (const fs::path directory : directories) {
+    if (is_file(directory / "nvcc")) {
+      return (directory / "nvcc").lexically_normal();
+    }
+  }
+  return {};
+}
+
+void add_nvcc(Toolchain& toolchain, const std::string& asked) {
+  toolchain.nvcc = find_nvcc(asked, toolchain.path);
+  std::error_code ignored;
+  toolchain.nvcc_identity = cat(fs::canonical(toolchain.nvcc, ignored).string(), ' ',
+                                fs::file_size(toolchain.nvcc, ignored));
+}
+
 Nvrtc open_nvrtc(const std::string& path, int driver_version) {
   void* const library = dlopen(path.c_str(), RTLD_NOW | RTLD_LOCAL);
   if (library == nullptr) {
@@ -115,17 +141,21 @@ Nvrtc open_nvrtc(const std::string& path, int driver_version) {
     throw Error(cat(path, " is ", major, '.', minor, ", but the driver runs only CUDA ",
                     driver_version / 1000, " code"));
   }
+  api.set_pch_heap =
+      reinterpret_cast<decltype(api.set_pch_heap)>(dlsym(library, "nvrtcSetPCHHeapSize"));
   api.toolchain = describe(api);
   return api;
 }
 
 }  // namespace
 
-Nvrtc load_nvrtc(const std::string& path, int driver_version) {
+Nvrtc load_nvrtc(const std::string& path, int driver_version, const std::string& nvcc) {
   std::vector<std::string> failures;
   for (const std::string& candidate : candidates(path)) {
     try {
-      return open_nvrtc(candidate, driver_version);
+      Nvrtc api = open_nvrtc(candidate, driver_version);
+      add_nvcc(api.toolchain, nvcc);
+      return api;
     } catch (const Error& error) {
       failures.emplace_back(error.what());
     }

@@ -32,12 +32,16 @@ struct Nvrtc {
 #define HONE_MEMBER(member, name) decltype(&(name)) member = nullptr;
   HONE_NVRTC_FUNCTIONS(HONE_MEMBER)
 #undef HONE_MEMBER
-  int release = 0;  ///< 1300 for 13.0
+  nvrtcResult (*set_pch_heap)(std::size_t) = nullptr;  ///< null where there are no PCH files
+  int release = 0;                                     ///< 1300 for 13.0
   Toolchain toolchain;
+  /// Where a compile may make a Scratch. The library removes it if it has to kill the worker.
+  std::string scratch;
 };
 
 /// `path` is the library or a directory with it. With none, it searches for an NVRTC whose code
-/// a driver of that version can load. Throws UnavailableError.
-[[nodiscard]] Nvrtc load_nvrtc(const std::string& path, int driver_version);
+/// a driver of that version can load. `nvcc` is as Settings::nvcc. Throws UnavailableError.
+[[nodiscard]] Nvrtc load_nvrtc(const std::string& path, int driver_version,
+                               const std::string& nvcc = "none");
 
 }  // namespace hone::cuda

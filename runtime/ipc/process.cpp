@@ -11,22 +11,13 @@
 #include <thread>
 #include <vector>
 
+#include "support/command.hpp"
 #include "support/files.hpp"
 #include "support/settings.hpp"
 #include "support/text.hpp"
 
 namespace hone::ipc {
 namespace {
-
-std::vector<char*> terminated_list(std::vector<std::string>& texts) {
-  std::vector<char*> list;
-  list.reserve(texts.size() + 1);
-  for (std::string& text : texts) {
-    list.push_back(text.data());
-  }
-  list.push_back(nullptr);
-  return list;
-}
 
 /// Gives 0 or an errno.
 int spawn(pid_t& pid, std::vector<std::string> arguments, int socket) {
@@ -78,7 +69,7 @@ std::string Process::stop() {
   // If the application ignores SIGCHLD or reaps children itself, the number may be another's now.
   pid_t reaped = pid != 0 && getpid() == parent_ ? waitpid(pid, &status, WNOHANG) : -1;
   if (reaped == 0) {
-    kill(pid, SIGKILL);
+    kill(-pid, SIGKILL);  // with the programs that it runs
     // Its GPU memory is free only once it has gone, but one stuck in the driver may never go.
     const Deadline deadline = deadline_in(Seconds(10));
     while ((reaped = waitpid(pid, &status, WNOHANG)) == 0 && time_left(deadline) > Seconds(0)) {

@@ -80,13 +80,15 @@ struct GlobalValue {
   Bytes bytes;  ///< from its start; may be fewer than it has
 };
 
-/// The NVRTC that the compile workers load.
+/// The NVRTC that the compile workers load, and the nvcc that they fall back on.
 struct Toolchain {
   std::string version;  ///< such as "13.0"
   std::string path;
   std::string identity;  ///< tells patch releases apart
   std::vector<int> archs;
   std::vector<std::string> include_dirs;
+  std::string nvcc;  ///< its path; empty if there is none
+  std::string nvcc_identity;
 };
 
 }  // namespace hone

@@ -63,12 +63,13 @@ HONE_FIELDS(Member, offset, type);
 HONE_FIELDS(Type, kind, name, size, target, target_is_const, members);
 HONE_FIELDS(Named, name, type);
 HONE_FIELDS(Run, offset, count, kind, size, target);
-HONE_FIELDS(Signature, types, parameters, globals);
+HONE_FIELDS(Fallback, reason, headers);
+HONE_FIELDS(Signature, types, parameters, globals, fallback);
 HONE_FIELDS(SourceFile, path, text);
 HONE_FIELDS(Alias, first, second);
-HONE_FIELDS(Source, files, aliases, toolkit_dirs, hash);
+HONE_FIELDS(Source, files, aliases, toolkit_dirs, hash, needs_nvcc);
 HONE_FIELDS(Recipe, kernel, options, macros, wrapper);
-HONE_FIELDS(Toolchain, version, path, identity, archs, include_dirs);
+HONE_FIELDS(Toolchain, version, path, identity, archs, include_dirs, nvcc, nvcc_identity);
 HONE_FIELDS(Measurement, status, times_us, error, note);
 HONE_FIELDS(Reference, inconclusive, unstable, times_us);
 

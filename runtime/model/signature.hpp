@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -43,11 +44,18 @@ struct Run {
   friend bool operator==(const Run&, const Run&) = default;
 };
 
+/// Why a source goes to nvcc, and what nvcc reads for it beside the Source.
+struct Fallback {
+  std::string reason;
+  std::vector<std::pair<std::string, std::string>> headers;  ///< paths, and hashes of their texts
+};
+
 /// The types of a kernel's parameters and of its program's globals.
 struct Signature {
   std::vector<Type> types{Type{}};
   std::vector<Named> parameters;
   std::vector<Named> globals;
+  std::optional<Fallback> fallback;
 
   /// Covers every byte of a value in order. Padding and unions are runs of unknown single bytes.
   [[nodiscard]] std::vector<Run> runs(TypeId type) const;

@@ -22,6 +22,8 @@ struct Source {
   std::vector<std::string> toolkit_dirs;
   /// Of the texts alone, so that it is the same wherever the files lie.
   std::string hash;
+  /// NVRTC cannot compile it. The hash then covers the system's headers too.
+  bool needs_nvcc = false;
 
   [[nodiscard]] const std::string& path() const { return files.front().path; }
 };

@@ -4,6 +4,7 @@
 
 #include "compile/invocation.hpp"
 #include "cuda/device.hpp"
+#include "support/files.hpp"
 #include "support/text.hpp"
 
 namespace hone {
@@ -77,6 +78,12 @@ void check_nvrtc(Compiler& compiler, const std::vector<cuda::Device>& devices,
          toolchain.include_dirs.empty()
              ? "none beside NVRTC; a kernel that includes cuda_fp16.h or the like needs -I"
              : join(toolchain.include_dirs, ", ")});
+    const bool is_missing = contains(toolchain.nvcc, "/") && !is_file(toolchain.nvcc);
+    checks.push_back({"nvcc", !is_missing,
+                      toolchain.nvcc.empty()
+                          ? "none; only a source that NVRTC refuses needs it"
+                          : cat(toolchain.nvcc, is_missing ? " is not there" : ""),
+                      is_missing ? "Set HONE_NVCC to an nvcc, or to none" : ""});
   } catch (const Error& error) {
     checks.push_back(failed("nvrtc", error));
   }

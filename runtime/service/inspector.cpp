@@ -58,14 +58,14 @@ void add_once(std::vector<std::string>& notes, const std::string& note) {
 
 }  // namespace
 
-Inspection inspect(detail::ServiceState& service, const Subject& subject,
-                   const InspectOptions& options) {
+Inspection inspect(detail::ServiceState& service, Subject subject, const InspectOptions& options) {
   Compiler& compiler = service.compiler();
   const Toolchain toolchain = compiler.toolchain();
   const auto archs = architectures(options, toolchain);
   const Signature signature =
-      compiler.describe(*subject.source, subject.pinned.baseline_recipe(), archs.front());
-  Inspection inspection{subject.pinned.kernel, subject.source->path(), "NVRTC " + toolchain.version,
+      service.describe(subject.source, subject.pinned.baseline_recipe(), archs.front());
+  Inspection inspection{subject.pinned.kernel, subject.source->path(),
+                        signature.fallback ? toolchain.nvcc : "NVRTC " + toolchain.version,
                         signature.public_parameters()};
 
   struct Job {

@@ -5,7 +5,7 @@
 
 namespace hone {
 
-[[nodiscard]] Inspection inspect(detail::ServiceState& service, const Subject& subject,
+[[nodiscard]] Inspection inspect(detail::ServiceState& service, Subject subject,
                                  const InspectOptions& options);
 
 }  // namespace hone

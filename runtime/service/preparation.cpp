@@ -1,20 +1,8 @@
 #include "service/preparation.hpp"
 
-#include "support/text.hpp"
+#include "compile/fallback.hpp"
 
 namespace hone {
-namespace {
-
-std::string first_error(const std::string& message) {
-  for (const std::string_view line : split(message, '\n')) {
-    if (contains(line, "error")) {
-      return std::string(line);
-    }
-  }
-  return message;
-}
-
-}  // namespace
 
 Space prepare_space(Compiler& compiler, const Subject& subject, const Signature& signature,
                     const std::string& target, Situation situation, int& compiled) {

@@ -85,19 +85,18 @@ Subject ProgramState::subject(const std::string& kernel, const KernelOptions& op
   return subject;
 }
 
-Signature ProgramState::describe(const Subject& subject) const {
+Signature ProgramState::describe(Subject& subject) const {
   const Recipe recipe = subject.pinned.baseline_recipe();
   Signature signature;
   try {
-    signature = service_->compiler().describe(*subject.source, recipe,
-                                              subject.pinned.target_for(describing_arch));
+    signature =
+        service_->describe(subject.source, recipe, subject.pinned.target_for(describing_arch));
   } catch (const CompileError&) {
     const auto arch = present_arch();
     if (!arch || *arch == describing_arch) {
       throw;
     }
-    signature =
-        service_->compiler().describe(*subject.source, recipe, subject.pinned.target_for(*arch));
+    signature = service_->describe(subject.source, recipe, subject.pinned.target_for(*arch));
   }
   const std::lock_guard lock(mutex_);
   for (const Named& global : signature.globals) {
@@ -125,7 +124,8 @@ const ProgramState::KnownGlobal& ProgramState::check_global(const std::string& n
   std::unique_lock lock(mutex_);
   if (!globals_.contains(name)) {
     lock.unlock();
-    (void)describe(subject("", {}));
+    Subject whole = subject("", {});
+    (void)describe(whole);
     lock.lock();
   }
   const auto known = globals_.find(name);

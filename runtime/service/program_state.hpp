@@ -44,7 +44,8 @@ class ProgramState {
   [[nodiscard]] Subject subject(const std::string& kernel, const KernelOptions& options) const;
 
   /// Needs no GPU, and leaves the driver alone unless the source compiles only for the one there.
-  [[nodiscard]] Signature describe(const Subject& subject) const;
+  /// It may replace the subject's source, as ServiceState::describe does.
+  [[nodiscard]] Signature describe(Subject& subject) const;
 
   [[nodiscard]] std::vector<std::string> list_kernels() const;
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "compile/fallback.hpp"
 #include "compile/gather.hpp"
 #include "support/text.hpp"
 
@@ -13,7 +14,8 @@ ServiceState::ServiceState(Settings settings)
       variable_rules_(parse_flags(configuration_.variable_flags, "HONE_FLAGS")),
       log_(configuration_.settings),
       cache_(configuration_.settings.cache_dirs, log_),
-      compiler_({worker_path(configuration_.settings.worker), configuration_.settings.nvrtc},
+      compiler_({worker_path(configuration_.settings.worker), configuration_.settings.nvrtc,
+                 configuration_.settings.nvcc},
                 configuration_.settings.jobs, cache_) {
   for (const std::string& warning : configuration_.warnings) {
     log_.warning(warning);
@@ -34,6 +36,20 @@ Pinned ServiceState::pin(const std::string& kernel, const Pins& in_code) {
     kernels_seen_.insert(kernel);
   }
   return pinned;
+}
+
+Signature ServiceState::describe(SharedSource& source, const Recipe& recipe,
+                                 const std::string& arch) {
+  Signature signature = compiler_.describe(*source, recipe, arch);
+  if (signature.fallback) {
+    source = std::make_shared<const Source>(for_nvcc(*source, *signature.fallback));
+    const std::lock_guard lock(mutex_);
+    if (sources_for_nvcc_.insert(source->hash).second) {
+      log_.write(LogLevel::info, cat(source->path(), " is compiled with nvcc, since NVRTC says: ",
+                                     signature.fallback->reason));
+    }
+  }
+  return signature;
 }
 
 void ServiceState::warn_of_unused_patterns() {

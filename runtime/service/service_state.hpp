@@ -24,6 +24,10 @@ class ServiceState {
   /// what holds for every kernel.
   [[nodiscard]] Pinned pin(const std::string& kernel, const Pins& in_code);
 
+  /// Replaces a source that turns out to need nvcc with one that says so, and logs that.
+  [[nodiscard]] Signature describe(SharedSource& source, const Recipe& recipe,
+                                   const std::string& arch);
+
   /// Only the end can tell that no kernel will match.
   void warn_of_unused_patterns();
 
@@ -45,6 +49,7 @@ class ServiceState {
   Compiler compiler_;
   std::mutex mutex_;
   std::set<std::string> kernels_seen_;
+  std::set<std::string> sources_for_nvcc_;
 };
 
 }  // namespace hone::detail

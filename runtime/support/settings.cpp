@@ -95,7 +95,7 @@ struct Variable {
 };
 
 // clang-format off
-constexpr std::array<Variable, 13> variables{{
+constexpr std::array<Variable, 14> variables{{
     {"HONE_FLAGS", [](auto& text, auto& to) { to.settings.flags = to.variable_flags = text; }},
     {"HONE_MODE", [](auto& text, auto& to) {
        to.settings.mode = parse_name<Mode>(text, mode_names); }},
@@ -117,6 +117,7 @@ constexpr std::array<Variable, 13> variables{{
     {"HONE_MAX_MEMORY", [](auto& text, auto& to) { to.settings.max_memory = parse_memory(text); }},
     {"HONE_ISOLATION", [](auto& text, auto& /*to*/) { parse_name<int>(text, isolation_names); }},
     {"HONE_NVRTC", [](auto& text, auto& to) { to.settings.nvrtc = text; }},
+    {"HONE_NVCC", [](auto& text, auto& to) { to.settings.nvcc = text; }},
     {"HONE_WORKER", [](auto& text, auto& to) { to.settings.worker = text; }},
 }};
 // clang-format on
@@ -251,6 +252,7 @@ Configuration configure(Settings settings) {
   to.log_file = anchored(to.log_file);
   to.worker = anchored(to.worker);
   to.nvrtc = contains(to.nvrtc, "/") ? anchored(to.nvrtc) : to.nvrtc;
+  to.nvcc = contains(to.nvcc, "/") ? anchored(to.nvcc) : to.nvcc;
   return configuration;
 }
 
@@ -262,6 +264,22 @@ std::vector<std::string> installation_prefixes() {
     }
   }
   return prefixes;
+}
+
+std::vector<std::string> program_directories() {
+  const std::string path = variable("PATH");
+  std::vector<std::string> directories;
+  for (const std::string_view directory : split(path, ':')) {
+    if (directory.starts_with('/')) {
+      directories.emplace_back(directory);
+    }
+  }
+  return directories;
+}
+
+std::string temporary_directory() {
+  const std::string named = variable("TMPDIR");
+  return named.empty() ? "/tmp" : anchored(named);
 }
 
 std::vector<std::string> worker_environment() {

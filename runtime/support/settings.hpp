@@ -32,6 +32,12 @@ struct Configuration {
 /// The directories that the environment names as holding a CUDA toolkit or Python packages.
 [[nodiscard]] std::vector<std::string> installation_prefixes();
 
+/// The absolute directories of PATH.
+[[nodiscard]] std::vector<std::string> program_directories();
+
+/// TMPDIR, or /tmp.
+[[nodiscard]] std::string temporary_directory();
+
 /// This process's environment, less what would stall or instrument a trial.
 [[nodiscard]] std::vector<std::string> worker_environment();
 

@@ -1,6 +1,7 @@
 #include "worker/handlers.hpp"
 
 #include "compile/compile.hpp"
+#include "support/scratch.hpp"
 
 namespace hone {
 
@@ -30,8 +31,16 @@ std::string Handlers::answer(const ipc::Message& request) {
   }
 }
 
+void Handlers::clean_up() {
+  const std::lock_guard lock(mutex_);
+  remove_scratch(scratch_);
+}
+
 Toolchain Handlers::handle(const LoadCompiler& request) {
-  nvrtc_ = cuda::load_nvrtc(request.path, request.driver_version);
+  nvrtc_ = cuda::load_nvrtc(request.path, request.driver_version, request.nvcc);
+  nvrtc_->scratch = request.scratch;
+  const std::lock_guard lock(mutex_);
+  scratch_ = request.scratch;
   return nvrtc_->toolchain;
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <mutex>
 #include <optional>
 #include <string>
 
@@ -15,6 +16,9 @@ class Handlers {
   /// The reply's payload.
   [[nodiscard]] std::string answer(const ipc::Message& request);
 
+  /// Removes what a compile under way has put on disk. Any thread may call it.
+  void clean_up();
+
  private:
   Toolchain handle(const protocol::LoadCompiler& request);
   Signature handle(const protocol::Describe& request);
@@ -27,6 +31,8 @@ class Handlers {
 
   std::optional<cuda::Nvrtc> nvrtc_;
   std::optional<Bench> bench_;
+  std::mutex mutex_;
+  std::string scratch_;
 };
 
 }  // namespace hone

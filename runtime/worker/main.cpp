@@ -3,6 +3,7 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <csignal>
 #include <cstdio>
 #include <string_view>
 #include <thread>
@@ -30,12 +31,22 @@ void leave_the_application_behind() {
   setrlimit(RLIMIT_STACK, &stack);
 }
 
-[[noreturn]] void serve(const hone::ipc::Channel& channel) {
+/// The application has gone, so nobody else will end nvcc or remove its files.
+[[noreturn]] void leave(hone::Handlers& handlers) {
+  if (getpgrp() == getpid()) {
+    std::signal(SIGTERM, SIG_IGN);
+    kill(0, SIGTERM);
+  }
+  handlers.clean_up();
+  _exit(0);
+}
+
+[[noreturn]] void serve(const hone::ipc::Channel& channel, hone::Handlers& handlers) {
   const auto send = [&](Kind kind, const std::string& payload) {
     channel.send(static_cast<std::uint32_t>(kind), payload, {});
   };
   send(Kind::greeting, hone::protocol::stamp());
-  for (hone::Handlers handlers;;) {
+  for (;;) {
     const hone::ipc::Message request = channel.receive({});
     try {
       send(Kind::reply, handlers.answer(request));
@@ -56,14 +67,15 @@ int main(int argc, char** argv) {
   }
   leave_the_application_behind();
   const hone::ipc::Channel channel{hone::Descriptor(hone::ipc::child_socket)};
+  hone::Handlers handlers;
   // Neither a compile nor a kernel can be interrupted, so another thread watches for the end.
   std::thread([&] {
     channel.wait_for_close();
-    _exit(0);
+    leave(handlers);
   }).detach();
   try {
-    serve(channel);
+    serve(channel, handlers);
   } catch (const std::exception&) {
-    _exit(0);
+    leave(handlers);
   }
 }

@@ -13,7 +13,7 @@ HONE_FIELDS(GlobalView, name, element);
 HONE_FIELDS(Layout, segments, views, arguments, globals, written_globals);
 HONE_FIELDS(Entrant, code, geometry);
 HONE_FIELDS(Failure, type, message, code);
-HONE_FIELDS(LoadCompiler, path, driver_version);
+HONE_FIELDS(LoadCompiler, path, driver_version, nvcc, scratch);
 HONE_FIELDS(CompilerInput, source, recipe, arch);
 HONE_FIELDS(Describe, input);
 HONE_FIELDS(ListKernels, input);
@@ -44,7 +44,7 @@ namespace protocol {
 
 std::string stamp() {
   // Raise it with every change to a message.
-  constexpr int revision = 1;
+  constexpr int revision = 2;
   return cat("hone ", build_info::version, " (protocol ", revision, ')');
 }
 

@@ -45,6 +45,8 @@ struct LoadCompiler {
   using Reply = Toolchain;
   std::string path;
   int driver_version = 0;
+  std::string nvcc;
+  std::string scratch;
 };
 
 struct CompilerInput {

@@ -4,7 +4,8 @@
 #include "common/environment.hpp"
 #include "compile/invocation.hpp"
 
-// The first line of each file in files/ states the outcome that is tested here.
+// The first line of each file in files/ states the outcome that is tested here, or in
+// launch_test.cpp.
 namespace hone::test {
 namespace {
 
@@ -99,7 +100,7 @@ TEST(SourceFiles, Uint64IsUnsignedLong) {
   EXPECT_EQ(build_of(file("std_cstdint"), "mix_keys").symbol, "_Z8mix_keysPKmPjm");
 }
 
-// The file's first line asks for more than NVRTC can do.
+// So it goes to nvcc, as nvcc_test.cpp shows.
 TEST(SourceFiles, NvrtcRefusesThrustSortAtItsCall) {
   EXPECT_THAT(invoke_nvrtc(nvrtc(), file("thrust_seq"), {"sort_rows"}, "sm_80").log,
               HasSubstr("thrust_seq.cu(6): error: namespace \"thrust\" has no member \"sort\""));

@@ -1,0 +1,122 @@
+#include "compile/nvcc.hpp"
+
+#include <algorithm>
+#include <set>
+
+#include "hone/error.hpp"
+#include "support/command.hpp"
+#include "support/files.hpp"
+#include "support/scratch.hpp"
+#include "support/text.hpp"
+
+namespace hone {
+namespace {
+
+namespace fs = std::filesystem;
+
+/// Deep enough that a header which a macro names as "../../a.h" still lies in the scratch.
+constexpr const char* depths = "s/s/s/s/s/s/s/s";
+
+/// nvcc splits its arguments at commas, and hands them to a shell.
+bool is_plain(std::string_view option) {
+  return std::ranges::all_of(
+      option, [](char c) { return is_word_character(c) ? c != '$' : contains("-+=.", cat(c)); });
+}
+
+/// nvcc has no call that gives a name's symbol, but the PTX of a pointer to the kernel shows it.
+/// Errors in the name are said to be where NVRTC says that they are.
+std::string ask_for_symbol(const std::string& kernel) {
+  return kernel.empty()
+             ? ""
+             : cat("#line 1 \"__nv_name_map\"\n__device__ void* __hone_symbol = (void*)(", kernel,
+                   ");\n");
+}
+
+/// The pointer stays in the PTX, where debug information may refer to it, but no longer makes the
+/// kernel one whose address is taken.
+std::string take_symbol(std::string& ptx) {
+  constexpr std::string_view name = " __hone_symbol";
+  const std::size_t found = ptx.find(cat(name, " = "));
+  if (found == std::string::npos) {
+    return {};
+  }
+  const std::size_t start = found + name.size();
+  const std::size_t length = ptx.find(';', start) - start;
+  std::string symbol(trim(std::string_view(ptx).substr(start + 3, length - 3)));
+  ptx.erase(start, length);
+  return symbol;
+}
+
+void write_files(const fs::path& directory, const Unit& unit, const std::string& defines) {
+  make_private_directories(directory / depths);
+  replace_file(directory / "hone.cu",
+               cat(defines, unit.body, unit.epilogue, ask_for_symbol(unit.kernel)));
+  for (const auto* files : {&unit.own_files, &unit.named_files}) {
+    for (const auto& [name, text] : *files) {
+      const fs::path path = (fs::path(depths) / name).lexically_normal();
+      if (path.is_relative() && *path.begin() == "s") {
+        make_private_directories((directory / path).parent_path());
+        replace_file(directory / path, text);
+      }
+    }
+  }
+}
+
+/// The absolute paths in a rule for make. Those of the scratch are relative.
+std::vector<std::string> prerequisites(std::string_view rule) {
+  std::set<std::string> paths;
+  for (const std::string_view line : split(rule, '\n')) {
+    std::string path(trim(line.substr(0, line.size() - (line.ends_with('\\') ? 1 : 0))));
+    std::erase(path, '\\');
+    if (path.starts_with('/') && is_file(path)) {
+      paths.insert(path);
+    }
+  }
+  return {paths.begin(), paths.end()};
+}
+
+}  // namespace
+
+Compiled invoke_nvcc(const cuda::Nvrtc& nvrtc, const Source& source, const Recipe& recipe,
+                     const std::string& target) {
+  if (nvrtc.toolchain.nvcc.empty()) {
+    throw CompileError(cat(source.path(), " needs nvcc, and there is none. Set HONE_NVCC to one"));
+  }
+  std::vector<std::string> command{nvrtc.toolchain.nvcc, "-arch=" + target, cat("-I", depths),
+                                   "--expt-relaxed-constexpr", "--extended-lambda"};
+  for (const std::string& directory : source.toolkit_dirs) {
+    command.push_back("-I" + fs::absolute(directory).string());
+  }
+  std::string defines;
+  for (const std::string& option : recipe.options) {
+    if (option.starts_with("-D") && !is_plain(option)) {
+      defines += define_directive(option);
+    } else {
+      command.push_back(option);
+    }
+  }
+  const Scratch scratch(nvrtc.scratch);
+  write_files(scratch.path(), compose(source, recipe, {}), defines);
+  Compiled compiled;
+  const auto run = [&](std::vector<std::string> step) {
+    step.insert(step.begin(), command.begin(), command.end());
+    const CommandResult result = run_command(std::move(step), scratch.path());
+    compiled.ok = result.ok;
+    compiled.log += result.ok || !result.output.empty() ? result.output : "nvcc crashed";
+    return result.ok;
+  };
+  const auto read = [&](const char* name) { return read_file(scratch.path() / name).value_or(""); };
+  if (!run({"-ptx", "hone.cu", "-o", "hone.ptx", "-MD", "-MF", "hone.d"})) {
+    return compiled;
+  }
+  compiled.headers = prerequisites(read("hone.d"));
+  compiled.ptx = read("hone.ptx");
+  compiled.symbol = take_symbol(compiled.ptx);
+  if (target.starts_with("sm_")) {
+    replace_file(scratch.path() / "hone.ptx", compiled.ptx);
+    compiled.cubin = run({"-cubin", "hone.ptx", "-o", "hone.cubin"}) ? read("hone.cubin") : "";
+  }
+  return compiled;
+}
+
+}  // namespace hone

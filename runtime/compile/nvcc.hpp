@@ -1,0 +1,15 @@
+#pragma once
+
+#include <string>
+
+#include "compile/nvrtc_call.hpp"
+#include "model/source.hpp"
+
+namespace hone {
+
+/// Compiles the source as it stands with the toolchain's nvcc, which gets the gathered text and
+/// not the user's files. Throws CompileError if there is no nvcc; a compile error is a result.
+[[nodiscard]] Compiled invoke_nvcc(const cuda::Nvrtc& nvrtc, const Source& source,
+                                   const Recipe& recipe, const std::string& target);
+
+}  // namespace hone

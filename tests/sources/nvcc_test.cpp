@@ -1,0 +1,124 @@
+#include <algorithm>
+
+#include "service/fixture.hpp"
+
+namespace hone::test {
+namespace {
+
+using testing::AllOf;
+using testing::ElementsAre;
+using testing::Not;
+
+// NVRTC does not see the system's headers, so an #include of one sends a source to nvcc.
+constexpr const char* scaled = R"(#include <system_factor.h>
+namespace { template <class T> __global__ void scale(T* x) { *x *= FACTOR; } }
+static __global__ void fill(int* x) { *x = FACTOR; }
+__global__ void fill(float* x) { *x = FACTOR; })";
+
+class Nvcc : public ServiceTest {
+ protected:
+  void SetUp() override {
+    settings.flags = search_only({});
+    const auto checks = service().diagnose();
+    if (std::ranges::find(checks, "nvcc", &Check::name)->found.starts_with("none")) {
+      GTEST_SKIP() << "no nvcc";
+    }
+    set_factor("2");
+  }
+
+  void set_factor(const std::string& value) {
+    directory.write("system/system_factor.h", "#define FACTOR " + value + "\n");
+    restart();
+  }
+
+  std::string code_of(const std::string& text, const std::string& name, Options options = {}) {
+    return from_source(text, std::move(options)).inspect(name).variants.at(0).code;
+  }
+
+  std::string refusal_of(const std::string& text, const std::string& name = "k") {
+    return error_of<CompileError>([&] { (void)from_source(text).kernel(name); });
+  }
+
+ private:
+  ScopedVariable system_headers_{"CPATH", directory.path() / "system"};
+};
+
+TEST_F(Nvcc, CompilesThrustInAKernelAndSaysSoOnce) {
+  const Program program =
+      Program::from_file(source_path("tests/sources/files/thrust_seq.cu"), {.service = service()});
+  const Inspection inspection = program.inspect("sort_rows");
+  EXPECT_THAT(inspection.compiler, testing::EndsWith("nvcc"));
+  EXPECT_GT(inspection.variants.at(0).resources.registers, 0);
+  EXPECT_EQ(program.kernel("sort_rows").signature().at(0).type, "int*");
+  EXPECT_THAT(messages(LogLevel::info), ElementsAre(AllOf(HasSubstr("is compiled with nvcc"),
+                                                          HasSubstr("thrust_seq.cu(6)"))));
+}
+
+TEST_F(Nvcc, FindsKernelsByTheSameNames) {
+  const Program program = from_source(scaled);
+  EXPECT_EQ(program.kernel("scale<double>").signature().at(0).type, "double*");
+  EXPECT_EQ(program.kernel("(void(*)(int*))fill").signature().at(0).type, "int*");
+  EXPECT_THAT(program.kernels(), testing::IsSupersetOf({"fill(float*)", "scale<...>"}));
+  EXPECT_THAT(refusal_of(scaled, "fill"), HasSubstr("more than one kernel 'fill'"));
+  EXPECT_THAT(refusal_of(scaled, "fil"), HasSubstr("has no kernel 'fil'"));
+}
+
+TEST_F(Nvcc, EditedSystemHeaderIsNeverServedStale) {
+  const std::string before = code_of(scaled, "scale<int>");
+  set_factor("3");
+  EXPECT_NE(code_of(scaled, "scale<int>"), before);
+}
+
+TEST_F(Nvcc, FlagsAndDefinesArriveWhole) {
+  set_factor("PICK(3, 4)");
+  const std::string first = code_of(scaled, "scale<float>", {.defines = {"PICK(a,b)=(a)"}});
+  EXPECT_NE(code_of(scaled, "scale<float>", {.defines = {"PICK(a,b)=(b)"}}), first);
+  EXPECT_NE(code_of(scaled, "scale<float>", {.flags = "-ftz=true", .defines = {"PICK(a,b)=(a)"}}),
+            first);
+}
+
+TEST_F(Nvcc, CachedSignatureNeedsNeitherNvccNorItsHeaders) {
+  (void)from_source(scaled).kernel("scale<int>");
+  std::filesystem::remove_all(directory.path() / "system");
+  settings.nvcc = "none";
+  restart();
+  EXPECT_EQ(from_source(scaled).kernel("scale<int>").signature().size(), 1U);
+}
+
+TEST_F(Nvcc, WithoutItTheErrorNamesTheConstructAndTheRemedy) {
+  const ScopedVariable none("HONE_NVCC", "none");
+  restart();
+  EXPECT_THAT(
+      refusal_of(scaled, "fill"),
+      AllOf(HasSubstr("source.cu(1)"), HasSubstr("system_factor.h"), HasSubstr("HONE_NVCC")));
+}
+
+TEST_F(Nvcc, ItsErrorIsAddedOnlyWhereItIsAnother) {
+  EXPECT_THAT(refusal_of("__global__ void k() { oops; }"),
+              AllOf(HasSubstr("source.cu(1): error"), Not(HasSubstr("nvcc"))));
+  EXPECT_THAT(refusal_of("#include <system_factor.h>\n__global__ void k() { oops; }"),
+              AllOf(HasSubstr("With nvcc too"), HasSubstr("source.cu(2): error")));
+}
+
+TEST_F(Nvcc, OneThatCannotStartIsNamed) {
+  settings.nvcc = directory.path() / "missing/nvcc";
+  restart();
+  EXPECT_THAT(refusal_of(scaled, "fill"), HasSubstr("cannot start " + settings.nvcc));
+}
+
+TEST_F(Nvcc, LeavesNoFileEvenIfItsWorkerIsKilled) {
+  const std::filesystem::path temporary = directory.path() / "temporary";
+  create_directory(temporary);
+  const ScopedVariable variable("TMPDIR", temporary);
+  restart();
+  (void)code_of(scaled, "scale<int>");
+  EXPECT_TRUE(is_empty(temporary));
+  settings.nvcc = directory.write("nvcc", "#!/bin/sh\nkill -9 $PPID\n");
+  std::filesystem::permissions(settings.nvcc, std::filesystem::perms::owner_all);
+  restart();
+  EXPECT_THAT(refusal_of(scaled, "scale<float>"), HasSubstr("crashed"));
+  EXPECT_TRUE(is_empty(temporary));
+}
+
+}  // namespace
+}  // namespace hone::test

@@ -9,8 +9,6 @@
 namespace hone::test {
 namespace {
 
-using testing::Each;
-
 class SourceLaunch : public LaunchTest {
  protected:
   static constexpr int count = 1 << 16;
@@ -75,8 +73,11 @@ TEST_F(SourceLaunch, FlushingVariantsLoseOnDenormalsUnlessPinned) {
   file("ftz_sensitive").kernel("tiny_ratio").launch(threads(count), a, b, out, count);
   EXPECT_NEAR(out.read()[5], 1, 1e-5);
   EXPECT_EQ(trial_with(only_choice(), "-ftz=true").status, Status::wrong);
-  file("ftz_sensitive", "-ftz=true").kernel("tiny_ratio").launch(threads(count), a, b, out, count);
-  EXPECT_TRUE(std::isnan(out.read()[5]));
+  const Buffer<float> flushed(count);
+  file("ftz_sensitive", "-ftz=true")
+      .kernel("tiny_ratio")
+      .launch(threads(count), a, b, flushed, count);
+  EXPECT_TRUE(std::isnan(flushed.read()[5]));
 }
 
 TEST_F(SourceLaunch, HalfBecomesBfloat16) {
@@ -134,11 +135,14 @@ TEST_F(SourceLaunch, GlobalsAreAsAfterOneLaunch) {
 }
 
 TEST_F(SourceLaunch, TemplateInANamespaceRunsOnce) {
-  const Buffer<unsigned char> pixels(count);
+  std::vector<unsigned char> values(count);
+  std::iota(values.begin(), values.end(), 0);
+  const Buffer<unsigned char> pixels(values);
   file("namespaced_template")
       .kernel("img::ops::brighten<unsigned char, 4>")
       .launch(threads(count / 4), pixels, 5, count);
-  EXPECT_THAT(pixels.read(), Each(5));
+  std::iota(values.begin(), values.end(), 5);
+  EXPECT_EQ(pixels.read(), values);
 }
 
 TEST_F(SourceLaunch, CastPicksTheOverload) {

@@ -229,9 +229,10 @@ class Scanner {
   void take_name(std::size_t at, Progress& progress) const {
     Declaration& found = progress.found;
     found.has_macro = found.has_macro || looks_like_macro(found.name);
+    found.is_qualified = text(at - (text(at - 1) == "~" ? 2 : 1)) == "::";
+    found.qualifier = found.is_qualified ? found.name : "";
     found.name = text(at);
     found.name_line = code_[at].line;
-    found.is_qualified = text(at - (text(at - 1) == "~" ? 2 : 1)) == "::";
   }
 
   void read_word(std::size_t at, Progress& progress) const {

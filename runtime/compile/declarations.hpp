@@ -28,6 +28,7 @@ struct Declaration {
 
   Kind kind = Kind::variable;
   std::string_view name;
+  std::string_view qualifier;  ///< the A of A<T>::name
   std::size_t begin = 0;
   std::size_t specifiers = 0;  ///< where an annotation can go
   std::size_t body = 0;        ///< a semicolon here leaves a mere declaration; 0 if there is none

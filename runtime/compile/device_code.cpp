@@ -5,6 +5,7 @@
 #include <mutex>
 
 #include "compile/host_code.hpp"
+#include "compile/host_macros.hpp"
 #include "support/hash.hpp"
 #include "support/text.hpp"
 
@@ -49,6 +50,17 @@ std::string key_of(const Source& source, const Recipe& recipe) {
   return hasher.add(source.hash).digest();
 }
 
+Texts texts_of(const Source& source) {
+  Texts texts(source.files.size());
+  std::ranges::transform(source.files, texts.begin(), &SourceFile::text);
+  return texts;
+}
+
+bool knows_nvrtc(const Source& source) {
+  return std::ranges::any_of(
+      source.files, [](const SourceFile& file) { return contains(file.text, "__CUDACC_RTC__"); });
+}
+
 }  // namespace
 
 DeviceCode compile_device_code(const cuda::Nvrtc& nvrtc, const Source& source, const Recipe& recipe,
@@ -69,14 +81,22 @@ DeviceCode compile_device_code(const cuda::Nvrtc& nvrtc, const Source& source, c
       return code;
     }
   }
-  DeviceCode code{invoke_nvrtc(nvrtc, source, recipe, target)};
+  const std::optional<Source> as_for_nvcc = with_host_macros(source, recipe.options);
+  const Source& whole = as_for_nvcc ? *as_for_nvcc : source;
+  DeviceCode code{invoke_nvrtc(nvrtc, whole, recipe, target), as_for_nvcc};
   if (code.compiled.ok || !contains(code.compiled.log, " detected in the compilation")) {
     return code;
   }
-  HostCode host_code(source, recipe.options);
+  // A source written for both compilers may keep from NVRTC what is within #ifdef __NVCC__.
+  if (as_for_nvcc && knows_nvrtc(source)) {
+    if (Compiled plain = invoke_nvrtc(nvrtc, source, recipe, target); plain.ok) {
+      memory.keep(key, texts_of(source));
+      return {std::move(plain)};
+    }
+  }
+  HostCode host_code(whole, recipe.options);
   Texts texts = host_code.texts();
-  bool has_changed = !std::ranges::equal(texts, source.files, {}, {}, &SourceFile::text) ||
-                     host_code.learn(code.compiled.log);
+  bool has_changed = texts != texts_of(whole) || host_code.learn(code.compiled.log);
   for (int round = 0; round < max_rounds && has_changed; ++round) {
     texts = host_code.texts();
     code = compile_texts(texts);

@@ -121,12 +121,25 @@ class Gatherer {
   }
 
   void add(const std::string& path, std::string_view bytes, fs::path directory) {
+    bytes_ += bytes.size();
+    if (bytes_ > max_source_bytes) {
+      throw CompileError(cat(origin_.path, " is too large: with its headers it holds more than ",
+                             byte_count(max_source_bytes), ". Move the kernel to a smaller file"));
+    }
     source_.files.push_back({path, normalize_text(bytes, path)});
     homes_.push_back(std::move(directory));
   }
 
   /// The name under which NVRTC will find the header, if it is the user's.
   std::optional<std::string> resolve(std::string_view token, const fs::path& home) {
+    const auto [entry, is_new] = resolved_.try_emplace(cat(token, home.native()));
+    if (is_new) {
+      entry->second = search(token, home);
+    }
+    return entry->second;
+  }
+
+  std::optional<std::string> search(std::string_view token, const fs::path& home) {
     const std::string name(token.substr(1, token.size() - 2));
     for (const std::string& key : {(home / name).lexically_normal().string(), name}) {
       if (const auto given = origin_.headers.find(key); given != origin_.headers.end()) {
@@ -164,20 +177,24 @@ class Gatherer {
   void note_macro(std::string_view body) {
     const std::size_t start = body.find_first_of("\"<");
     if (const auto token = header_token(body.substr(std::min(start, body.size())));
-        !token.empty()) {
-      macros_.emplace(token);
+        !token.empty() && macros_.emplace(token).second) {
+      new_macros_.emplace(token);
     }
   }
 
   /// The search starts beside the file with the #include, wherever the macro was defined.
   void resolve_macros() {
-    for (const std::string& token : macros_) {
-      for (const fs::path& home : computing_homes_) {
-        if (const auto name = resolve(token, home)) {
+    const bool has_new_homes = tried_homes_ < computing_homes_.size();
+    for (const std::string& token : has_new_homes ? macros_ : new_macros_) {
+      for (std::size_t home = new_macros_.contains(token) ? 0 : tried_homes_;
+           home < computing_homes_.size(); ++home) {
+        if (const auto name = resolve(token, computing_homes_[home])) {
           meanings_[token.substr(1, token.size() - 2)].insert(*name);
         }
       }
     }
+    new_macros_.clear();
+    tried_homes_ = computing_homes_.size();
   }
 
   /// NVRTC knows one header by each name, so to include one that may mean two is an error.
@@ -223,11 +240,11 @@ class Gatherer {
     std::string rewritten;
     std::size_t copied = 0;
     for (const std::string_view line : split(clean, '\n')) {
+      const bool is_test = !directive(line, "include");
       for (const std::string_view token : tokens_on(line, home)) {
         const auto at = static_cast<std::size_t>(token.data() - clean.data());
         if (const auto name = at >= copied ? resolve(token, home) : std::nullopt) {
           // The __has_include of NVRTC 12.1 sees no header in memory, so it is answered here.
-          const bool is_test = !directive(line, "include");
           const std::size_t start = is_test ? clean.rfind(has_include, at) : at;
           rewritten += text.substr(copied, start - copied);
           rewritten += is_test ? "(1" : cat('"', *name, '"');
@@ -244,7 +261,11 @@ class Gatherer {
   Source source_;
   std::vector<fs::path> homes_;
   std::map<std::string, std::size_t> known_;
+  std::map<std::string, std::optional<std::string>> resolved_;  ///< by token and home
+  std::size_t bytes_ = 0;
   std::set<std::string> macros_;
+  std::set<std::string> new_macros_;  ///< those that resolve_macros() has yet to try
+  std::size_t tried_homes_ = 0;
   std::vector<fs::path> computing_homes_;  ///< of the files with an `#include MACRO`
   std::map<std::string, std::set<std::string>> meanings_;
 };

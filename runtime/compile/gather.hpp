@@ -8,6 +8,9 @@
 
 namespace hone {
 
+/// Of a file and its headers together.
+inline constexpr std::size_t max_source_bytes = std::size_t{64} << 20U;
+
 struct SourceOrigin {
   std::string path;
   std::string text;
@@ -17,6 +20,7 @@ struct SourceOrigin {
 
 /// Reads every header of the user's that the text may include, whatever the #if lines say. Of
 /// `options` it heeds -I, -include and -D. Headers that it does not find are left to NVRTC.
+/// Throws CompileError past max_source_bytes.
 [[nodiscard]] Source gather_source(const SourceOrigin& origin,
                                    const std::vector<std::string>& options);
 

@@ -12,6 +12,8 @@ using Kind = Declaration::Kind;
 
 constexpr std::size_t none = std::string_view::npos;
 constexpr std::size_t max_notes = 8;
+/// NVRTC stops at this many. Each costs a pass over a file's declarations.
+constexpr std::size_t max_errors = 100;
 
 /// Each error of a log, with the lines that belong to it.
 std::vector<std::string> errors_of(const std::string& log) {
@@ -75,6 +77,9 @@ HostCode::HostCode(const Source& source, const std::vector<std::string>& options
         if (item.is_device) {
           device_functions_.insert(item.name);
         }
+        if (item.owner) {
+          members_[{file.items[*item.owner].name, item.name}] |= item.is_device || item.has_macro;
+        }
       }
     }
   }
@@ -88,6 +93,20 @@ HostCode::HostCode(const Source& source, const std::vector<std::string>& options
     for (Item& item : file.items) {
       item.form = is_plainly_host(item) ? first_form(item) : Form::whole;
     }
+    count_spares(file);
+  }
+}
+
+void HostCode::count_spares(File& file) {
+  for (Item& item : file.items) {
+    if (!item.owner || item.kind != Kind::function || item.name != file.items[*item.owner].name) {
+      continue;
+    }
+    const std::size_t end = item.body != 0 ? item.body : item.end;
+    const auto head = std::string_view(file.clean).substr(item.begin, end - item.begin);
+    item.is_spare = !item.is_defaulted && item.form != Form::absent && !contains(head, "~") &&
+                    std::ranges::count(words_of(head), item.name) == 1;
+    file.items[*item.owner].spares += item.is_spare ? 1 : 0;
   }
 }
 
@@ -110,7 +129,10 @@ void HostCode::note_names(const File& file) {
 /// A definition takes its annotation from an earlier declaration, and `const int a(b);` may be a
 /// constant. NVRTC must say what those are.
 bool HostCode::is_plainly_host(const Item& item) const {
-  const bool may_inherit = device_functions_.contains(item.name) && (!item.owner || item.is_friend);
+  const auto member = members_.find({item.qualifier, item.name});
+  const bool is_host_member = item.is_qualified && member != members_.end() && !member->second;
+  const bool may_inherit =
+      device_functions_.contains(item.name) && !is_host_member && (!item.owner || item.is_friend);
   return item.kind == Kind::function && !item.is_device && !item.has_macro && !item.is_defaulted &&
          !may_inherit && !macros_.all.contains(item.name) &&
          (item.body != 0 || item.owner || !item.is_const);
@@ -153,14 +175,7 @@ bool HostCode::shapes_class(const File& file, const Item& member) {
     return member.is_virtual;
   }
   // A constructor may go if it is not one that copies, and another stays.
-  const auto is_constructor = [&](const Item& other) {
-    const std::size_t end = other.body != 0 ? other.body : other.end;
-    const auto head = std::string_view(file.clean).substr(other.begin, end - other.begin);
-    return other.owner == member.owner && other.kind == Kind::function && !other.is_defaulted &&
-           other.form != Form::absent && other.name == owner.name && !contains(head, "~") &&
-           std::ranges::count(words_of(head), owner.name) == 1;
-  };
-  return !is_constructor(member) || std::ranges::count_if(file.items, is_constructor) < 2;
+  return !member.is_spare || owner.spares < 2;
 }
 
 /// The declarations on a line that are still there, without the classes around them.
@@ -219,6 +234,9 @@ bool HostCode::reduce(File& file, Item& item, std::size_t line, std::string_view
   if (form <= target->form) {
     return false;
   }
+  if (target->is_spare && form == Form::absent) {
+    --file.items[*target->owner].spares;
+  }
   target->form = form;
   target->round = round_;
   if (target->reason.empty() && !is_called_host) {
@@ -230,7 +248,9 @@ bool HostCode::reduce(File& file, Item& item, std::size_t line, std::string_view
 bool HostCode::learn(const std::string& log) {
   ++round_;
   bool has_changed = false;
-  for (const std::string& error : errors_of(log)) {
+  std::vector<std::string> errors = errors_of(log);
+  errors.resize(std::min(errors.size(), max_errors));
+  for (const std::string& error : errors) {
     const std::string_view message = first_line(error);
     if (contains(message, "catastrophic error") || contains(message, "#error")) {
       continue;

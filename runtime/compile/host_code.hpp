@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <deque>
+#include <map>
 #include <string>
 #include <unordered_map>
 #include <vector>
@@ -41,6 +42,8 @@ class HostCode {
   struct Item : Declaration {
     Form form = Form::whole;
     bool keeps_body = false;
+    bool is_spare = false;   ///< a constructor that does not copy
+    std::size_t spares = 0;  ///< how many of those a class still has
     std::string reason;
     std::size_t round = 0;  ///< in which it last changed
   };
@@ -52,6 +55,7 @@ class HostCode {
   };
 
   void note_names(const File& file);
+  static void count_spares(File& file);
   [[nodiscard]] bool is_plainly_host(const Item& item) const;
   [[nodiscard]] Form first_form(const Item& function) const;
   [[nodiscard]] bool can_remove(const Item& item) const;
@@ -64,6 +68,8 @@ class HostCode {
   std::vector<std::string> defines_;
   MacroKinds macros_;
   Words device_functions_;
+  /// By the names of a class and a member function: whether any such may be for the device.
+  std::map<std::pair<std::string_view, std::string_view>, bool> members_;
   Words device_words_;
   Words kept_words_;
   std::unordered_map<std::string_view, std::unordered_set<std::size_t>> scopes_;  ///< by name

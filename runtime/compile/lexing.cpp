@@ -112,6 +112,11 @@ std::string blank_comments(std::string_view text) {
     } else {
       end = text[at] == '"' || text[at] == '\'' ? end_of_line_or(text, text[at], at + 1) : end;
       blank = false;
+      for (std::size_t splice = at + 1; splice < end; ++splice) {
+        if (text[splice] == '\n') {
+          clean.replace(splice - 1, 2, "  ");
+        }
+      }
     }
     if (blank) {
       clean.replace(at, end - at, end - at, ' ');

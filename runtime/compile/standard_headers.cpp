@@ -15,9 +15,6 @@ namespace {
 
 using Names = std::set<std::string, std::less<>>;
 
-/// Every stand-in includes this. It holds what would change a source that needs no stand-in.
-constexpr const char* include_common = "#include \"hone-common\"\n";
-
 std::vector<std::string_view> lines_of(std::string_view text) {
   std::vector<std::string_view> lines = split(text, '\n');
   std::erase(lines, "");
@@ -36,6 +33,15 @@ std::string_view first_word(std::string_view text) {
   return {text.begin(), std::ranges::find_if_not(text, is_word_character)};
 }
 
+/// Whether the text starts as `(x, 2.0)` does.
+bool has_double_exponent(std::string_view call) {
+  const std::size_t close = call.find(')');
+  const std::string_view arguments = call.substr(0, close);
+  const std::string_view exponent = trim(arguments.substr(arguments.rfind(',') + 1));
+  return close != std::string_view::npos && arguments.rfind('(') == 0 && contains(exponent, ".") &&
+         parse_real(exponent);
+}
+
 /// What the user's files say, whether or not the preprocessor would keep it.
 struct Mentions {
   Names words;
@@ -43,6 +49,7 @@ struct Mentions {
   Names defined;  ///< by #define, typedef or an alias
   Names headers;
   bool opens_std = false;
+  bool may_raise_to_int = false;
 
   void read(std::string_view clean) {
     for (const std::string_view line : split(clean, '\n')) {
@@ -72,6 +79,8 @@ struct Mentions {
       if (last == "define" || last == "using" || (in_typedef && trim(rest).starts_with(';'))) {
         defined.emplace(word);
       }
+      may_raise_to_int =
+          may_raise_to_int || (word == "pow" && !has_double_exponent(line.substr(at, 80)));
       in_typedef = in_typedef || word == "typedef";
       opens_std = opens_std || (word == "std" && last == "namespace" && before_last == "using");
       before_last = std::exchange(last, word);
@@ -135,37 +144,10 @@ std::string wrap_cuda_macros(std::string_view name, std::string_view macros) {
   return cat(before, "#include <cuda/std/./", name, ">\n", after);
 }
 
-constexpr std::string_view number_traits = R"(#pragma once
-template <class _T> struct __hone_number {};
-template <> struct __hone_number<float> { typedef double __real; };
-template <> struct __hone_number<double> { typedef double __real; };
-#define __HONE_INTEGER(_T) template <> struct __hone_number<_T> { typedef double __real, __whole; };
-__HONE_INTEGER(bool) __HONE_INTEGER(char) __HONE_INTEGER(signed char) __HONE_INTEGER(unsigned char)
-__HONE_INTEGER(short) __HONE_INTEGER(unsigned short) __HONE_INTEGER(int) __HONE_INTEGER(unsigned)
-__HONE_INTEGER(long) __HONE_INTEGER(unsigned long)
-__HONE_INTEGER(long long) __HONE_INTEGER(unsigned long long)
-)";
-
-/// C++ computes in double when an argument is an integer. NVRTC finds the call ambiguous.
-std::string promote_unary(std::string_view name) {
-  return cat("template <class _T, class = typename __hone_number<_T>::__whole>\n",
-             "__device__ inline decltype(::", name, "(0.0)) ", name, "(_T __x) { return ::", name,
-             "((double)__x); }\n");
-}
-
-/// It does so for mixed arguments too, where NVRTC picks float. Its pow(float, int) would beat any
-/// template, so pow gets another name.
-std::string promote_binary(std::string_view name) {
-  const bool is_pow = name == "pow";
-  const std::string_view renamed = is_pow ? "__hone_pow" : name;
-  return cat("template <class _T, class _U, class = typename __hone_number<_T>::__real,\n",
-             "          class = typename __hone_number<_U>::__real>\n__device__ inline double ",
-             renamed, "(_T __x, _U __y) { return ::", name, "((double)__x, (double)__y); }\n",
-             is_pow ? "__device__ inline float __hone_pow(float __x, float __y) {\n"
-                      "  return ::pow(__x, __y);\n}\n"
-                      "__device__ inline double __hone_pow(double __x, double __y) {\n"
-                      "  return ::pow(__x, __y);\n}\n#define pow __hone_pow\n"
-                    : "");
+/// Of Thrust or CUB, whose version a source may test.
+std::string library_stub(std::string_view library, std::string_view version) {
+  return cat("#if __has_include(<", library, version, ">)\n#include <", library, version,
+             ">\n#endif\nnamespace ", library, " {}\n");
 }
 
 constexpr std::string_view assert_header = R"(#undef assert
@@ -204,12 +186,6 @@ thread/thread_load thread/thread_operators thread/thread_reduce thread/thread_st
 warp/warp_exchange warp/warp_load warp/warp_merge_sort warp/warp_reduce warp/warp_scan
 warp/warp_store util_ptx util_type)";
 
-/// NVRTC can compile none of these, and most files include them for the host.
-constexpr std::string_view thrust_headers = R"(
-binary_search copy count device_free device_malloc device_ptr device_vector execution_policy
-extrema fill for_each gather generate host_vector inner_product reduce remove scan scatter
-sequence sort transform transform_reduce unique)";
-
 class Supplier {
  public:
   explicit Supplier(const Source& source) {
@@ -219,15 +195,14 @@ class Supplier {
   }
 
   StandardHeaders run(const std::vector<std::string>& include_dirs) && {
-    for (const std::string_view name : names_in(standard::empty_headers)) {
-      add_header(name, "");
-    }
+    add_host_headers();
     for (const standard::CHeader& header : standard::c_headers()) {
       add_c_header(header);
     }
     add_header("assert.h", assert_header);
     add_header("cassert", assert_header);
     add_toolkit_headers(include_dirs);
+    withhold_versions();
     add_math();
     add_cxx_names();
     add_device_runtime();
@@ -249,17 +224,16 @@ class Supplier {
     if (include_dirs.empty()) {  // NVRTC has the device's part of these built in
       for (const char* name :
            {"cuda_runtime.h", "cuda_runtime_api.h", "device_launch_parameters.h"}) {
-        made_.headers[name] = include_common;
+        add_header(name, "");
       }
     }
-    made_.headers["hone-numbers"] = number_traits;
-    made_.headers["hone-common"] = cat("#pragma once\nextern \"C++\" {\n", common_, "}\n");
+    made_.headers["hone-numbers"] = standard::number_traits;
     return std::move(made_);
   }
 
  private:
   void add_header(std::string_view name, std::string_view text) {
-    made_.headers[std::string(name)] = cat(include_common, text);
+    made_.headers[std::string(name)] = text;
   }
 
   void add_c_header(const standard::CHeader& header) {
@@ -272,10 +246,8 @@ class Supplier {
     for (const std::string_view line : lines_of(header.macros)) {
       text += define_macro(line);
       const std::string_view name = first_word(line);
-      if (said_.words.contains(name) && !said_.defined.contains(name)) {
+      if (said_.words.contains(name) && (header.is_implicit || !said_.defined.contains(name))) {
         made_.prologue += define_macro(line);
-      } else if (said_.words.contains(name) && header.is_implicit) {
-        common_ += define_macro(line);
       }
     }
     for (const std::string_view name : names_in(header.builtins)) {
@@ -290,11 +262,9 @@ class Supplier {
 
   void add_type(std::string_view line, const standard::CHeader& header) {
     const std::string_view name = first_word(line);
-    if (said_.words.contains(name) && !said_.defined.contains(name)) {
+    if (said_.words.contains(name) && (header.is_implicit || !said_.defined.contains(name))) {
       made_.prologue += declare_type(line);
       declares_integers_ = declares_integers_ || header.names.starts_with("stdint.h");
-    } else if (said_.words.contains(name) && header.is_implicit) {
-      common_ += declare_type(line);
     }
     if (said_.in_std.contains(name)) {
       made_.prologue += cat("namespace std { ", declare_type(line), "}\n");
@@ -317,9 +287,6 @@ class Supplier {
     add_header("cufft.h",
                "#include <cuComplex.h>\ntypedef float cufftReal;\ntypedef double cufftDoubleReal;\n"
                "typedef cuComplex cufftComplex;\ntypedef cuDoubleComplex cufftDoubleComplex;\n");
-    for (const std::string_view name : names_in(thrust_headers)) {
-      add_header(cat("thrust/", name, ".h"), "namespace thrust {}\n");
-    }
     // The real one has the device-wide algorithms too, which are host code.
     std::string cub;
     for (const std::string_view name : names_in(cub_headers)) {
@@ -328,21 +295,41 @@ class Supplier {
     add_header("cub/cub.cuh", cub);
   }
 
+  void add_host_headers() {
+    for (const std::string_view name : names_in(standard::empty_headers)) {
+      add_header(name, "");
+    }
+    for (const std::string& name : said_.headers) {
+      if (standard::is_host_header(name)) {
+        add_header(name, name.starts_with("thrust/") ? library_stub("thrust", "/version.h")
+                         : name.starts_with("cub/")  ? library_stub("cub", "/version.cuh")
+                                                     : "");
+      }
+    }
+  }
+
+  /// An #if would take a host library's missing version for 0. It cannot compare a string.
+  void withhold_versions() {
+    for (const std::string& word : said_.words) {
+      if (!standard::is_version_of_host_library(word)) {
+        continue;
+      }
+      const std::string library = lowercase(word.substr(0, word.find('_')));
+      for (auto header = made_.headers.lower_bound(library);
+           header != made_.headers.end() && header->first.starts_with(library); ++header) {
+        header->second += define_macro(cat(word, " \"only nvcc knows this version\""));
+      }
+    }
+  }
+
   void add_math() {
-    const std::string include_numbers = "#include \"hone-numbers\"\n";
-    for (const std::string_view name : names_in(standard::unary_math)) {
-      if (said_.words.contains(name)) {
-        common_ += include_numbers + promote_unary(name);
-      }
-    }
-    for (const std::string_view name : names_in(standard::binary_math)) {
-      if (said_.words.contains(name)) {
-        common_ += include_numbers + promote_binary(name);
-      }
-    }
-    for (const std::string_view list : {standard::unary_math, standard::binary_math}) {
+    for (const auto& [list, promote] : standard::promotions()) {
       for (const std::string_view name : names_in(list)) {
-        made_.prologue += said_.in_std.contains(name) ? include_common + export_to_std(name) : "";
+        if (said_.words.contains(name)) {
+          made_.prologue += "#include \"hone-numbers\"\n" + promote(name);
+          made_.prologue += name == "pow" && said_.may_raise_to_int ? standard::renamed_pow : "";
+        }
+        made_.prologue += said_.in_std.contains(name) ? export_to_std(name) : "";
       }
     }
   }
@@ -367,6 +354,12 @@ class Supplier {
   }
 
   void add_device_runtime() {
+    if (said_.words.contains("cudaGraphSetConditional")) {  // the driver defines it
+      made_.prologue +=
+          "typedef unsigned long long cudaGraphConditionalHandle;\nextern \"C\" __device__ "
+          "__cudart_builtin__ void cudaGraphSetConditional(cudaGraphConditionalHandle, "
+          "unsigned);\n";
+    }
     for (const auto& [name, instruction] :
          {std::pair{"cudaGridDependencySynchronize", R"("griddepcontrol.wait;" ::: "memory")"},
           std::pair{"cudaTriggerProgrammaticLaunchCompletion",
@@ -380,7 +373,6 @@ class Supplier {
 
   Mentions said_;
   StandardHeaders made_;
-  std::string common_;
   bool declares_integers_ = false;
 };
 

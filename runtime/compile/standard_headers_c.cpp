@@ -166,7 +166,7 @@ M_SQRT1_2 0.70710678118654752440
 )";
 
 constexpr std::string_view math_builtins = R"(
-abs fma frexp ldexp modf remquo scalbn scalbln nan nanf isnan isinf isfinite signbit acosf asinf
+abs frexp modf remquo nan nanf isnan isinf isfinite signbit acosf asinf
 atanf atan2f cbrtf ceilf copysignf cosf coshf erff erfcf expf exp2f expm1f fabsf floorf fmaf fmaxf
 fminf fmodf hypotf ldexpf logf log10f log1pf log2f powf rintf roundf sinf sinhf sqrtf tanf tanhf
 truncf)";
@@ -206,26 +206,5 @@ constexpr std::array headers{
 }  // namespace
 
 std::span<const CHeader> c_headers() { return headers; }
-
-const std::string_view unary_math = R"(
-acos acosh asin asinh atan atanh cbrt ceil cos cosh erf erfc exp exp2 expm1 fabs floor ilogb lgamma
-llrint llround log log10 log1p log2 logb lrint lround nearbyint rint round sin sinh sqrt tan tanh
-tgamma trunc)";
-
-const std::string_view binary_math =
-    "atan2 copysign fdim fmax fmin fmod hypot nextafter pow remainder";
-
-const std::string_view empty_headers = R"(
-algorithm any array atomic bit bitset cctype cerrno cfenv charconv chrono clocale complex
-condition_variable csignal cstdarg cstdbool cwchar deque exception execution filesystem
-forward_list fstream functional future initializer_list iomanip ios iosfwd iostream istream
-iterator limits list locale map memory mutex new numeric optional ostream queue random ratio regex
-set shared_mutex sstream stack stdexcept streambuf string string_view system_error thread tuple
-type_traits typeindex typeinfo unordered_map unordered_set utility valarray variant vector alloca.h
-ctype.h dirent.h dlfcn.h errno.h fcntl.h fenv.h getopt.h libgen.h locale.h malloc.h mpi.h omp.h
-pthread.h sched.h semaphore.h signal.h stdarg.h stdbool.h strings.h sys/file.h sys/ioctl.h
-sys/mman.h sys/param.h sys/resource.h sys/stat.h sys/time.h sys/timeb.h sys/times.h sys/wait.h
-unistd.h wchar.h cuda_gl_interop.h cuda_profiler_api.h cudaProfiler.h nvToolsExt.h nvrtc.h
-nvtx3/nvToolsExt.h)";
 
 }  // namespace hone::standard

@@ -67,6 +67,15 @@ TEST(HostCode, DefinitionKeepsTheAnnotationOfItsDeclaration) {
       stores("struct A { static __device__ int f(); };\nint A::f() { return 4; }", "A::f()", 4));
 }
 
+TEST(HostCode, HostMemberOfATemplateMayShareItsNameWithDeviceCode) {
+  EXPECT_TRUE(stores(R"(
+      template <class T> struct Device { __device__ T operator()(); };
+      template <class T> struct Host { T operator()(); };
+      template <class T> T Device<T>::operator()() { return 4; }
+      template <class T> T Host<T>::operator()() { return missing(0); })",
+                     "Device<int>()()", 4));
+}
+
 TEST(HostCode, ConstexprFunctionsStillMakeConstants) {
   EXPECT_TRUE(stores("constexpr int f(int n) { return n * n; }\nconstexpr int c = f(3);", "c", 9,
                      "constexpr int c = 9;"));

@@ -34,6 +34,7 @@ TEST(Scanner, KeepsDeviceCodeAndBlanksHostCodeInAnyOrder) {
       "typedef void (*Call)(int);",
       "\n#define OPEN {\n",
       "/* void f() { */",
+      "const char s[] = \"a\\\n} \\\"b\\\" {\";",
       "__device__ bool operator<(S a, S b) { return a.a < b.a; }"};
   constexpr std::array host{"int main() { k<<<1, 2>>>(0); }",
                             "template <class T>\nstatic V<T> h(T t) { return R\"(})\"; }",

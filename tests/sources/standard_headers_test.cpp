@@ -12,8 +12,10 @@
 
 #include "../compile/fixture.hpp"
 #include "common/environment.hpp"
+#include "compile/device_code.hpp"
 #include "compile/invocation.hpp"
 #include "support/text.hpp"
+#include "toolkit.hpp"
 
 namespace hone::test {
 namespace {
@@ -47,6 +49,7 @@ std::string expect_value(const char* name, T value) {
 }
 
 TEST(StandardHeaders, EveryOneCompilesBesideTheOthers) {
+  SKIP_WITHOUT_TOOLKIT_HEADERS();
   std::string text;
   for (const auto& [name, unused] : standard_headers(text_source(""), {}).headers) {
     text += name.starts_with("hone-") ? "" : cat("#include <", name, ">\n");
@@ -70,6 +73,7 @@ TEST(StandardHeaders, MacrosHaveTheHostsValues) {
 }
 
 TEST(StandardHeaders, IntegersAreTheHostsInEitherOrderWithCudaStd) {
+  SKIP_WITHOUT_TOOLKIT_HEADERS();
   for (const char* includes : {"#include <cstdint>\n#include <cuda/std/cstdint>\n",
                                "#include <cuda/std/atomic>\n#include <stdint.h>\n"}) {
     EXPECT_EQ(outcome(cat(includes, same, R"(
@@ -91,7 +95,7 @@ TEST(StandardHeaders, NamesThatNvccDeclaresNeedNoInclude) {
 
 TEST(StandardHeaders, NothingIsDeclaredUnlessItIsMentioned) {
   EXPECT_EQ(standard_headers(text_source("// INFINITY\n__global__ void k(float* x, size_t n) {"
-                                         "*x = pow(sqrt(*x), cuda::std::min(n, n)); }"),
+                                         "*x = powf(sqrtf(*x), cuda::std::min(n, n)); }"),
                              {})
                 .prologue,
             "");
@@ -99,14 +103,9 @@ TEST(StandardHeaders, NothingIsDeclaredUnlessItIsMentioned) {
 
 TEST(StandardHeaders, SourceForNvrtcKeepsItsOwnDeclarations) {
   EXPECT_EQ(outcome(cat(same, R"(
-      #ifndef __CUDACC_RTC__
-      #include <math.h>
-      #endif
       typedef unsigned long long uint64_t;
-      #ifndef M_PI
       #define M_PI 3.14f
-      #endif
-      static_assert(same<decltype(M_PI), float> && same<decltype(pow(1.f, 2)), float>);)")),
+      static_assert(same<decltype(M_PI), float> && same<uint64_t, unsigned long long>);)")),
             "ok");
   EXPECT_EQ(outcome("namespace std { template <class T> struct pair { T a; }; }\n"
                     "__global__ void k(std::pair<int> p) {}"),
@@ -114,6 +113,7 @@ TEST(StandardHeaders, SourceForNvrtcKeepsItsOwnDeclarations) {
 }
 
 TEST(StandardHeaders, MathPromotesAsInCpp) {
+  SKIP_WITHOUT_TOOLKIT_HEADERS();
   EXPECT_EQ(outcome(cat("#include <stdio.h>\n#include <cuda/std/cmath>\n", same, R"(
       static_assert(same<decltype(sqrt(2)), double> && same<decltype(std::sqrt(2.f)), float>);
       static_assert(same<decltype(pow(1.f, 2)), double> && same<decltype(pow(1.f, 2.f)), float>);
@@ -122,7 +122,63 @@ TEST(StandardHeaders, MathPromotesAsInCpp) {
             "ok");
 }
 
+TEST(StandardHeaders, MathIsAsWithNvccWithNoInclude) {
+  EXPECT_EQ(outcome(cat(same, R"(
+      #ifndef M_PI
+      #define M_PI 3.14f
+      #endif
+      static_assert(same<decltype(M_PI), double> && same<decltype(sqrt(2)), double>);
+      static_assert(same<decltype(pow(1.f, 2)), double> && same<decltype(pow(1.f, 2.f)), float>);
+      static_assert(same<decltype(fma(1.f, 1.f, 1)), double> && same<decltype(ldexp(1, 2)), double>);
+      static_assert(same<decltype(fma(1.f, 1.f, 1.f)), float>);)")),
+            "ok");
+  EXPECT_EQ(outcome(cat(same, "static_assert(same<decltype(pow(1.f, 2.0)), double>);")), "ok");
+}
+
+TEST(StandardHeaders, PowerOfTwoDoubleLiteralsIsAConstant) {
+  const auto kernel = [](const char* value) {
+    return cat("#include <math.h>\n__global__ void k(double* x) { *x = ", value, "; }");
+  };
+  EXPECT_EQ(build_of(kernel("pow(0.5, 3.0)")).code, build_of(kernel("0.125")).code);
+}
+
+TEST(StandardHeaders, FamiliesOfHostHeadersAreEmpty) {
+  EXPECT_EQ(outcome(R"(
+      #include <sys/socket.h>
+      #include <netinet/in.h>
+      #include <immintrin.h>
+      #include <GL/gl.h>
+      #include <npp.h>
+      #include <nvtx3/nvtx3.hpp>
+      #include <thrust/random.h>
+      #include <cub/device/device_scan.cuh>
+      using namespace thrust;
+      using namespace cub;)"),
+            "ok");
+  EXPECT_THAT(outcome("#include <boost/config.hpp>"), HasSubstr("cannot open source file"));
+}
+
+TEST(StandardHeaders, HostLibrarysVersionIsNeverTakenForZero) {
+  EXPECT_THAT(outcome("#include <cudnn.h>\n#if CUDNN_MAJOR < 8\n#endif"),
+              HasSubstr("text.cu(2): error"));
+}
+
+TEST(StandardHeaders, ThrustKeepsItsVersionAndWhatNvrtcCompiles) {
+  SKIP_WITHOUT_TOOLKIT_HEADERS();
+  EXPECT_EQ(outcome("#include <thrust/sort.h>\nstatic_assert(THRUST_VERSION > 0);"), "ok");
+  if (nvrtc().release >= 1300) {
+    EXPECT_EQ(outcome("#include <thrust/pair.h>\nusing Pair = thrust::pair<int, int>;"), "ok");
+  }
+}
+
+TEST(StandardHeaders, KernelMaySetAGraphsCondition) {
+  EXPECT_THAT(ptx_of("__global__ void k(cudaGraphConditionalHandle handle) {"
+                     "cudaGraphSetConditional(handle, 1); }"),
+              HasSubstr(".extern .func cudaGraphSetConditional"));
+}
+
 TEST(StandardHeaders, TemplatesWorkBesideCudaStd) {
+  SKIP_WITHOUT_TOOLKIT_HEADERS();
   EXPECT_EQ(outcome(R"(
       #include <algorithm>
       #include <array>
@@ -161,6 +217,7 @@ TEST(StandardHeaders, TupleHasTheHostsLayoutAndName) {
 }
 
 TEST(StandardHeaders, DriverHeaderGivesItsTypes) {
+  SKIP_WITHOUT_TOOLKIT_HEADERS();
   EXPECT_EQ(outcome("#include <cuda.h>\nstatic_assert(CUDA_VERSION >= 12000);"), "ok");
   EXPECT_EQ(outcome("#include <cuda.h>\n#include <cuda_runtime.h>\n"
                     "static_assert(sizeof(CUtensorMap) == 128 && alignof(CUtensorMap) >= 64);\n"
@@ -184,6 +241,7 @@ TEST(StandardHeaders, HostLibraryInDeviceCodeIsAnError) {
 }
 
 TEST(StandardHeaders, ToolkitHeadersFindTheirOwn) {
+  SKIP_WITHOUT_TOOLKIT_HEADERS();
   for (const char* name : {"mma.h", "cooperative_groups.h", "cuda_pipeline.h", "cuda_fp8.h"}) {
     EXPECT_EQ(outcome(cat("#include <stdint.h>\n#include <math.h>\n#include <", name, ">\n")),
               "ok");
@@ -203,6 +261,41 @@ TEST(StandardHeaders, NoneComesFromTheWorkingDirectory) {
   EXPECT_THAT(shielded.log, HasSubstr("cannot open source file \"stray.h\""));
 }
 
+/// The log, or "ok", with the macros that nvcc predefines.
+std::string outcome_as_for_nvcc(const std::string& text, const Flags& flags = {}) {
+  const auto code = compile_device_code(nvrtc(), text_source(text), {"", flags}, "compute_80");
+  return code.compiled.ok ? "ok" : code.compiled.log;
+}
+
+TEST(HostMacros, SourceSeesThoseOfNvcc) {
+  EXPECT_EQ(outcome_as_for_nvcc(cat(R"(
+      #if !defined(__NVCC__) || !defined(__linux__) || __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__
+      #error not as with nvcc
+      #endif
+      static_assert(sizeof("__linux__") == 10 && __LINE__ == 5 && __GNUC__ == )",
+                                    __GNUC__, ");")),
+            "ok");
+}
+
+TEST(HostMacros, OptionsComeFirst) {
+  EXPECT_EQ(outcome_as_for_nvcc("#if __unix__ != 2 || defined(__linux__)\n#error\n#endif",
+                                {"-D__unix__=2", "-U__linux__"}),
+            "ok");
+}
+
+TEST(HostMacros, LibrariesStillSeeNvrtc) {
+  SKIP_WITHOUT_TOOLKIT_HEADERS();
+  EXPECT_EQ(outcome_as_for_nvcc("#if __NVCC__ && __GNUC__\n#include <cuda/std/limits>\n#endif\n"
+                                "static_assert(cuda::std::numeric_limits<int>::digits == 31);"),
+            "ok");
+}
+
+TEST(HostMacros, OnlyASourceWrittenForNvrtcMayGoWithoutThem) {
+  const std::string text = "#ifdef __NVCC__\n#include <only_for_nvcc.h>\n#endif\n";
+  EXPECT_THAT(outcome_as_for_nvcc(text), HasSubstr("only_for_nvcc.h"));
+  EXPECT_EQ(outcome_as_for_nvcc(text + "#ifdef __CUDACC_RTC__\n#endif"), "ok");
+}
+
 TEST(Defines, DefaultInTheSourceYieldsButARedefinitionIsNeverUndone) {
   const std::string rest = "#include <stdio.h>\nstatic_assert(sizeof(T) == 8);";
   EXPECT_EQ(outcome("#ifndef T\n#define T float\n#endif\n" + rest, {"-DT=double"}), "ok");
@@ -217,6 +310,7 @@ TEST(Defines, NdebugTurnsAssertOff) {
 }
 
 TEST(Defines, ConfigurationReachesALibraryThatIsShieldedFromTheRest) {
+  SKIP_WITHOUT_TOOLKIT_HEADERS();
   const std::string text = R"(
       #include <cuda_fp16.h>
       static_assert(ON == 1 && TWICE(2) == 4);

@@ -111,7 +111,8 @@ int number_before(std::string_view text, std::string_view label) {
     return 0;
   }
   const std::size_t start = text.substr(0, end).find_last_not_of("0123456789") + 1;
-  return static_cast<int>(parse_integer(text.substr(start, end - start)).value_or(0));
+  const std::int64_t number = parse_integer(text.substr(start, end - start)).value_or(0);
+  return static_cast<int>(std::min<std::int64_t>(number, INT32_MAX));
 }
 
 }  // namespace

@@ -81,6 +81,12 @@ Instruction parse_instruction(std::string_view text) {
   return instruction;
 }
 
+/// Inline assembly reaches the PTX unchecked, and the analysis takes these to have operands.
+bool lacks_operands(const Instruction& instruction) {
+  return instruction.operands.empty() &&
+         is_one_of(instruction.operation(), {"mul", "div", "rcp", "sqrt", "cvt", "cvta"});
+}
+
 Function parse_function(std::string_view header, std::string_view body) {
   const bool is_kernel = contains(header, ".entry");
   std::string_view rest = trim(header.substr(header.find(is_kernel ? ".entry" : ".func")));
@@ -95,6 +101,7 @@ Function parse_function(std::string_view header, std::string_view body) {
       function.body.push_back(parse_instruction(text));
     }
   }
+  std::erase_if(function.body, lacks_operands);
   return function;
 }
 
@@ -150,7 +157,9 @@ std::int64_t Function::directive(std::string_view which) const {
   const std::string_view rest = header.substr(at + which.size());
   std::int64_t product = 1;
   for (const std::string_view number : split(rest.substr(0, rest.find('.')), ',')) {
-    product *= number_at(number, 0);
+    if (__builtin_mul_overflow(product, number_at(number, 0), &product)) {
+      return INT64_MAX;
+    }
   }
   return product;
 }

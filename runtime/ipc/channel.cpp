@@ -3,6 +3,7 @@
 #include <poll.h>
 #include <sys/socket.h>
 
+#include <algorithm>
 #include <array>
 #include <cerrno>
 #include <cstring>
@@ -12,6 +13,7 @@ namespace {
 
 constexpr std::uint32_t magic = 0x656e6f68;
 constexpr std::uint64_t max_payload = std::uint64_t{1} << 31;
+constexpr std::size_t first_piece = std::size_t{1} << 20;
 
 struct Header {
   std::uint32_t magic;
@@ -110,8 +112,11 @@ Message Channel::receive(Patience patience) const {
     throw Disconnected("the other end does not speak hone's protocol");
   }
   message.kind = header.kind;
-  message.payload.resize(header.size);
-  read(message.payload.data(), header.size, patience, message.descriptor);
+  // It grows as the bytes come, so that a garbled size cannot take gigabytes of the application's.
+  for (std::size_t done = 0; done < header.size; done = message.payload.size()) {
+    message.payload.resize(std::min(header.size, std::max(first_piece, 4 * done)));
+    read(&message.payload[done], message.payload.size() - done, patience, message.descriptor);
+  }
   return message;
 }
 

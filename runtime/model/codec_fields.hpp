@@ -7,6 +7,7 @@
 #include "hone/error.hpp"
 #include "model/choice.hpp"
 #include "model/codec.hpp"
+#include "model/codec_checks.hpp"
 #include "model/measurement.hpp"
 #include "model/signature.hpp"
 #include "model/source.hpp"
@@ -120,7 +121,14 @@ Json pack(const T& value) {
 template <class T>
 void unpack(const Json& json, T& value) {
   if constexpr (Number<T>) {
+    // To convert a real that is out of an integer's range is undefined.
+    if (json.is_number_float() && !std::is_floating_point_v<T>) {
+      refuse("an integer is not whole");
+    }
     json.get_to(value);
+    if (!std::is_floating_point_v<T> && json != Json(value)) {
+      refuse("an integer is out of range");
+    }
   } else if constexpr (std::same_as<T, Bytes> || std::same_as<T, std::string>) {
     value.assign(json.get_binary().begin(), json.get_binary().end());
   } else if constexpr (Optional<T>) {
@@ -140,6 +148,9 @@ void unpack(const Json& json, T& value) {
       }
     });
   }
+  if constexpr (requires { codec::check(value); }) {
+    codec::check(value);
+  }
 }
 
 }  // namespace codec
@@ -153,12 +164,13 @@ std::string encode(const T& value) {
 
 template <class T>
 T decode(std::string_view data) {
+  codec::check_outline(data);
   try {
     T value{};
     codec::unpack(codec::Json::from_cbor(data.begin(), data.end()), value);
     return value;
   } catch (const codec::Json::exception& error) {
-    throw Error(cat("malformed record: ", error.what()));
+    codec::refuse(error.what());
   }
 }
 

@@ -9,6 +9,8 @@ namespace {
 
 // Each run costs a kernel launch in every check, so the rest of a very mixed type is plain bytes.
 constexpr std::size_t max_runs = 256;
+// A type can double at each level without a new run, so the walk has a limit of its own.
+constexpr std::size_t max_steps = std::size_t{1} << 20U;
 
 std::uint64_t end_of(const std::vector<Run>& runs) {
   return runs.empty() ? 0 : runs.back().offset + runs.back().count * runs.back().size;
@@ -33,40 +35,61 @@ void add_run(std::vector<Run>& runs, const Run& run) {
   }
 }
 
-void flatten(const Signature& signature, TypeId id, std::uint64_t offset, std::vector<Run>& runs) {
-  const Type& type = signature.types.at(id);
-  if (type.kind == TypeKind::unknown || runs.size() >= max_runs) {
-    return;
+class Flattener {
+ public:
+  explicit Flattener(const std::vector<Type>& types) : types_(types) {}
+
+  std::vector<Run> runs_of(TypeId id) {
+    std::vector<Run> runs;
+    flatten(id, 0, runs);
+    pad_to(runs, types_.at(id).size);
+    return runs;
   }
-  if (type.kind != TypeKind::record) {
-    add_run(runs, {offset, 1, type.kind, type.size, type.target});
-    return;
+
+ private:
+  [[nodiscard]] bool may_go_on(const std::vector<Run>& runs) const {
+    return runs.size() < max_runs && steps_ < max_steps;
   }
-  for (const Member& member : type.members) {
-    flatten(signature, member.type, offset + member.offset, runs);
+
+  void flatten(TypeId id, std::uint64_t offset, std::vector<Run>& runs) {
+    const Type& type = types_.at(id);
+    ++steps_;
+    if (type.kind == TypeKind::unknown || type.size == 0 || !may_go_on(runs)) {
+      return;
+    }
+    if (type.kind != TypeKind::record) {
+      add_run(runs, {offset, 1, type.kind, type.size, type.target});
+      return;
+    }
+    for (const Member& member : type.members) {
+      if (member.offset < type.size && types_.at(member.type).size <= type.size - member.offset) {
+        flatten(member.type, offset + member.offset, runs);
+      }
+    }
+    const std::uint64_t step = types_.at(type.target).size;
+    const std::uint64_t count = step == 0 ? 0 : type.size / step;
+    if (count == 0) {
+      return;
+    }
+    if (const std::vector<Run> element = runs_of(type.target); element.size() == 1) {
+      Run whole = element.front();
+      whole.offset = offset;
+      whole.count *= count;
+      add_run(runs, whole);
+      return;
+    }
+    for (std::uint64_t i = 0; i < count && may_go_on(runs); ++i) {
+      flatten(type.target, offset + i * step, runs);
+    }
   }
-  const std::uint64_t step = signature.types.at(type.target).size;
-  const std::vector<Run> element = signature.runs(type.target);
-  if (element.size() == 1 && type.size >= step) {
-    Run whole = element.front();
-    whole.offset = offset;
-    whole.count *= type.size / step;
-    add_run(runs, whole);
-    return;
-  }
-  for (std::uint64_t at = 0; step != 0 && at < type.size && runs.size() < max_runs; at += step) {
-    flatten(signature, type.target, offset + at, runs);
-  }
-}
+
+  const std::vector<Type>& types_;
+  std::size_t steps_ = 0;
+};
 
 }  // namespace
 
-std::vector<Run> Signature::runs(TypeId type) const {
-  std::vector<Run> found;
-  flatten(*this, type, 0, found);
-  pad_to(found, types.at(type).size);
-  return found;
-}
+std::vector<Run> Signature::runs(TypeId type) const { return Flattener(types).runs_of(type); }
 
 std::vector<Parameter> Signature::public_parameters() const {
   std::vector<Parameter> list;

@@ -84,7 +84,8 @@ std::string unquote(std::string_view word) {
 
 /// Where the pattern's colon is: the first that is neither part of :: nor within the flags.
 std::size_t pattern_end(std::string_view rule) {
-  for (std::size_t at = rule.starts_with('-') ? none : rule.find(':'); at != none;
+  const bool starts_with_flag = unquote(rule).starts_with('-');
+  for (std::size_t at = starts_with_flag ? none : rule.find(':'); at != none;
        at = rule.find(':', at + 2)) {
     if (rule.substr(at, 2) != "::") {
       return at;
@@ -171,7 +172,13 @@ class WordReader {
         }
       }
     }
-    pins_.add_option(cat(spelling.becomes, value));
+    // Joined to -I or -D, such a value would be read back as another, or take the next word.
+    const bool is_ambiguous =
+        !spelling.becomes.ends_with('=') && (value.empty() || value.starts_with('='));
+    if (is_ambiguous && spelling.becomes != "-I") {
+      throw SettingError(cat(spelling.becomes, " needs a macro's name, but has '", value, "'"));
+    }
+    pins_.add_option(cat(spelling.becomes, is_ambiguous ? "./" : "", value));
   }
 
   std::vector<std::string> words_;
@@ -228,6 +235,9 @@ bool FlagRule::matches(std::string_view kernel) const {
 
 std::vector<FlagRule> parse_flags(std::string_view text, std::string_view origin) {
   try {
+    if (text.find('\0') != none) {
+      throw SettingError("found a zero byte, which no flag can hold");
+    }
     std::vector<FlagRule> rules;
     for (const std::string_view rule : split_unquoted(text, ";")) {
       const std::size_t colon = pattern_end(rule);
@@ -251,7 +261,7 @@ Pins pins_for(const std::vector<FlagRule>& rules, std::string_view kernel) {
 }
 
 std::string quote_flag(const std::string& flag) {
-  if (flag.find_first_of(" \t\r\n;'\"\\") == none) {
+  if (flag.find_first_of(" \t\r\n\f\v;'\"\\") == none) {
     return flag;
   }
   std::string quoted = "'";

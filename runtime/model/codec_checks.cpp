@@ -1,0 +1,145 @@
+#include "model/codec_checks.hpp"
+
+#include <algorithm>
+#include <vector>
+
+#include "hone/error.hpp"
+#include "support/text.hpp"
+
+namespace hone::codec {
+namespace {
+
+/// Of arrays and maps. Our own records need less than half of it.
+constexpr std::size_t max_nesting = 32;
+/// Of structs and arrays within one another; a std::tuple has a level for each element.
+constexpr int max_type_depth = 1024;
+
+enum class Major : std::uint8_t { positive, negative, bytes, text, array, map, tag, simple };
+
+std::string_view take(std::string_view& data, std::uint64_t count) {
+  if (count > data.size()) {
+    refuse("it is cut short");
+  }
+  const std::string_view taken = data.substr(0, count);
+  data.remove_prefix(count);
+  return taken;
+}
+
+/// An item's type, and its value or length.
+std::pair<Major, std::uint64_t> take_head(std::string_view& data) {
+  const auto first = static_cast<unsigned char>(take(data, 1)[0]);
+  const auto major = static_cast<Major>(first >> 5U);
+  const unsigned small = first & 31U;
+  if (small > 27 || major == Major::tag) {
+    refuse("it has a tag, or an item of no stated length");
+  }
+  if (small < 24) {
+    return {major, small};
+  }
+  std::uint64_t number = 0;
+  for (const char byte : take(data, 1U << (small - 24))) {
+    number = number << 8U | static_cast<unsigned char>(byte);
+  }
+  return {major, number};
+}
+
+class TypeChecker {
+ public:
+  explicit TypeChecker(const std::vector<Type>& types) : types_(types), heights_(types.size()) {}
+
+  void check_id(TypeId id) const {
+    if (id >= types_.size()) {
+      refuse("it names a type that it does not have");
+    }
+  }
+
+  /// How many levels the type has. `above` is how many lie around it.
+  int height(TypeId id, int above) {
+    check_id(id);
+    if (above + heights_[id] > max_type_depth) {
+      refuse("a type holds itself, or is nested too deep");
+    }
+    if (heights_[id] == 0) {
+      const Type& type = types_[id];
+      check_id(type.target);
+      int inner = 0;
+      if (type.kind == TypeKind::record) {
+        inner = height(type.target, above + 1);
+        for (const Member& member : type.members) {
+          inner = std::max(inner, height(member.type, above + 1));
+        }
+      }
+      heights_[id] = inner + 1;
+    }
+    return heights_[id];
+  }
+
+ private:
+  const std::vector<Type>& types_;
+  std::vector<int> heights_;  ///< 0 until known
+};
+
+}  // namespace
+
+void refuse(std::string_view problem) { throw Error(cat("malformed record: ", problem)); }
+
+void check_outline(std::string_view data) {
+  std::vector<std::uint64_t> items_left{1};
+  while (!items_left.empty()) {
+    if (items_left.back()-- == 0) {
+      items_left.pop_back();
+      continue;
+    }
+    const auto [major, number] = take_head(data);
+    if (major == Major::bytes || major == Major::text) {
+      take(data, number);
+    } else if (major == Major::array || major == Major::map) {
+      if (items_left.size() > max_nesting || number > data.size()) {
+        refuse("it is nested too deep, or cut short");
+      }
+      items_left.push_back(major == Major::map ? 2 * number : number);
+    }
+  }
+}
+
+// These have no default, so that the compiler points here when an enumerator is added.
+void check(Status status) {
+  switch (status) {
+    case Status::ok:
+    case Status::untimed:
+    case Status::duplicate:
+    case Status::wrong:
+    case Status::compile_failed:
+    case Status::cannot_launch:
+    case Status::crashed:
+    case Status::timed_out:
+      return;
+  }
+  refuse("a trial's status is unknown");
+}
+
+void check(Outcome outcome) {
+  switch (outcome) {
+    case Outcome::tuned:
+    case Outcome::cached:
+    case Outcome::pinned:
+    case Outcome::untuned:
+      return;
+  }
+  refuse("a report's outcome is unknown");
+}
+
+void check(const Signature& signature) {
+  TypeChecker checker(signature.types);
+  checker.check_id(unknown_type);
+  for (TypeId id = 0; id < signature.types.size(); ++id) {
+    checker.height(id, 0);
+  }
+  for (const auto* list : {&signature.parameters, &signature.globals}) {
+    for (const Named& named : *list) {
+      checker.check_id(named.type);
+    }
+  }
+}
+
+}  // namespace hone::codec

@@ -1,0 +1,21 @@
+#pragma once
+
+#include <string_view>
+
+#include "hone/report.hpp"
+#include "model/signature.hpp"
+
+// What decode() refuses beyond what the CBOR reader does. These throw Error.
+namespace hone::codec {
+
+[[noreturn]] void refuse(std::string_view problem);
+
+/// The CBOR reader recurses for each level with no limit, so this must pass first.
+void check_outline(std::string_view data);
+
+/// Values that later serve as indices.
+void check(Status status);
+void check(Outcome outcome);
+void check(const Signature& signature);
+
+}  // namespace hone::codec

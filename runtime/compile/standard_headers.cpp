@@ -144,10 +144,17 @@ std::string wrap_cuda_macros(std::string_view name, std::string_view macros) {
   return cat(before, "#include <cuda/std/./", name, ">\n", after);
 }
 
-/// Of Thrust or CUB, whose version a source may test.
-std::string library_stub(std::string_view library, std::string_view version) {
-  return cat("#if __has_include(<", library, version, ">)\n#include <", library, version,
-             ">\n#endif\nnamespace ", library, " {}\n");
+/// Those of Thrust and CUB keep the namespace, and the version, which a source may test.
+std::string host_header(std::string_view name, const std::vector<std::string>& include_dirs) {
+  const std::string_view library = name.substr(0, name.find('/'));
+  if (library != "thrust" && library != "cub") {
+    return "";
+  }
+  const std::string version = cat(library, library == "cub" ? "/version.cuh" : "/version.h");
+  const bool has_version = std::ranges::any_of(include_dirs, [&](const std::string& directory) {
+    return is_file(cat(directory, '/', version));
+  });
+  return cat(has_version ? cat("#include <", version, ">\n") : "", "namespace ", library, " {}\n");
 }
 
 constexpr std::string_view assert_header = R"(#undef assert
@@ -195,7 +202,7 @@ class Supplier {
   }
 
   StandardHeaders run(const std::vector<std::string>& include_dirs) && {
-    add_host_headers();
+    add_host_headers(include_dirs);
     for (const standard::CHeader& header : standard::c_headers()) {
       add_c_header(header);
     }
@@ -295,15 +302,13 @@ class Supplier {
     add_header("cub/cub.cuh", cub);
   }
 
-  void add_host_headers() {
+  void add_host_headers(const std::vector<std::string>& include_dirs) {
     for (const std::string_view name : names_in(standard::empty_headers)) {
       add_header(name, "");
     }
     for (const std::string& name : said_.headers) {
       if (standard::is_host_header(name)) {
-        add_header(name, name.starts_with("thrust/") ? library_stub("thrust", "/version.h")
-                         : name.starts_with("cub/")  ? library_stub("cub", "/version.cuh")
-                                                     : "");
+        add_header(name, host_header(name, include_dirs));
       }
     }
   }

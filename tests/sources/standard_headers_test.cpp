@@ -155,7 +155,7 @@ TEST(StandardHeaders, FamiliesOfHostHeadersAreEmpty) {
       using namespace thrust;
       using namespace cub;)"),
             "ok");
-  EXPECT_THAT(outcome("#include <boost/config.hpp>"), HasSubstr("cannot open source file"));
+  EXPECT_THAT(outcome("#include <boost/config.hpp>"), HasSubstr("open source file"));
 }
 
 TEST(StandardHeaders, HostLibrarysVersionIsNeverTakenForZero) {

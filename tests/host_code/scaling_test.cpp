@@ -26,6 +26,7 @@ struct Shape {
 constexpr std::array shapes{
     Shape{"Functions", "", "int f@(int n) { return n + __GNUC__; }\n", ""},
     Shape{"OneLine", "", "int v@ = pow(1, 2.0); ", ""},
+    Shape{"ShortLines", "", "T v;\n", ""},
     Shape{"UnclosedTemplates", "", "template <class T@\n", ""},
     Shape{"TestsOfIncludes", "#if ", "__has_include(<a.h>) || ", "0\n#endif"},
     Shape{"MacrosThatNameHeaders", "#include H0\n", "#define H@ <sys/a@.h>\n", ""},

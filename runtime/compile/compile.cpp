@@ -1,6 +1,7 @@
 #include "compile/compile.hpp"
 
 #include <algorithm>
+#include <set>
 
 #include "compile/analysis.hpp"
 #include "compile/cubin.hpp"
@@ -28,20 +29,19 @@ class NameError : public CompileError {
 /// Those that the module holds, and the templates, which only the text shows.
 std::vector<std::string> kernels_of(const Source& source, const ptx::Module& module) {
   std::vector<std::string> kernels;
-  std::vector<std::string> bare_names;
+  std::set<std::string> bare_names;
   for (const ptx::Function& function : module.functions) {
     if (function.is_kernel) {
       const std::string name = source_name(function.name);
       const std::string scoped = name.substr(0, name.find_first_of("(<"));
       kernels.push_back(name);
-      bare_names.push_back(scoped.substr(scoped.find_last_of(": ") + 1));
+      bare_names.insert(scoped.substr(scoped.find_last_of(": ") + 1));
     }
   }
   for (const SourceFile& file : source.files) {
     for (const std::string& name : declared_kernels(file.text)) {
-      if (std::ranges::find(bare_names, name) == bare_names.end()) {
+      if (bare_names.insert(name).second) {
         kernels.push_back(name + "<...>");
-        bare_names.push_back(name);
       }
     }
   }

@@ -19,7 +19,7 @@ struct Spelling {
   std::string_view becomes;  // empty to drop it
 };
 
-constexpr std::array<Spelling, 12> valued_options{{
+constexpr std::array<Spelling, 22> valued_options{{
     {"D", "define-macro", "-D"},
     {"U", "undefine-macro", "-U"},
     {"I", "include-path", "-I"},
@@ -32,17 +32,28 @@ constexpr std::array<Spelling, 12> valued_options{{
     {"gencode", "generate-code", ""},
     {"Xcompiler", "compiler-options", ""},
     {"ccbin", "compiler-bindir", ""},
+    {"o", "output-file", ""},
+    {"x", "x", ""},
+    {"l", "library", ""},
+    {"L", "library-path", ""},
+    {"Xlinker", "linker-options", ""},
+    {"Xcudafe", "Xcudafe", ""},
+    {"cudart", "cudart", ""},
+    {"default-stream", "default-stream", ""},
+    {"Werror", "Werror", ""},
+    {"t", "threads", ""},
 }};
 
-constexpr std::array<std::string_view, 9> dropped_switches{"O0",
-                                                           "O1",
-                                                           "O2",
-                                                           "O3",
-                                                           "g",
-                                                           "c",
-                                                           "expt-relaxed-constexpr",
-                                                           "expt-extended-lambda",
-                                                           "extended-lambda"};
+/// Whether it is for the host's code or the link, or has no counterpart that NVRTC needs.
+bool is_dropped_switch(std::string_view word, std::string_view body) {
+  constexpr std::string_view names =
+      " O0 O1 O2 O3 g c m64 shared compile expt-relaxed-constexpr expt-extended-lambda"
+      " extended-lambda Wno-deprecated-gpu-targets forward-unknown-to-host-compiler ";
+  const bool names_library =
+      word.starts_with("-L") ||
+      (word.starts_with("-l") && body != "lineinfo" && body != "lto" && !contains(body, "="));
+  return names_library || (!contains(body, " ") && contains(names, cat(' ', body, ' ')));
+}
 
 /// Splits at unquoted separators, and keeps the quotes.
 std::vector<std::string_view> split_unquoted(std::string_view text, std::string_view separators) {
@@ -153,7 +164,7 @@ class WordReader {
       add_valued(*spelling, value());
     } else if (spelling != valued_options.end()) {
       pins_.dropped.push_back(cat('-', name, '=', value()));
-    } else if (std::ranges::find(dropped_switches, body) != dropped_switches.end()) {
+    } else if (is_dropped_switch(word, body)) {
       pins_.dropped.push_back(word);
     } else {
       pins_.add_option(word);

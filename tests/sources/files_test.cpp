@@ -3,6 +3,7 @@
 #include "../compile/fixture.hpp"
 #include "common/environment.hpp"
 #include "compile/invocation.hpp"
+#include "toolkit.hpp"
 
 // The first line of each file in files/ states the outcome that is tested here, or in
 // launch_test.cpp.
@@ -28,6 +29,7 @@ TEST(SourceFiles, CHeadersGivePrintfAndAssert) {
 }
 
 TEST(SourceFiles, ToolkitHeadersNeedNoIncludePath) {
+  SKIP_WITHOUT_TOOLKIT_HEADERS();
   EXPECT_THAT(ptx_of("coop_groups", "tile_sum"), HasSubstr("redux.sync"));
   EXPECT_THAT(ptx_of("half_bf16", "to_bf16"), HasSubstr("bf16"));
 }
@@ -88,6 +90,7 @@ TEST(SourceFiles, OverloadsAreListedAndACastPicksOne) {
 }
 
 TEST(SourceFiles, DefineDoesNotRewriteCub) {
+  SKIP_WITHOUT_TOOLKIT_HEADERS();
   EXPECT_THAT(ptx_of("param_macro_clash", "prefix_blocks", {"-DBLOCK_THREADS=128"}),
               HasSubstr("shfl.sync"));
 }

@@ -48,6 +48,17 @@ TEST(Pins, HostOptionsOfNvccAreDropped) {
   EXPECT_EQ(read.dropped.size(), 3);
 }
 
+TEST(Pins, OptionsOfTheLinkAreDropped) {
+  const Pins read =
+      pins("-m64 -o app -lm -l cublas -L/opt/lib -cudart shared -x cu -DN=1 -lineinfo");
+  EXPECT_THAT(read.options, ElementsAre("-DN=1", "-lineinfo"));
+  EXPECT_EQ(read.dropped.size(), 7);
+}
+
+TEST(Pins, AMisspeltAxisIsNoLibrary) {
+  EXPECT_THAT(pins("-launch-bound=256,2").options, ElementsAre("-launch-bound=256,2"));
+}
+
 TEST(Pins, LaterRulesWin) {
   const std::string text = "-ftz=true -DN=1; wave*: -ftz=false -DN=2; nbody: -block=64";
   EXPECT_THAT(pins(text, "wave3d").axes, ElementsAre(Pair("ftz", "false")));

@@ -39,7 +39,7 @@ std::vector<std::string> kernels_of(const Source& source, const ptx::Module& mod
     }
   }
   for (const SourceFile& file : source.files) {
-    for (const std::string& name : declared_kernels(file.text)) {
+    for (const std::string& name : declared_kernels(file.text, Kernels::templates)) {
       if (bare_names.insert(name).second) {
         kernels.push_back(name + "<...>");
       }
@@ -179,10 +179,21 @@ Signature describe(const cuda::Nvrtc& nvrtc, const Source& source, const Recipe&
                    const std::string& arch) {
   const std::string target = choose_target(nvrtc.toolchain, arch);
   Recipe debug = recipe;
+  const bool is_debug =
+      std::erase_if(debug.options, [](const std::string& option) {
+        return option == "-G" || option == "--device-debug" || option == "-device-debug";
+      }) != 0;
   std::erase_if(debug.options, [](const std::string& option) {
-    return option == "-G" || option == "--device-debug" || contains(option, "-dopt") ||
-           contains(option, "lineinfo") || contains(option, "line-info");
+    return !option.starts_with("-D") &&
+           (contains(option, "-dopt") || contains(option, "lineinfo") ||
+            contains(option, "line-info"));
   });
+  // The source must read as it does for the variants.
+  if (!is_debug && std::ranges::none_of(debug.options, [](const std::string& option) {
+        return option.starts_with("-D__CUDACC_DEBUG__");
+      })) {
+    debug.options.emplace_back(hide_debug_macro);
+  }
   debug.options.emplace_back("-G");
   return with_either_compiler(
       nvrtc, source, recipe, [&](const Source& given, const std::string& refusal) {

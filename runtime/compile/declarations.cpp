@@ -1,7 +1,6 @@
 #include "compile/declarations.hpp"
 
 #include <algorithm>
-#include <unordered_map>
 
 #include "support/text.hpp"
 
@@ -9,7 +8,6 @@ namespace hone {
 namespace {
 
 using Kind = Declaration::Kind;
-using Users = std::unordered_map<std::string_view, std::vector<std::string_view>>;
 
 bool is_any(std::string_view word, std::initializer_list<std::string_view> words) {
   return std::ranges::find(words, word) != words.end();
@@ -31,19 +29,6 @@ bool looks_like_macro(std::string_view word) {
          std::ranges::none_of(word, [](char c) { return c >= 'a' && c <= 'z'; });
 }
 
-Words with_users(Words words, const Users& users) {
-  std::vector<std::string_view> pending(words.begin(), words.end());
-  while (!pending.empty()) {
-    const auto found = users.find(pending.back());
-    pending.pop_back();
-    if (found != users.end()) {
-      std::ranges::copy_if(found->second, std::back_inserter(pending),
-                           [&](std::string_view user) { return words.insert(user).second; });
-    }
-  }
-  return words;
-}
-
 /// What the tokens of a declaration have shown so far. Places are indices of tokens.
 struct Progress {
   Declaration found;
@@ -55,7 +40,6 @@ struct Progress {
   bool has_initializers = false;
   bool has_value = false;
   bool is_named = false;
-  bool is_enum = false;
   bool is_typedef = false;
 };
 
@@ -83,6 +67,9 @@ class Scanner {
         ++at;
       } else if (is_any(text(at), {"public", "private", "protected"}) && text(at + 1) == ":") {
         at += 2;
+      } else if (text(at) == "_Pragma" && text(at + 1) == "(" &&
+                 names_lasting_pragma(text(at + 2))) {
+        at = after(at + 1);
       } else if (const std::size_t brace = opening_of_scope(at, end); brace != 0) {
         scan(brace + 1, code_[brace].last, owner);
         at = after(brace);
@@ -123,8 +110,23 @@ class Scanner {
       // A __device__ lambda in a host function does not make that device code.
       const bool is_head = found.body == 0 || code_[at].at < found.body;
       found.is_device = found.is_device || (is_head && macros_.device.contains(text(at)));
+      found.has_pragma = found.has_pragma || macros_.pragmas.contains(text(at));
     }
-    declarations_.push_back(found);
+    if (found.kind != Kind::function) {
+      add_other_names(found, first, next);
+    }
+    declarations_.push_back(std::move(found));
+  }
+
+  void add_other_names(Declaration& found, std::size_t first, std::size_t next) const {
+    // An enumeration's braces and a macro's parentheses hold names; other brackets hold values.
+    const bool enters = found.kind == Kind::macro || (found.is_enum && found.kind != Kind::type);
+    for (std::size_t at = first + 1; at < next; at = enters ? at + 1 : after(at)) {
+      if (is_name(text(at)) && is_any(text(at - 1), {",", "{", "("}) &&
+          is_any(text(at + 1), {"=", ",", ";", "[", "{", "}", "(", ")"})) {
+        found.other_names.push_back(text(at));
+      }
+    }
   }
 
   /// Those of `struct A {...} a, b;`, which can then go while the type stays.
@@ -204,11 +206,13 @@ class Scanner {
       found.is_empty = text(at + 1) == "}";
       return true;
     }
-    if (progress.has_class_key && !progress.is_enum && progress.members == 0) {
+    if (progress.has_class_key && !found.is_enum && progress.members == 0) {
       const bool can_declare = found.kind != Kind::alias && !found.name.empty();
       found.body = can_declare ? code_[progress.bases != 0 ? progress.bases : at].at : 0;
       progress.is_typedef = found.kind == Kind::alias;
       found.kind = Kind::type;
+      found.has_bases = progress.bases != 0;
+      found.other_names.push_back(found.name);  // a declarator may follow, and take its place
       progress.members = at;
       progress.is_named = false;
       progress.angles = 0;
@@ -233,6 +237,7 @@ class Scanner {
     found.qualifier = found.is_qualified ? found.name : "";
     found.name = text(at);
     found.name_line = code_[at].line;
+    found.has_arguments = text(at + 1) == "<";
   }
 
   void read_word(std::size_t at, Progress& progress) const {
@@ -248,7 +253,7 @@ class Scanner {
     found.is_static = found.is_static || word == "static";
     found.is_friend = found.is_friend || word == "friend";
     found.is_using = found.is_using || word == "using";
-    progress.is_enum = progress.is_enum || word == "enum";
+    found.is_enum = found.is_enum || word == "enum";
     if (is_any(word, {"typedef", "using", "namespace"})) {
       found.kind = Kind::alias;
     } else if (word == "static_assert") {
@@ -308,29 +313,9 @@ class Scanner {
 
 }  // namespace
 
-MacroKinds classify_macros(const std::vector<std::string_view>& definitions) {
-  MacroKinds kinds;
-  Users users;
-  for (const std::string_view definition : definitions) {
-    const auto words = words_of(definition);
-    if (words.empty()) {
-      continue;
-    }
-    kinds.all.insert(words[0]);
-    if (definition.find_first_of(";{}") != std::string_view::npos) {
-      kinds.statements.insert(words[0]);
-    }
-    for (std::size_t i = 1; i < words.size(); ++i) {
-      users[words[i]].push_back(words[0]);
-    }
-  }
-  kinds.device =
-      with_users({"__device__", "__global__", "__constant__", "__shared__", "__managed__"}, users);
-  kinds.statements = with_users(std::move(kinds.statements), users);
-  kinds.types = with_users({"struct", "class", "union", "enum", "namespace", "typedef", "using",
-                            "constexpr", "static_assert"},
-                           users);
-  return kinds;
+bool names_lasting_pragma(std::string_view text) {
+  return contains(text, "pack(") || contains(text, "pack (") || contains(text, "push_macro") ||
+         contains(text, "pop_macro");
 }
 
 std::vector<Declaration> scan_declarations(const std::vector<Token>& code,

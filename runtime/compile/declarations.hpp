@@ -3,24 +3,12 @@
 #include <cstdint>
 #include <optional>
 #include <string_view>
-#include <unordered_set>
 #include <vector>
 
+#include "compile/macro_kinds.hpp"
 #include "compile/tokens.hpp"
 
 namespace hone {
-
-using Words = std::unordered_set<std::string_view>;
-
-/// The macros that may expand to each of these, directly or through others.
-struct MacroKinds {
-  Words device;      ///< an annotation such as __device__; holds the annotations themselves too
-  Words statements;  ///< whole declarations
-  Words types;       ///< a type, a constexpr or an assertion
-  Words all;
-};
-
-[[nodiscard]] MacroKinds classify_macros(const std::vector<std::string_view>& definitions);
 
 /// One at namespace or class scope. Places are offsets in the file.
 struct Declaration {
@@ -29,6 +17,8 @@ struct Declaration {
   Kind kind = Kind::variable;
   std::string_view name;
   std::string_view qualifier;  ///< the A of A<T>::name
+  /// Enumerators, further declarators and the like. It may hold words that it does not declare.
+  std::vector<std::string_view> other_names;
   std::size_t begin = 0;
   std::size_t specifiers = 0;  ///< where an annotation can go
   std::size_t body = 0;        ///< a semicolon here leaves a mere declaration; 0 if there is none
@@ -50,7 +40,14 @@ struct Declaration {
   bool is_defaulted = false;  ///< or deleted
   bool is_empty = false;      ///< its body is {}
   bool is_specialization = false;
+  bool has_arguments = false;  ///< template arguments follow its name
+  bool has_bases = false;
+  bool has_pragma = false;
+  bool is_enum = false;
 };
+
+/// Whether the text may hold a pragma that changes the meaning of what follows, as `pack` does.
+[[nodiscard]] bool names_lasting_pragma(std::string_view text);
 
 /// In the order of the text, a class before its members. Takes linear time.
 [[nodiscard]] std::vector<Declaration> scan_declarations(const std::vector<Token>& code,

@@ -42,8 +42,9 @@ class Memory {
 std::string key_of(const Source& source, const Recipe& recipe) {
   Hasher hasher;
   for (const std::string& option : recipe.options) {
-    if (option.starts_with("-D") || option.starts_with("-U") || contains(option, "-std") ||
-        contains(option, "-macro") || contains(option, "-default")) {
+    if (option.starts_with("-D") || (option.starts_with("-U") && option != hide_debug_macro) ||
+        contains(option, "-std") || contains(option, "-macro") || contains(option, "-default") ||
+        is_nvcc_switch(option)) {
       hasher.add(option);
     }
   }
@@ -65,7 +66,7 @@ bool knows_nvrtc(const Source& source) {
 
 DeviceCode compile_device_code(const cuda::Nvrtc& nvrtc, const Source& source, const Recipe& recipe,
                                const std::string& target) {
-  static Memory memory;
+  static Memory& memory = *new Memory;  // a compile may outlast the destructors at exit
   const auto compile_texts = [&](const Texts& texts) {
     Source reduced = source;
     for (std::size_t i = 0; i < texts.size(); ++i) {
@@ -87,13 +88,6 @@ DeviceCode compile_device_code(const cuda::Nvrtc& nvrtc, const Source& source, c
   if (code.compiled.ok || !contains(code.compiled.log, " detected in the compilation")) {
     return code;
   }
-  // A source written for both compilers may keep from NVRTC what is within #ifdef __NVCC__.
-  if (as_for_nvcc && knows_nvrtc(source)) {
-    if (Compiled plain = invoke_nvrtc(nvrtc, source, recipe, target); plain.ok) {
-      memory.keep(key, texts_of(source));
-      return {std::move(plain)};
-    }
-  }
   HostCode host_code(whole, recipe.options);
   Texts texts = host_code.texts();
   bool has_changed = texts != texts_of(whole) || host_code.learn(code.compiled.log);
@@ -105,6 +99,14 @@ DeviceCode compile_device_code(const cuda::Nvrtc& nvrtc, const Source& source, c
       return code;
     }
     has_changed = host_code.learn(code.compiled.log);
+  }
+  // A source written for both compilers may keep from NVRTC what is within #ifdef __NVCC__. This
+  // comes last, since it is no longer what nvcc would see.
+  if (as_for_nvcc && knows_nvrtc(source)) {
+    if (Compiled plain = invoke_nvrtc(nvrtc, source, recipe, target); plain.ok) {
+      memory.keep(key, texts_of(source));
+      return {std::move(plain)};
+    }
   }
   code.compiled.log = host_code.explain(code.compiled.log);
   return code;

@@ -2,10 +2,14 @@
 
 #include <optional>
 #include <string>
+#include <string_view>
 
 #include "compile/invocation.hpp"
 
 namespace hone {
+
+/// For a compile that has -G only to learn the types.
+inline constexpr std::string_view hide_debug_macro = "-U__CUDACC_DEBUG__";
 
 struct DeviceCode {
   Compiled compiled;

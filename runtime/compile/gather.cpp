@@ -1,11 +1,13 @@
 #include "compile/gather.hpp"
 
 #include <algorithm>
-#include <array>
 #include <filesystem>
+#include <iterator>
 #include <optional>
 #include <set>
 
+#include "compile/has_include.hpp"
+#include "compile/known_headers.hpp"
 #include "compile/lexing.hpp"
 #include "hone/error.hpp"
 #include "support/files.hpp"
@@ -18,75 +20,47 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr std::string_view pre_include = "--pre-include=";
-constexpr std::string_view has_include = "__has_include";
-constexpr std::size_t none = std::string_view::npos;
+constexpr std::string_view system_include = "--system-include=";
+constexpr std::size_t max_path = 256;
 
-/// A "name" or <name>, with its delimiters, at the start of `text`; or nothing.
-std::string_view header_token(std::string_view text) {
-  if (!text.starts_with('"') && !text.starts_with('<')) {
-    return {};
-  }
-  const std::size_t close = text.substr(0, 4096).find(text[0] == '"' ? '"' : '>', 1);
-  return close == none ? std::string_view() : text.substr(0, close + 1);
+/// Whether a macro that stringizes its argument could make a header's name of it.
+bool is_bare_path(std::string_view text) {
+  return text.size() < max_path && !text.empty() && std::ranges::all_of(text, [](char c) {
+           return is_word_character(c) || contains("./-+", std::string_view(&c, 1));
+         });
 }
 
-/// CUDA's own headers are many, and change only with the compiler, so NVRTC reads them itself. A
-/// conda environment or /usr/include holds the user's beside them.
-bool is_cudas_own(const fs::path& directory, std::string_view name) {
-  constexpr std::array prefixes{"cuda.h",
-                                "cuda/",
-                                "cuda_awbarrier",
-                                "cuda_bf",
-                                "cuda_device",
-                                "cuda_fp",
-                                "cuda_pipeline",
-                                "cuda_runtime",
-                                "cuda_stdint",
-                                "cub/",
-                                "thrust/",
-                                "nv/",
-                                "crt/",
-                                "cooperative_groups",
-                                "cublas",
-                                "cuComplex",
-                                "cufft",
-                                "curand",
-                                "mma.h",
-                                "math_constants.h",
-                                "builtin_types.h",
-                                "device_",
-                                "driver_",
-                                "vector_",
-                                "texture_",
-                                "surface_",
-                                "sm_"};
-  return std::ranges::any_of(prefixes,
-                             [&](const char* prefix) { return name.starts_with(prefix); }) &&
-         is_file(directory / "cuda_runtime_api.h");
-}
+/// Where a file lies.
+struct Home {
+  fs::path directory;
+  /// The include directory, from 1, at which its #include_next starts. 0 for the main file.
+  std::size_t next = 0;
+};
+
+/// A header's file, or the key of one in memory.
+struct Found {
+  fs::path path;
+  bool is_given = false;
+  std::size_t next = 0;
+};
 
 class Gatherer {
  public:
   Gatherer(const SourceOrigin& origin, const std::vector<std::string>& options) : origin_(origin) {
+    add_directories(options);
     for (const std::string& option : options) {
-      if (option.starts_with("-I")) {
-        const fs::path directory = option.substr(2);
-        directories_.push_back(directory);
-        if (is_file(directory / "cuda_runtime_api.h")) {
-          source_.toolkit_dirs.push_back(directory);
-        }
-      } else if (option.starts_with("-D")) {
+      if (option.starts_with("-D")) {
         note_macro(option.substr(std::min(option.find('='), option.size())));
       }
     }
-    add(origin.path, origin.text, origin.is_file ? fs::path(origin.path).parent_path() : ".");
+    add(origin.path, origin.text, {origin.is_file ? fs::path(origin.path).parent_path() : "."});
     if (origin.is_file) {
       known_.emplace(identity(origin.path), 0);
     }
     for (const std::string& option : options) {
       if (option.starts_with(pre_include)) {
         const std::string name = option.substr(pre_include.size());
-        prologue_ += cat("#include \"", resolve(cat('"', name, '"'), ".").value_or(name), "\"\n");
+        prologue_ += cat("#include \"", resolve(cat('"', name, '"'), {"."}).value_or(name), "\"\n");
       }
     }
   }
@@ -95,6 +69,10 @@ class Gatherer {
     for (std::size_t next = 0; next < source_.files.size();) {
       rewrite(next++);
       if (next == source_.files.size()) {
+        resolve_macros();
+      }
+      if (next == source_.files.size()) {
+        answer_tests();
         resolve_macros();
       }
     }
@@ -120,65 +98,114 @@ class Gatherer {
     return real.empty() ? path : real;
   }
 
-  void add(const std::string& path, std::string_view bytes, fs::path directory) {
+  /// Those of -isystem come after all of -I, even where -I names one too.
+  void add_directories(const std::vector<std::string>& options) {
+    std::vector<std::string> system;
+    for (const std::string& option : options) {
+      if (option.starts_with("-I")) {
+        directories_.push_back(option.substr(2));
+      } else if (option.starts_with(system_include)) {
+        system.push_back(option.substr(system_include.size()));
+      }
+    }
+    for (const std::string& directory : system) {
+      std::erase_if(directories_, [real = identity(directory)](const std::string& other) {
+        return identity(other) == real;
+      });
+    }
+    directories_.insert(directories_.end(), system.begin(), system.end());
+    std::ranges::copy_if(directories_, std::back_inserter(source_.toolkit_dirs), holds_toolkit);
+  }
+
+  void add(const std::string& path, std::string_view bytes, Home home) {
     bytes_ += bytes.size();
     if (bytes_ > max_source_bytes) {
       throw CompileError(cat(origin_.path, " is too large: with its headers it holds more than ",
                              byte_count(max_source_bytes), ". Move the kernel to a smaller file"));
     }
     source_.files.push_back({path, normalize_text(bytes, path)});
-    homes_.push_back(std::move(directory));
+    homes_.push_back(std::move(home));
   }
 
   /// The name under which NVRTC will find the header, if it is the user's.
-  std::optional<std::string> resolve(std::string_view token, const fs::path& home) {
-    const auto [entry, is_new] = resolved_.try_emplace(cat(token, home.native()));
-    if (is_new) {
-      entry->second = search(token, home);
+  std::optional<std::string> resolve(std::string_view token, const Home& home,
+                                     bool is_next = false) {
+    const auto [entry, is_new] =
+        resolved_.try_emplace(cat(is_next ? home.next : 0, token, home.directory.native()));
+    if (const auto found = is_new ? search(token, home, is_next) : std::nullopt) {
+      entry->second = header_name(read(*found));
     }
     return entry->second;
   }
 
-  std::optional<std::string> search(std::string_view token, const fs::path& home) {
+  [[nodiscard]] std::optional<Found> search(std::string_view token, const Home& home,
+                                            bool is_next) const {
     const std::string name(token.substr(1, token.size() - 2));
-    for (const std::string& key : {(home / name).lexically_normal().string(), name}) {
-      if (const auto given = origin_.headers.find(key); given != origin_.headers.end()) {
-        const auto [entry, is_new] = known_.emplace("given:" + key, source_.files.size());
-        if (is_new) {
-          add(key, given->second, fs::path(key).parent_path());
-        }
-        return header_name(entry->second);
+    // In the main file, #include_next is #include.
+    const std::size_t first = is_next ? home.next : 0;
+    for (const std::string& key : {(home.directory / name).lexically_normal().string(), name}) {
+      if (first == 0 && origin_.headers.contains(key)) {
+        return Found{key, true, 1};
       }
     }
-    std::vector<fs::path> places(directories_.begin(), directories_.end());
-    if (token.starts_with('"')) {
-      places.insert(places.begin(), home);
+    if (name.starts_with('/') || (first == 0 && token.starts_with('"'))) {
+      if (const fs::path path = home.directory / name; is_file(path)) {
+        return is_cudas_own(home.directory, name) ? std::nullopt
+                                                  : std::optional(Found{path, false, 1});
+      }
     }
-    for (const fs::path& place : places) {
-      if (const fs::path path = place / name; is_file(path)) {
-        if (is_cudas_own(place, name)) {
-          return std::nullopt;
-        }
-        const auto [entry, is_new] = known_.emplace(identity(path), source_.files.size());
-        if (is_new) {
-          const auto bytes = read_file(path);
-          if (!bytes) {
-            throw CompileError(cat("cannot read ", path.string(), ": ", system_error_text()));
-          }
-          add(path.lexically_normal(), *bytes, path.parent_path());
-        }
-        return header_name(entry->second);
+    for (std::size_t i = std::max<std::size_t>(first, 1); i <= directories_.size(); ++i) {
+      if (const fs::path path = fs::path(directories_[i - 1]) / name; is_file(path)) {
+        return is_cudas_own(directories_[i - 1], name) ? std::nullopt
+                                                       : std::optional(Found{path, false, i + 1});
       }
     }
     return std::nullopt;
   }
 
+  /// Returns the file's index.
+  std::size_t read(const Found& found) {
+    const auto& [path, is_given, next] = found;
+    const auto [entry, is_new] =
+        known_.emplace(is_given ? "given:" + path.native() : identity(path), source_.files.size());
+    if (is_new) {
+      const auto bytes = is_given ? origin_.headers.at(path) : read_file(path);
+      if (!bytes) {
+        throw CompileError(cat("cannot read ", path.string(), ": ", system_error_text()));
+      }
+      add(is_given ? path : path.lexically_normal(), *bytes, {path.parent_path(), next});
+    }
+    return entry->second;
+  }
+
   /// `#include MACRO` cannot be followed, so any header that a macro spells out may be needed.
   void note_macro(std::string_view body) {
     const std::size_t start = body.find_first_of("\"<");
-    if (const auto token = header_token(body.substr(std::min(start, body.size())));
-        !token.empty() && macros_.emplace(token).second) {
+    note_header(header_token(body.substr(std::min(start, body.size()))));
+    note_bare_paths(body);
+  }
+
+  /// Such as the cfg.h of QUOTE(cfg.h).
+  void note_bare_paths(std::string_view text) {
+    for (std::size_t at = 0; at < text.size();) {
+      const std::size_t end = std::min(text.find_first_of(" \t(),=", at), text.size());
+      const std::string_view piece = text.substr(at, end - at);
+      if (contains(piece, ".") && is_bare_path(piece) && !parse_real(piece)) {
+        note_header(cat('"', piece, '"'));
+      }
+      at = end + 1;
+    }
+  }
+
+  void note_header(std::string_view token) {
+    if (!token.empty() && macros_.emplace(token).second) {
       new_macros_.emplace(token);
+    }
+  }
+
+  void note_computing(const Home& home) {
+    if (std::ranges::find(computing_homes_, home.directory) == computing_homes_.end()) {
+      computing_homes_.push_back(home.directory);
     }
   }
 
@@ -188,7 +215,7 @@ class Gatherer {
     for (const std::string& token : has_new_homes ? macros_ : new_macros_) {
       for (std::size_t home = new_macros_.contains(token) ? 0 : tried_homes_;
            home < computing_homes_.size(); ++home) {
-        if (const auto name = resolve(token, computing_homes_[home])) {
+        if (const auto name = resolve(token, {computing_homes_[home]})) {
           meanings_[token.substr(1, token.size() - 2)].insert(*name);
         }
       }
@@ -211,62 +238,71 @@ class Gatherer {
     }
   }
 
-  /// The header names on a line: after #include, or inside each __has_include.
-  std::vector<std::string_view> tokens_on(std::string_view line, const fs::path& home) {
-    std::vector<std::string_view> tokens;
-    if (const auto rest = directive(line, "include")) {
-      tokens.push_back(header_token(*rest));
-      if (tokens.back().empty() &&
-          std::ranges::find(computing_homes_, home) == computing_homes_.end()) {
-        computing_homes_.push_back(home);
-      }
-    } else if (const auto body = directive(line, "define")) {
-      note_macro(*body);
-    } else if (directive(line, "if") || directive(line, "elif")) {
-      for (std::size_t at = line.find(has_include); at != none;
-           at = line.find(has_include, at + 1)) {
-        const std::size_t start = line.find_first_not_of(" \t(", at + has_include.size());
-        tokens.push_back(header_token(line.substr(std::min(start, line.size()))));
-      }
-    }
-    std::erase(tokens, "");
-    return tokens;
-  }
-
   void rewrite(std::size_t index) {
-    const std::string text = source_.files[index].text;
-    const fs::path home = homes_[index];
+    std::string text = source_.files[index].text;
+    const Home home = homes_[index];
     const std::string clean = blank_comments(text);
+    const auto place = [&](const char* at) { return static_cast<std::size_t>(at - clean.data()); };
     std::string rewritten;
     std::size_t copied = 0;
     for (const std::string_view line : split(clean, '\n')) {
-      const bool is_test = !directive(line, "include");
-      for (const std::string_view token : tokens_on(line, home)) {
-        const auto at = static_cast<std::size_t>(token.data() - clean.data());
-        if (const auto name = at >= copied ? resolve(token, home) : std::nullopt) {
-          // The __has_include of NVRTC 12.1 sees no header in memory, so it is answered here.
-          const std::size_t start = is_test ? clean.rfind(has_include, at) : at;
-          rewritten += text.substr(copied, start - copied);
-          rewritten += is_test ? "(1" : cat('"', *name, '"');
-          copied = at + token.size();
-        }
+      if (const auto body = directive(line, "define")) {
+        note_macro(*body);
+        tests_.note_macro(*body);
+      }
+      const auto next = directive(line, "include_next");
+      const auto rest = next ? next : directive(line, "include");
+      if (!rest) {
+        continue;
+      }
+      const std::string_view token = header_token(*rest);
+      if (token.empty()) {
+        note_computing(home);
+        note_bare_paths(*rest);
+        continue;
+      }
+      // Past the user's directories lie only the compiler's, which #include reaches as well.
+      if (constexpr std::string_view suffix = "_next"; next) {
+        text.replace(place(line.data()) + line.find(suffix), suffix.size(), suffix.size(), ' ');
+      }
+      if (const auto name = resolve(token, home, next.has_value())) {
+        rewritten += cat(text.substr(copied, place(token.data()) - copied), '"', *name, '"');
+        copied = place(token.data()) + token.size();
       }
     }
     source_.files[index].text = rewritten + text.substr(copied);
+  }
+
+  /// This comes after the includes, since any header may define a macro that tests for another.
+  void answer_tests() {
+    for (; answered_ < source_.files.size(); ++answered_) {
+      const Home& home = homes_[answered_];
+      std::string& text = source_.files[answered_].text;
+      auto [answered, has_computed] =
+          tests_.answer(text, [&](std::string_view token, bool is_next) {
+            return search(token, home, is_next).has_value();
+          });
+      text = std::move(answered);
+      if (has_computed) {
+        note_computing(home);
+      }
+    }
   }
 
   const SourceOrigin& origin_;
   std::vector<std::string> directories_;
   std::string prologue_;
   Source source_;
-  std::vector<fs::path> homes_;
+  std::vector<Home> homes_;
+  HasInclude tests_;
+  std::size_t answered_ = 0;  ///< how many files answer_tests() has been through
   std::map<std::string, std::size_t> known_;
   std::map<std::string, std::optional<std::string>> resolved_;  ///< by token and home
   std::size_t bytes_ = 0;
   std::set<std::string> macros_;
   std::set<std::string> new_macros_;  ///< those that resolve_macros() has yet to try
   std::size_t tried_homes_ = 0;
-  std::vector<fs::path> computing_homes_;  ///< of the files with an `#include MACRO`
+  std::vector<fs::path> computing_homes_;  ///< of the files where a macro names a header
   std::map<std::string, std::set<std::string>> meanings_;
 };
 
@@ -277,7 +313,8 @@ Source gather_source(const SourceOrigin& origin, const std::vector<std::string>&
 }
 
 bool is_gathered_option(const std::string& option) {
-  return option.starts_with("-I") || option.starts_with(pre_include);
+  return option.starts_with("-I") || option.starts_with(pre_include) ||
+         option.starts_with(system_include);
 }
 
 }  // namespace hone

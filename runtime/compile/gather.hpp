@@ -19,8 +19,8 @@ struct SourceOrigin {
 };
 
 /// Reads every header of the user's that the text may include, whatever the #if lines say. Of
-/// `options` it heeds -I, -include and -D. Headers that it does not find are left to NVRTC.
-/// Throws CompileError past max_source_bytes.
+/// `options` it heeds -I, -isystem, -include and -D. Headers that it does not find are left to
+/// NVRTC. Throws CompileError past max_source_bytes.
 [[nodiscard]] Source gather_source(const SourceOrigin& origin,
                                    const std::vector<std::string>& options);
 

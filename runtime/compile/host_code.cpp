@@ -10,39 +10,6 @@ namespace {
 
 using Kind = Declaration::Kind;
 
-constexpr std::size_t none = std::string_view::npos;
-constexpr std::size_t max_notes = 8;
-/// NVRTC stops at this many. Each costs a pass over a file's declarations.
-constexpr std::size_t max_errors = 100;
-
-/// Each error of a log, with the lines that belong to it.
-std::vector<std::string> errors_of(const std::string& log) {
-  std::vector<std::string> errors;
-  bool is_error = false;
-  for (const std::string_view line : split(log, '\n')) {
-    if (!line.empty() && !is_space(line[0])) {
-      is_error = !contains(line, ": warning") && !line.starts_with("Remark") &&
-                 !line.starts_with("ptxas info") && !contains(line, " detected in the compilation");
-      errors.resize(errors.size() + (is_error ? 1 : 0));
-    }
-    if (is_error && !line.empty()) {
-      errors.back() += cat(line, '\n');
-    }
-  }
-  return errors;
-}
-
-/// The line of that file where the error is, or 0.
-std::size_t line_of(std::string_view error, const std::string& path) {
-  if (!error.starts_with(path + '(')) {
-    return 0;
-  }
-  error.remove_prefix(path.size() + 1);
-  return static_cast<std::size_t>(parse_integer(error.substr(0, error.find(')'))).value_or(0));
-}
-
-std::string_view first_line(std::string_view text) { return text.substr(0, text.find('\n')); }
-
 void insert_words(Words& words, std::string_view clean) {
   const auto found = words_of(clean);
   words.insert(found.begin(), found.end());
@@ -85,13 +52,27 @@ HostCode::HostCode(const Source& source, const std::vector<std::string>& options
   }
   for (const std::string_view definition : definitions) {
     insert_words(kept_words_, definition);
+    if (const auto words = words_of(definition); !words.empty()) {
+      device_names_.add_definition({words.front()}, definition);
+    }
   }
-  for (const File& file : files_) {
-    note_names(file);
+  // Operators are called without being named.
+  device_names_.add_device_code("operator");
+  for (std::size_t i = 0; i < files_.size(); ++i) {
+    note_names(files_[i], i);
   }
+  device_names_.close();
+  const bool has_lasting_pragmas = std::ranges::any_of(
+      files_, [](const File& file) { return names_lasting_pragma(file.clean); });
   for (File& file : files_) {
     for (Item& item : file.items) {
-      item.form = is_plainly_host(item) ? first_form(item) : Form::whole;
+      item.has_pragma = item.has_pragma && has_lasting_pragmas;
+      item.form = is_plainly_host(item) && !item.has_pragma ? first_form(item) : Form::whole;
+      if (item.owner) {
+        Item& owner = file.items[*item.owner];
+        owner.has_pragma = owner.has_pragma || item.has_pragma;
+        owner.has_probed_member = owner.has_probed_member || device_names_.probes(item.name);
+      }
     }
     count_spares(file);
   }
@@ -110,20 +91,40 @@ void HostCode::count_spares(File& file) {
   }
 }
 
-void HostCode::note_names(const File& file) {
+void HostCode::note_names(const File& file, std::size_t index) {
   for (const Item& item : file.items) {
     const auto text = std::string_view(file.clean).substr(item.begin, item.end - item.begin);
-    if (item.kind != Kind::type && (item.keeps_body || !is_plainly_host(item))) {
+    const bool is_kept = item.kind != Kind::type && (item.keeps_body || !is_plainly_host(item));
+    if (is_kept) {
       insert_words(kept_words_, text);
     }
-    if (item.is_device) {
-      insert_words(device_words_, text);
+    std::vector<std::string_view> names = item.other_names;
+    names.push_back(item.name);
+    const bool is_data =
+        item.owner && item.kind == Kind::variable && !item.is_static && !item.is_enum;
+    if (item.kind == Kind::function) {
+      ++functions_[item.name];
+    } else if (!is_data) {
+      for (const std::string_view name : names) {
+        scopes_[name].insert({item.scope == 0 ? 0 : index, item.scope});
+      }
     }
-    if (item.kind != Kind::function &&
-        (!item.owner || item.is_static || item.kind == Kind::alias)) {
-      scopes_[item.name].insert(item.scope);
+    if (is_data || (item.owner && item.is_virtual)) {
+      const Item& owner = file.items[*item.owner];
+      names.push_back(owner.name);
+      names.push_back(owner.other_names.front());
+    }
+    if (item.is_device) {
+      device_names_.add_device_code(text);
+    } else {
+      device_names_.add_definition(names, is_kept ? text : text.substr(0, text.find('{')));
     }
   }
+}
+
+bool HostCode::is_used(const Item& item) const {
+  const auto uses = [&](std::string_view name) { return device_names_.uses(name); };
+  return uses(item.name) || std::ranges::any_of(item.other_names, uses);
 }
 
 /// A definition takes its annotation from an earlier declaration, and `const int a(b);` may be a
@@ -142,24 +143,51 @@ HostCode::Form HostCode::first_form(const Item& function) const {
   if (function.keeps_body) {
     return Form::annotated;
   }
-  const bool is_named = kept_words_.contains(function.name) && function.name != "main";
+  const bool is_named =
+      (kept_words_.contains(function.name) || device_names_.probes(function.name)) &&
+      function.name != "main";
   const bool is_redeclared = function.is_qualified && !function.is_specialization;
   return !is_redeclared && (function.owner || is_named) ? Form::declared : Form::absent;
 }
 
 /// Whether code that needs the item would fail without it, and not find something else instead.
-bool HostCode::can_remove(const Item& item) const {
+bool HostCode::can_remove(const File& file, const Item& item) const {
   if (item.kind == Kind::macro) {
     return !item.owner && !macros_.types.contains(item.name);
   }
-  if (item.kind == Kind::variable && item.is_specialization) {
+  const bool is_constructor = item.owner && item.name == file.items[*item.owner].name;
+  if ((item.owner || item.kind == Kind::function) && !is_constructor &&
+      device_names_.probes(item.name)) {
     return false;
   }
-  const auto scopes = scopes_.find(item.name);
-  const bool hides = item.is_using || (scopes != scopes_.end() && scopes->second.size() > 1);
+  if (item.kind == Kind::function) {
+    // Another overload, or the primary template, would compute a constant in its place.
+    return !item.is_constexpr || is_constructor || !is_used(item) || functions_.at(item.name) == 1;
+  }
+  if (item.kind == Kind::variable && (item.is_specialization || item.has_arguments)) {
+    return false;
+  }
+  if (item.is_specialization && is_used(item)) {
+    // One for a host type cannot match what device code names, but one with a condition can.
+    const auto text = std::string_view(file.clean).substr(item.begin, item.end - item.begin);
+    const std::string_view head = text.substr(0, text.find('{'));
+    if (contains(head, "(") || contains(head, "enable_if") || contains(head, "void_t") ||
+        contains(head, "requires")) {
+      return false;
+    }
+  }
   // A kernel's parameter may share a host variable's name, but only a constant can be read there.
-  const bool is_readable = item.kind != Kind::variable || item.is_const;
-  return !hides || !(is_readable && device_words_.contains(item.name));
+  if (item.kind == Kind::variable && !item.is_const && !item.is_enum) {
+    return true;
+  }
+  // A base may be a library's, whose members the scan does not see.
+  const bool may_hide = item.is_using || (item.owner && file.items[*item.owner].has_bases);
+  const auto hides = [&](std::string_view name) {
+    const auto scopes = scopes_.find(name);
+    return device_names_.uses(name) &&
+           (may_hide || (scopes != scopes_.end() && scopes->second.size() > 1));
+  };
+  return !hides(item.name) && std::ranges::none_of(item.other_names, hides);
 }
 
 /// Whether the class would have another layout, or be passed or made in another way, without it.
@@ -206,7 +234,7 @@ bool HostCode::reduce(File& file, Item& item, std::size_t line, std::string_view
   const bool clashes =
       !is_function && (contains(error, "redeclaration") || contains(error, "already been") ||
                        contains(error, "incompatible with \""));
-  if (item.form == Form::absent || item.kind == Kind::assertion || clashes) {
+  if (item.form == Form::absent || item.kind == Kind::assertion || clashes || item.has_pragma) {
     return false;
   }
   if (is_function && item.form == Form::whole && is_called_host && line == item.name_line) {
@@ -215,7 +243,8 @@ bool HostCode::reduce(File& file, Item& item, std::size_t line, std::string_view
              (item.is_device ||
               (is_function && (item.has_macro || device_functions_.contains(item.name))))) {
     return false;
-  } else if (is_function && item.form < Form::declared && item.body != 0 && !item.is_qualified) {
+  } else if (is_function && item.form < Form::declared && item.body != 0 &&
+             (!item.is_qualified || (item.is_specialization && item.keeps_body))) {
     form = Form::declared;
   } else {
     while (target->owner && shapes_class(file, *target) && target->kind != Kind::macro &&
@@ -227,7 +256,11 @@ bool HostCode::reduce(File& file, Item& item, std::size_t line, std::string_view
     }
     if (target->kind == Kind::type && target->body != 0 && target->form == Form::whole) {
       form = Form::declared;
-    } else if (target->kind != Kind::function && !can_remove(*target)) {
+    }
+    // Without its body, a class seems to lack the member that device code asks about.
+    const bool misleads = form == Form::declared ? target->has_probed_member && is_used(*target)
+                                                 : !can_remove(file, *target);
+    if (misleads || target->has_pragma) {
       return false;
     }
   }
@@ -243,30 +276,6 @@ bool HostCode::reduce(File& file, Item& item, std::size_t line, std::string_view
     target->reason = error;
   }
   return true;
-}
-
-bool HostCode::learn(const std::string& log) {
-  ++round_;
-  bool has_changed = false;
-  std::vector<std::string> errors = errors_of(log);
-  errors.resize(std::min(errors.size(), max_errors));
-  for (const std::string& error : errors) {
-    const std::string_view message = first_line(error);
-    if (contains(message, "catastrophic error") || contains(message, "#error")) {
-      continue;
-    }
-    for (File& file : files_) {
-      const std::size_t line = line_of(message, file.source->path);
-      auto items = line == 0 ? std::vector<Item*>() : items_on(file, line);
-      // Where a line holds several, those that the error names are the likeliest.
-      const Kind named = contains(message, "host variable") ? Kind::variable : Kind::function;
-      std::ranges::stable_partition(items, [&](const Item* item) { return item->kind == named; });
-      std::ranges::stable_partition(items, [](const Item* item) { return !item->is_device; });
-      const auto is_reduced = [&](Item* item) { return reduce(file, *item, line, message); };
-      has_changed = std::ranges::any_of(items, is_reduced) || has_changed;
-    }
-  }
-  return has_changed;
 }
 
 std::string HostCode::text_of(const File& file) {
@@ -307,47 +316,6 @@ std::vector<std::string> HostCode::texts() const {
   std::vector<std::string> texts(files_.size());
   std::ranges::transform(files_, texts.begin(), text_of);
   return texts;
-}
-
-std::string HostCode::explain(const std::string& log) const {
-  const std::string errors = join(errors_of(log), "");
-  Words named;
-  for (const std::string_view piece : split(errors, '"')) {
-    insert_words(named, piece);
-  }
-  const std::size_t unresolved = errors.find("Unresolved extern");
-  const auto symbol =
-      unresolved == none ? "" : first_line(std::string_view(errors).substr(unresolved));
-  std::vector<std::string> notes;
-  for (const File& file : files_) {
-    const std::string& path = file.source->path;
-    if (!file.tokens.refusal.empty()) {
-      notes.push_back(cat("Host code cannot be left out of ", path, ": ", file.tokens.refusal));
-    }
-    for (const Item& item : file.items) {
-      if (item.form < Form::declared || item.name.empty() || notes.size() >= max_notes) {
-        continue;
-      }
-      const std::string start = cat(path, '(', item.first_line, "): note: '", item.name, "' ");
-      if (item.kind != Kind::function && named.contains(item.name)) {
-        notes.push_back(cat(start, "was left out as host code, because of\n  ", item.reason));
-      } else if (item.kind == Kind::function &&
-                 (contains(symbol, cat(item.name.size(), item.name)) ||
-                  contains(symbol, cat('\'', item.name, '\'')))) {
-        notes.push_back(start + "is a host function. Mark it __device__ if a kernel calls it");
-      }
-    }
-  }
-  if (contains(errors, "JIT mode")) {
-    notes.emplace_back(
-        "This host code could not safely be left out. Put it within #ifndef __CUDACC_RTC__");
-  }
-  if (contains(errors, "open source file")) {
-    notes.emplace_back(
-        "Give that header's directory with -I. If only host code needs it, put the #include "
-        "within #ifndef __CUDACC_RTC__");
-  }
-  return errors + join(notes, "\n");
 }
 
 }  // namespace hone

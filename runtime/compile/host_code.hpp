@@ -3,11 +3,13 @@
 #include <cstdint>
 #include <deque>
 #include <map>
+#include <set>
 #include <string>
 #include <unordered_map>
 #include <vector>
 
 #include "compile/declarations.hpp"
+#include "compile/device_names.hpp"
 #include "model/source.hpp"
 
 namespace hone {
@@ -42,6 +44,7 @@ class HostCode {
   struct Item : Declaration {
     Form form = Form::whole;
     bool keeps_body = false;
+    bool has_probed_member = false;
     bool is_spare = false;   ///< a constructor that does not copy
     std::size_t spares = 0;  ///< how many of those a class still has
     std::string reason;
@@ -54,11 +57,12 @@ class HostCode {
     std::vector<Item> items;
   };
 
-  void note_names(const File& file);
+  void note_names(const File& file, std::size_t index);
+  [[nodiscard]] bool is_used(const Item& item) const;
   static void count_spares(File& file);
   [[nodiscard]] bool is_plainly_host(const Item& item) const;
   [[nodiscard]] Form first_form(const Item& function) const;
-  [[nodiscard]] bool can_remove(const Item& item) const;
+  [[nodiscard]] bool can_remove(const File& file, const Item& item) const;
   [[nodiscard]] static std::vector<Item*> items_on(File& file, std::size_t line);
   bool reduce(File& file, Item& item, std::size_t line, std::string_view error);
   [[nodiscard]] static bool shapes_class(const File& file, const Item& member);
@@ -70,9 +74,11 @@ class HostCode {
   Words device_functions_;
   /// By the names of a class and a member function: whether any such may be for the device.
   std::map<std::pair<std::string_view, std::string_view>, bool> members_;
-  Words device_words_;
+  DeviceNames device_names_;
   Words kept_words_;
-  std::unordered_map<std::string_view, std::unordered_set<std::size_t>> scopes_;  ///< by name
+  /// By name: the files and places at which the scopes open that declare it.
+  std::unordered_map<std::string_view, std::set<std::pair<std::size_t, std::size_t>>> scopes_;
+  std::unordered_map<std::string_view, std::size_t> functions_;  ///< how many have each name
   std::size_t round_ = 0;
 };
 

@@ -2,6 +2,7 @@
 
 #include <endian.h>
 
+#include <algorithm>
 #include <map>
 
 #include "compile/lexing.hpp"
@@ -65,9 +66,18 @@ std::string rename(std::string_view text, const Macros& macros, Macros& used) {
 
 }  // namespace
 
+bool is_nvcc_switch(std::string_view option) {
+  return std::ranges::count(nvcc_switches, option, &NvccSwitch::option) != 0;
+}
+
 std::optional<Source> with_host_macros(const Source& source,
                                        const std::vector<std::string>& options) {
   Macros macros = host_macros();
+  for (const auto& [option, macro] : nvcc_switches) {
+    if (std::ranges::count(options, option) != 0) {
+      macros.emplace(macro, "1");
+    }
+  }
   for (const std::string_view option : options) {
     if (option.starts_with("-D") || option.starts_with("-U")) {
       macros.erase(option.substr(2, option.find('=') - 2));

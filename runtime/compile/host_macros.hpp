@@ -1,12 +1,26 @@
 #pragma once
 
+#include <array>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "model/source.hpp"
 
 namespace hone {
+
+/// An option of nvcc's that NVRTC does not get, and the macro that it defines.
+struct NvccSwitch {
+  std::string_view option;
+  std::string_view macro;
+};
+
+inline constexpr std::array nvcc_switches{
+    NvccSwitch{"--expt-relaxed-constexpr", "__CUDACC_RELAXED_CONSTEXPR__"},
+    NvccSwitch{"--extended-lambda", "__CUDACC_EXTENDED_LAMBDA__"}};
+
+[[nodiscard]] bool is_nvcc_switch(std::string_view option);
 
 /// The source with those macros defined that nvcc and its host compiler predefine and NVRTC does
 /// not, such as __NVCC__ and __linux__. Nothing if it names none that `options` leave alone.

@@ -2,7 +2,9 @@
 
 #include <algorithm>
 #include <array>
+#include <iterator>
 
+#include "compile/host_macros.hpp"
 #include "compile/precompiled.hpp"
 #include "hone/error.hpp"
 #include "model/architecture.hpp"
@@ -28,7 +30,7 @@ std::vector<std::string> all_options(const cuda::Nvrtc& nvrtc, const Source& sou
   for (const std::string& directory : include_dirs(nvrtc, source)) {
     options.push_back("-I" + directory);
   }
-  options.insert(options.end(), recipe.options.begin(), recipe.options.end());
+  std::ranges::remove_copy_if(recipe.options, std::back_inserter(options), is_nvcc_switch);
   return options;
 }
 

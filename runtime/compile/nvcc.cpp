@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <set>
 
+#include "compile/has_include.hpp"
+#include "compile/host_macros.hpp"
 #include "hone/error.hpp"
 #include "support/command.hpp"
 #include "support/files.hpp"
@@ -82,16 +84,20 @@ Compiled invoke_nvcc(const cuda::Nvrtc& nvrtc, const Source& source, const Recip
   if (nvrtc.toolchain.nvcc.empty()) {
     throw CompileError(cat(source.path(), " needs nvcc, and there is none. Set HONE_NVCC to one"));
   }
-  std::vector<std::string> command{nvrtc.toolchain.nvcc, "-arch=" + target, cat("-I", depths),
-                                   "--expt-relaxed-constexpr", "--extended-lambda"};
+  std::vector<std::string> command{nvrtc.toolchain.nvcc, "-arch=" + target, cat("-I", depths)};
   for (const std::string& directory : source.toolkit_dirs) {
     command.push_back("-I" + fs::absolute(directory).string());
   }
-  std::string defines;
+  std::string defines = cat("#define ", needs_nvcc_marker, "(x)\n");
+  // They only let more compile, but the source must not see that they were added.
+  for (const auto& [option, macro] : nvcc_switches) {
+    command.emplace_back(option);
+    defines += std::ranges::count(recipe.options, option) == 0 ? cat("#undef ", macro, '\n') : "";
+  }
   for (const std::string& option : recipe.options) {
     if (option.starts_with("-D") && !is_plain(option)) {
       defines += define_directive(option);
-    } else {
+    } else if (!is_nvcc_switch(option)) {
       command.push_back(option);
     }
   }

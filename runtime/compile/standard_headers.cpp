@@ -291,6 +291,9 @@ class Supplier {
          names_in("cublas.h cublas_v2.h cublasLt.h cusparse.h cusparse_v2.h cusolverDn.h")) {
       add_header(name, "#include <cuComplex.h>\n#include <cuda_fp16.h>\n#include <cuda_bf16.h>\n");
     }
+    for (const std::string_view name : names_in(standard::driver_headers)) {
+      add_header(name, "#include <cuda.h>\n");
+    }
     add_header("cufft.h",
                "#include <cuComplex.h>\ntypedef float cufftReal;\ntypedef double cufftDoubleReal;\n"
                "typedef cuComplex cufftComplex;\ntypedef cuDoubleComplex cufftDoubleComplex;\n");

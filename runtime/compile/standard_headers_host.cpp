@@ -34,14 +34,18 @@ errno.h error.h execinfo.h fcntl.h features.h fenv.h fnmatch.h getopt.h glob.h g
 locale.h malloc.h memory.h mm_malloc.h mpi.h netdb.h omp.h poll.h pthread.h pwd.h regex.h sched.h
 semaphore.h setjmp.h signal.h spawn.h stdarg.h stdbool.h strings.h sysexits.h syslog.h termios.h
 unistd.h utime.h wchar.h wctype.h channel_descriptor.h cuda_egl_interop.h cuda_gl_interop.h
-cuda_occupancy.h cuda_profiler_api.h cudaEGL.h cudaGL.h cudaProfiler.h cudaTypedefs.h
-curand_mtgp32_host.h driver_functions.h nccl.h nvml.h nvrtc.h)";
+cuda_occupancy.h cuda_profiler_api.h curand_mtgp32_host.h driver_functions.h nccl.h nvml.h nvrtc.h)";
 
 bool is_host_header(std::string_view name) {
   const auto starts = [&](const char* prefix) { return name.starts_with(prefix); };
   return name.ends_with("intrin.h") || (std::ranges::any_of(host_families, starts) &&
                                         std::ranges::none_of(thrust_for_device, starts));
 }
+
+const std::string_view driver_headers = R"(
+cudaEGL.h cudaGL.h cudaProfiler.h cudaTypedefs.h cupti.h cupti_activity.h cupti_callbacks.h
+cupti_checkpoint.h cupti_events.h cupti_metrics.h cupti_pcsampling.h cupti_pcsampling_util.h
+cupti_pmsampling.h cupti_profiler_target.h cupti_range_profiler.h cupti_sass_metrics.h)";
 
 bool is_version_of_host_library(std::string_view word) {
   constexpr std::array libraries{"CUBLAS",   "CUDNN", "CUFFT", "CUSOLVER",

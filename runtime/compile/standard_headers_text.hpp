@@ -48,6 +48,8 @@ struct Promotion {
 
 /// Headers with no text of their own: they are for the host, or their names come when mentioned.
 extern const std::string_view empty_headers;
+/// Those for the host that include cuda.h.
+extern const std::string_view driver_headers;
 /// What the promotions need.
 extern const std::string_view number_traits;
 /// NVRTC's pow(float, int) would beat any template, so pow gets another name. The price is that a

@@ -8,6 +8,7 @@
 #include "hone/error.hpp"
 #include "support/build_info.hpp"
 #include "support/files.hpp"
+#include "support/hash.hpp"
 #include "support/settings.hpp"
 #include "support/text.hpp"
 
@@ -71,17 +72,30 @@ std::vector<std::string> headers_beside(const fs::path& library) {
   return found;
 }
 
+/// pip and conda update the toolkit's headers and CCCL apart from NVRTC.
+std::string identity_of_headers(const std::vector<std::string>& directories) {
+  Hasher hasher;
+  for (const fs::path directory : directories) {
+    for (const char* name :
+         {"cuda_runtime_api.h", "cuda/std/__cccl/version.h", "cub/version.cuh", "curand.h"}) {
+      hasher.add(read_file(directory / name).value_or(""));
+    }
+  }
+  return hasher.digest();
+}
+
 Toolchain describe(const Nvrtc& api) {
   Dl_info where{};
   dladdr(reinterpret_cast<void*>(api.version), &where);
   const fs::path path = fs::canonical(where.dli_fname);
   Toolchain toolchain{cat(api.release / 100, '.', api.release % 100), path};
-  toolchain.identity = cat(toolchain.version, ' ', fs::file_size(path));
   int count = 0;
   api.arch_count(&count);
   toolchain.archs.resize(count);
   api.archs(toolchain.archs.data());
   toolchain.include_dirs = headers_beside(path);
+  toolchain.identity = cat(toolchain.version, ' ', fs::file_size(path), ' ',
+                           identity_of_headers(toolchain.include_dirs));
   // NVRTC opens this by name alone, which fails outside the loader's path unless it is loaded.
   dlopen((path.parent_path() / ("libnvrtc-builtins.so." + toolchain.version)).c_str(), RTLD_NOW);
   return toolchain;

@@ -10,7 +10,8 @@
 namespace hone {
 namespace {
 
-std::vector<std::string> architectures(const InspectOptions& options, const Toolchain& toolchain) {
+std::vector<std::string> architectures(const InspectOptions& options, const Toolchain& toolchain,
+                                       const Pinned& pinned) {
   std::vector<std::string> archs;
   for (const std::string& text : options.archs) {
     const int capability = parse_capability(text);
@@ -21,15 +22,18 @@ std::vector<std::string> architectures(const InspectOptions& options, const Tool
                                  "; it knows ", join(known, ", "),
                                  ". HONE_NVRTC can name another"));
     }
-    const std::string arch = cat("sm_", capability, is_digit(text.back()) ? "" : cat(text.back()));
+    const std::string arch = is_digit(text.back()) ? pinned.target_for(cat("sm_", capability))
+                                                   : cat("sm_", capability, text.back());
     if (std::ranges::count(archs, arch) == 0) {
       archs.push_back(arch);
     }
   }
   try {
-    return archs.empty() ? std::vector{cuda::current_device().architecture.name()} : archs;
+    return archs.empty()
+               ? std::vector{pinned.target_for(cuda::current_device().architecture.name())}
+               : archs;
   } catch (const UnavailableError&) {
-    return {"sm_90"};
+    return {pinned.target_for("sm_90")};
   }
 }
 
@@ -61,7 +65,7 @@ void add_once(std::vector<std::string>& notes, const std::string& note) {
 Inspection inspect(detail::ServiceState& service, Subject subject, const InspectOptions& options) {
   Compiler& compiler = service.compiler();
   const Toolchain toolchain = compiler.toolchain();
-  const auto archs = architectures(options, toolchain);
+  const auto archs = architectures(options, toolchain, subject.pinned);
   const Signature signature =
       service.describe(subject.source, subject.pinned.baseline_recipe(), archs.front());
   Inspection inspection{subject.pinned.kernel, subject.source->path(),

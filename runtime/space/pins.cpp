@@ -2,9 +2,11 @@
 
 #include <algorithm>
 #include <array>
+#include <span>
 
 #include "hone/error.hpp"
 #include "space/axis.hpp"
+#include "space/pins_words.hpp"
 #include "support/text.hpp"
 
 namespace hone {
@@ -19,11 +21,14 @@ struct Spelling {
   std::string_view becomes;  // empty to drop it
 };
 
-constexpr std::array<Spelling, 22> valued_options{{
+/// So many at the start of the table take lists of macros or paths.
+constexpr std::size_t list_options = 5;
+
+constexpr std::array<Spelling, 24> valued_options{{
     {"D", "define-macro", "-D"},
     {"U", "undefine-macro", "-U"},
     {"I", "include-path", "-I"},
-    {"isystem", "system-include", "-I"},
+    {"isystem", "system-include", "--system-include="},
     {"include", "pre-include", "--pre-include="},
     {"std", "std", "--std="},
     {"Xptxas", "ptxas-options", "--ptxas-options="},
@@ -42,55 +47,54 @@ constexpr std::array<Spelling, 22> valued_options{{
     {"default-stream", "default-stream", ""},
     {"Werror", "Werror", ""},
     {"t", "threads", ""},
+    {"MF", "dependency-output", ""},
+    {"MT", "dependency-target-name", ""},
 }};
 
 /// Whether it is for the host's code or the link, or has no counterpart that NVRTC needs.
 bool is_dropped_switch(std::string_view word, std::string_view body) {
   constexpr std::string_view names =
-      " O0 O1 O2 O3 g c m64 shared compile expt-relaxed-constexpr expt-extended-lambda"
-      " extended-lambda Wno-deprecated-gpu-targets forward-unknown-to-host-compiler ";
+      " O0 O1 O2 O3 g c m64 shared compile forward-unknown-to-host-compiler fPIC pthread MD MMD MP"
+      " generate-dependencies-with-compile generate-nonsystem-dependencies-with-compile res-usage"
+      " resource-usage allow-unsupported-compiler ";
+  // -Wp, and -Wa, are no warnings: they pass options on.
+  const bool is_warning = word.starts_with("-W") && !contains(word, ",");
   const bool names_library =
       word.starts_with("-L") ||
       (word.starts_with("-l") && body != "lineinfo" && body != "lto" && !contains(body, "="));
-  return names_library || (!contains(body, " ") && contains(names, cat(' ', body, ' ')));
+  return names_library || is_warning ||
+         (!contains(body, " ") && contains(names, cat(' ', body, ' ')));
 }
 
-/// Splits at unquoted separators, and keeps the quotes.
-std::vector<std::string_view> split_unquoted(std::string_view text, std::string_view separators) {
-  std::vector<std::string_view> pieces;
-  std::size_t start = 0;
-  for (std::size_t at = 0; at <= text.size(); ++at) {
-    if (at == text.size() || separators.find(text[at]) != none) {
-      if (const auto piece = trim(text.substr(start, at - start)); !piece.empty()) {
-        pieces.push_back(piece);
-      }
-      start = at + 1;
-    } else if (text[at] == '\\' && at + 1 < text.size()) {
-      ++at;
-    } else if (text[at] == '"' || text[at] == '\'') {
-      at = text.find(text[at], at + 1);
-      if (at == none) {
-        throw SettingError(cat("a quote is not closed in '", text, "'"));
-      }
-    }
-  }
-  return pieces;
+/// The option that names macros or paths, if the word starts with one: -DX, -I or --pre-include=.
+const Spelling* list_option(std::string_view word) {
+  const auto lists = std::span(valued_options).first(list_options);
+  const auto found = std::ranges::find_if(
+      lists, [&](const Spelling& list) { return word.starts_with(list.becomes); });
+  return found == lists.end() ? nullptr : &*found;
 }
 
-std::string unquote(std::string_view word) {
-  std::string text;
-  char quote = '\0';
-  for (std::size_t at = 0; at < word.size(); ++at) {
-    const char c = word[at];
-    if (quote == '\0' && c == '\\' && at + 1 < word.size()) {
-      text += word[++at];
-    } else if (c == quote || (quote == '\0' && (c == '"' || c == '\''))) {
-      quote = quote == '\0' ? c : '\0';
-    } else {
-      text += c;
-    }
+/// Whether it is NAME or NAME=value, and not the rest of something like pair<a,b> or F(a,b).
+bool is_macro_item(std::string_view item) {
+  const std::string_view name = item.substr(0, item.find('='));
+  const auto count = [&](char c) { return std::ranges::count(item, c); };
+  return !name.empty() && !is_digit(name[0]) && std::ranges::all_of(name, is_word_character) &&
+         count('(') == count(')') && count('[') == count(']') && count('{') == count('}');
+}
+
+/// nvcc splits such a value at its commas. `written` is the word that ends with it, with its
+/// quotes.
+std::vector<std::string> list_items(const Spelling& list, const std::string& value,
+                                    std::string_view written) {
+  std::vector<std::string> items;
+  std::ranges::transform(split_unquoted(written, ","), std::back_inserter(items), unquote);
+  const std::size_t lead = unquote(written).size() - value.size();
+  if (items.size() < 2 || items.front().size() <= lead) {
+    return {value};
   }
-  return text;
+  items.front().erase(0, lead);
+  const bool names_macros = list.name == "D" || list.name == "U";
+  return !names_macros || std::ranges::all_of(items, is_macro_item) ? items : std::vector{value};
 }
 
 /// Where the pattern's colon is: the first that is neither part of :: nor within the flags.
@@ -116,13 +120,11 @@ std::string axis_value(const Axis& axis, const std::string& text) {
 
 class WordReader {
  public:
-  explicit WordReader(std::string_view flags) {
-    std::ranges::transform(split_unquoted(flags, " \t\r\n"), std::back_inserter(words_), unquote);
-  }
+  explicit WordReader(std::string_view flags) : words_(split_unquoted(flags, " \t\r\n")) {}
 
   Pins read() && {
     while (next_ < words_.size()) {
-      read_option(words_[next_++]);
+      read_option(unquote(words_[next_++]));
     }
     if (const auto fast = pins_.axes.find(fast_math_axis.name);
         fast != pins_.axes.end() && fast->second == "true") {
@@ -146,7 +148,7 @@ class WordReader {
       if (next_ == words_.size()) {
         throw SettingError(cat(word, " needs a value"));
       }
-      return words_[next_++];
+      return unquote(words_[next_++]);
     };
     const auto* const spelling = std::ranges::find_if(valued_options, [&](const Spelling& known) {
       return name == known.name || name == known.long_name;
@@ -161,13 +163,55 @@ class WordReader {
       pins_.axes[std::string(name)] =
           axis_value(*axis, is_bare ? std::string(axis->bare) : value());
     } else if (spelling != valued_options.end() && !spelling->becomes.empty()) {
-      add_valued(*spelling, value());
+      add_items(*spelling, value());
     } else if (spelling != valued_options.end()) {
-      pins_.dropped.push_back(cat('-', name, '=', value()));
+      const std::string given = value();
+      pins_.dropped.push_back(cat('-', name, '=', given));
+      if (spelling->name == "Xcompiler") {
+        read_host_options(given);
+      }
+    } else if (const Spelling* list = list_option(word)) {
+      add_items(*list, word.substr(list->becomes.size()));
+    } else if (body == "extended-lambda" || body == "expt-extended-lambda") {
+      pins_.add_option("--extended-lambda");
+    } else if (body == "expt-relaxed-constexpr") {
+      pins_.add_option("--expt-relaxed-constexpr");
+    } else if (word == "-fopenmp") {
+      read_host_options(word);
     } else if (is_dropped_switch(word, body)) {
       pins_.dropped.push_back(word);
     } else {
       pins_.add_option(word);
+    }
+  }
+
+  /// nvcc has the host's compiler preprocess the device's code too.
+  void read_host_options(const std::string& text) {
+    const auto words = split_unquoted(text, ", \t");
+    for (std::size_t i = 0; i < words.size(); ++i) {
+      const std::string word = unquote(words[i]);
+      for (const Spelling& list : std::span(valued_options).first(list_options)) {
+        if (word.starts_with(cat('-', list.name))) {
+          const std::string value = word.substr(list.name.size() + 1);
+          add_valued(list, value.empty() && i + 1 < words.size() ? unquote(words[++i]) : value);
+        }
+      }
+      if (word == "-fopenmp") {
+        pins_.add_option("-D_OPENMP=201511");
+      } else if (word == "-fshort-enums" || word == "-fshort-wchar" ||
+                 word.starts_with("-fpack-struct") ||
+                 word == (std::is_signed_v<char> ? "-funsigned-char" : "-fsigned-char")) {
+        throw SettingError(cat("found ", word, ", which changes types in a way that NVRTC cannot"));
+      }
+    }
+  }
+
+  /// Of the last word that was read.
+  void add_items(const Spelling& spelling, const std::string& value) {
+    const bool is_list = list_option(spelling.becomes) != nullptr;
+    for (const std::string& item :
+         is_list ? list_items(spelling, value, words_[next_ - 1]) : std::vector{value}) {
+      add_valued(spelling, item);
     }
   }
 
@@ -192,7 +236,7 @@ class WordReader {
     pins_.add_option(cat(spelling.becomes, is_ambiguous ? "./" : "", value));
   }
 
-  std::vector<std::string> words_;
+  std::vector<std::string_view> words_;  ///< with their quotes
   std::size_t next_ = 0;
   Pins pins_;
 };
@@ -272,7 +316,9 @@ Pins pins_for(const std::vector<FlagRule>& rules, std::string_view kernel) {
 }
 
 std::string quote_flag(const std::string& flag) {
-  if (flag.find_first_of(" \t\r\n\f\v;'\"\\") == none) {
+  const Spelling* list = list_option(flag);
+  if (flag.find_first_of(" \t\r\n\f\v;'\"\\") == none &&
+      (list == nullptr || list_items(*list, flag.substr(list->becomes.size()), flag).size() == 1)) {
     return flag;
   }
   std::string quoted = "'";

@@ -16,7 +16,7 @@ inline constexpr std::string_view rest_flag = "rest";
 /// What the user's flags say.
 struct Pins {
   std::map<std::string, std::string, std::less<>> axes;
-  std::vector<std::string> options;  ///< for NVRTC, one word each
+  std::vector<std::string> options;  ///< for the compiler, one word each
   std::vector<std::string> dropped;  ///< nvcc's options that mean nothing to a kernel
 
   /// Where both speak of one axis, macro or option, `stronger` wins.

@@ -133,5 +133,18 @@ TEST(Target, GpuOlderThanNvrtcIsRefusedWithARemedy) {
                   testing::AllOf(HasSubstr("sm_70"), HasSubstr("sm_75"), HasSubstr("HONE_NVRTC"))));
 }
 
+TEST(Toolchain, IdentityFollowsTheVersionOfCccl) {
+  const TempDir toolkit;
+  const std::string library = toolkit.write("lib/libnvrtc.so", "");
+  std::filesystem::copy_file(nvrtc().toolchain.path, library,
+                             std::filesystem::copy_options::overwrite_existing);
+  toolkit.write("include/cccl/cuda/std/cstdint", "");
+  const auto identity_with = [&](const std::string& version) {
+    toolkit.write("include/cccl/cuda/std/__cccl/version.h", "#define CCCL_VERSION " + version);
+    return cuda::load_nvrtc(library, 0).toolchain.identity;
+  };
+  EXPECT_NE(identity_with("3000001"), identity_with("3000002"));
+}
+
 }  // namespace
 }  // namespace hone::test

@@ -185,6 +185,27 @@ TEST(Describe, UnknownKernelIsAnsweredWithTheKnownOnes) {
   EXPECT_THAT(compile_error(text_source("")), HasSubstr("It has no kernels"));
 }
 
+TEST(Describe, KnownKernelsHoldNoDeadOnesAndNoMacros) {
+  const Source source = text_source(R"(#define BOUNDS(n) __launch_bounds__(n)
+      #if 0
+      template <class T> __global__ void dead(T*) {}
+      #elif defined(OLD)
+      __global__ void old(int*) {}
+      #endif
+      template <class T> __global__ void BOUNDS(256) t(T*) {}
+      __global__ void BOUNDS(256) k(int*) {})");
+  EXPECT_THAT(list_kernels(nvrtc(), source, {}, "sm_80"),
+              testing::ElementsAre("k(int*)", "t<...>"));
+}
+
+TEST(Describe, SourceSeesTheDebugMacroOnlyIfTheVariantsDo) {
+  const Source source = text_source(
+      "#ifdef __CUDACC_DEBUG__\n__global__ void k(double) {}\n#else\n__global__ void k(float) "
+      "{}\n#endif");
+  EXPECT_EQ(describe(nvrtc(), source, {"k", {}}, "sm_80").text("k"), "k(float)");
+  EXPECT_EQ(describe(nvrtc(), source, {"k", {"-G"}}, "sm_80").text("k"), "k(double)");
+}
+
 TEST(Describe, ErrorInsideATemplateIsNotTakenForAWrongName) {
   const Source source =
       text_source("template <int N> __global__ void k() {\n static_assert(N > 1, \"too few\"); }");

@@ -106,6 +106,75 @@ TEST_F(Gather, HasIncludeSeesTheUsersHeaders) {
   EXPECT_EQ(compile_error(file_source(main)), "it compiled");
 }
 
+TEST_F(Gather, HasIncludeAnswersThroughMacros) {
+  write("src/here.h", "");
+  write("src/tests.h",
+        "#define HAS(x) __has_include(x)\n#define LACKS(x) !HAS(x)\n"
+        "#define HAS_HERE __has_include(\"here.h\")\n");
+  const auto main =
+      write("src/k.cu",
+            "#include \"tests.h\"\n"
+            "#if HAS(\"here.h\") && HAS_HERE && !LACKS(\"here.h\") && LACKS(<here.h>)\n"
+            "__global__ void k() {}\n#endif\n");
+  EXPECT_EQ(compile_error(file_source(main)), "it compiled");
+}
+
+TEST_F(Gather, HasIncludeSeesTheSystemsHeadersAndNoStandIn) {
+  EXPECT_EQ(compile_error(text_source("#if __has_include(<sys/gone.h>)\n#include <sys/gone.h>\n"
+                                      "#elif __has_include(<version>) && "
+                                      "__has_include(<elf.h>)\n__global__ void k() {}\n#endif")),
+            "it compiled");
+}
+
+TEST_F(Gather, HasIncludeOfAMacroIsLeftToNvcc) {
+  EXPECT_THAT(compile_error(text_source("#define H <elf.h>\n#if __has_include(H)\n#endif\n")),
+              HasSubstr("only_nvcc_can_test"));
+}
+
+TEST_F(Gather, SystemDirectoriesComeAfterTheOthers) {
+  write("a/v.h", "#define V 1\n");
+  write("b/v.h", "#define V 2\n");
+  const Flags flags{"--system-include=a", "-Ia", "-Ib"};
+  EXPECT_EQ(compile_error(text_source("#include <v.h>\n" + kernel_asserting("V == 2"), flags)),
+            "it compiled");
+}
+
+TEST_F(Gather, IncludeNextGoesOnAlongThePath) {
+  write("a/v.h", "#include_next <v.h>\n#include_next <stdint.h>\n#define A 1\n");
+  write("b/v.h", "#if !__has_include_next(<v.h>)\n#define B 2\n#endif\n");
+  EXPECT_EQ(compile_error(
+                text_source("#include <v.h>\n" + kernel_asserting("A + B == 3"), {"-Ia", "-Ib"})),
+            "it compiled");
+}
+
+TEST_F(Gather, StringizedIncludeIsFound) {
+  write("src/a.h", "#define A 1\n");
+  write("src/sub/b.h", "#define B 2\n");
+  const auto main = write("src/k.cu",
+                          "#define TEXT(x) #x\n#define QUOTE(x) TEXT(x)\n#define NAME sub/b.h\n"
+                          "#include QUOTE(a.h)\n#include QUOTE(NAME)\n" +
+                              kernel_asserting("A + B == 3"));
+  EXPECT_EQ(compile_error(file_source(main)), "it compiled");
+}
+
+TEST_F(Gather, UsersHeaderAmongTheToolkitsIsHashed) {
+  write("env/cuda_runtime_api.h", "");
+  const auto count = [&](const std::string& name) {
+    write("env/" + name, "");
+    return text_source("#include <" + name + ">\n", {"-Ienv"}).files.size();
+  };
+  for (const char* users : {"device_config.h", "cuda_fp16_utils.h", "cuda/kernels.cuh"}) {
+    EXPECT_EQ(count(users), 2U) << users;
+  }
+  for (const char* cudas : {"device_types.h", "cuda/atomic", "cub/cub.cuh"}) {
+    EXPECT_EQ(count(cudas), 1U) << cudas;
+  }
+}
+
+TEST_F(Gather, AbsoluteHeaderIsHashedWithNoIncludePath) {
+  EXPECT_EQ(text_source("#include <" + write("a.h", "") + ">\n").files.size(), 2U);
+}
+
 TEST_F(Gather, MissingHeaderMattersOnlyWhereItIsIncluded) {
   EXPECT_EQ(
       compile_error(text_source("#if 0\n#include \"gone.h\"\n#endif\n__global__ void k() {}")),
@@ -205,6 +274,11 @@ TEST(Lexing, KernelsAreFoundPastAttributesButNotInComments) {
                                "template <int N> __global__ void __launch_bounds__(f(N)) a(int);\n"
                                "__device__ void d();\nextern \"C\" __global__\nvoid b() {}"),
               testing::ElementsAre("a", "b"));
+}
+
+TEST(Lexing, BlanksAfterABackslashStillSpliceOutsideRawStrings) {
+  EXPECT_EQ(normalize_text("a // b \\ \t\r\nc\nR\"(\\ \n)\" \\ \n", "k.cu"),
+            "a // b \\\nc\nR\"(\\ \n)\" \\\n");
 }
 
 }  // namespace

@@ -128,6 +128,67 @@ TEST(HostCode, ConstantThatHidesAnotherStays) {
               HasSubstr("text.cu(3): error"));
 }
 
+TEST(HostCode, NothingTakesThePlaceOfWhatDeviceCodeNeedsIndirectly) {
+  const std::string outer = "constexpr int t = 1;\nnamespace a {\n";
+  const std::string hiding = "constexpr int t = host::lcm(2, 3);\n";
+  for (const std::string& text : std::vector<std::string>{
+           outer + hiding + "constexpr int m = 2 * t;\n}\n#define N a::m",
+           outer + hiding + "enum { m = t };\n}\n#define N a::m",
+           outer + hiding + "struct S { char c[t]; };\n}\n#define N sizeof(a::S)",
+           outer + "enum { t = host::lcm(2, 3) };\nconstexpr int m = t;\n}\n#define N a::m",
+           outer +
+               "constexpr int s = host::lcm(2, 3), t = 2;\nconstexpr int m = t;\n}\n#define N a::m",
+           "enum { t };\nnamespace a {\n" + hiding + "constexpr int m = t;\n}\n#define N a::m",
+           "struct A { static constexpr int t = 1; };\nstruct B : A {\nstatic " + hiding +
+               "};\n#define N B::t",
+           R"(template <class T> struct A { static constexpr int f() { return 1; } };
+              template <> constexpr int A<float>::f() { return host::lcm(2, 3); }
+              constexpr int N = A<float>::f();)",
+           R"(template <class T> constexpr int v = 1;
+              template <class T> constexpr int v<T*> = host::lcm(2, 3);
+              #define N v<int*>)",
+           R"(constexpr int f(long) { return 1; }
+              constexpr host::number f(int) { return 2; }
+              constexpr int N = f(1);)"}) {
+    EXPECT_THAT(error_of(text + "\n__global__ void k(int* x) { *x = N; }"), HasSubstr("error"))
+        << text;
+  }
+}
+
+TEST(HostCode, MemberThatDeviceCodeDetectsStays) {
+  for (const std::string members :
+       {"host::string name() const;", "int name();\nhost::string text;"}) {
+    EXPECT_THAT(error_of("struct P {\n" + members + R"(
+        };
+        template <class T, class = void> struct Named { enum { value = 0 }; };
+        template <class T> struct Named<T, decltype(void(&T::name))> { enum { value = 1 }; };
+        __global__ void k(int* x) { *x = Named<P>::value; })"),
+                HasSubstr("host::string"));
+  }
+}
+
+TEST(HostCode, PackingOutlivesTheHostCodeBesideIt) {
+  const std::string before = "#define POP _Pragma(\"pack(pop)\")\n_Pragma(\"pack(push, 1)\")\n";
+  const std::string after = " void host() {}\nstruct B { char c; double d; };";
+  EXPECT_TRUE(stores(before + "_Pragma(\"pack(pop)\")" + after, "sizeof(B)", 16));
+  EXPECT_THAT(error_of(before + "POP" + after + "\n__global__ void k(int*) {}"),
+              HasSubstr("could not safely be left out"));
+}
+
+TEST(HostCode, IsLeftOutBeforeTheMacrosOfNvccAre) {
+  EXPECT_EQ(build_of(R"(
+      #ifndef __CUDACC_RTC__
+      #endif
+      #ifdef __NVCC__
+      int host() { return 0; }
+      __global__ void k(int* x) { *x = 2; }
+      #else
+      __global__ void k(int* x) { *x = 1; }
+      #endif)")
+                .code,
+            build_of("__global__ void k(int* x) { *x = 2; }").code);
+}
+
 TEST(HostCode, TypeThatClashesWithAnotherStays) {
   EXPECT_THAT(error_of("typedef char size_t;\n__global__ void k(int* x) { *x = sizeof(size_t); }"),
               HasSubstr("text.cu(1): error"));

@@ -31,6 +31,9 @@ constexpr std::array shapes{
     Shape{"TestsOfIncludes", "#if ", "__has_include(<a.h>) || ", "0\n#endif"},
     Shape{"MacrosThatNameHeaders", "#include H0\n", "#define H@ <sys/a@.h>\n", ""},
     Shape{"ChainOfMacros", "#define M0 __device__\n", "#define M1@ M@\n", ""},
+    Shape{"ChainOfConstants", "", "const int c1@ = sizeof(c@); __device__ int d@ = c1@;\n", ""},
+    Shape{"SplicesWithBlanks", "// ", "a \\ \n", "\n"},
+    Shape{"KernelHeads", "", "__global__ f@(", ""},
     Shape{"Constructors", "struct A {\n", "A(T@);\n", "};"},
     Shape{"ContinuedString", "const char* s = \"", "\\\"@\\\n", "\";"},
 };

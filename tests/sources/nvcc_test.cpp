@@ -120,5 +120,34 @@ TEST_F(Nvcc, LeavesNoFileEvenIfItsWorkerIsKilled) {
   EXPECT_TRUE(is_empty(temporary));
 }
 
+TEST_F(Nvcc, SourceSeesOnlyTheSwitchesThatWereGiven) {
+  const Program program = from_source(R"(#include <system_factor.h>
+      #if __CUDACC_EXTENDED_LAMBDA__ && !__CUDACC_RELAXED_CONSTEXPR__ && !__CUDACC_DEBUG__
+      __global__ void k(int*) {}
+      #endif)",
+                                      {.flags = "--extended-lambda"});
+  EXPECT_EQ(program.kernel("k").signature().size(), 1U);
+}
+
+TEST_F(Nvcc, TestsForAHeaderThatAMacroNames) {
+  const std::string path = directory.write("k.cu", R"(#define HERE "here.h"
+      #define GONE "gone.h"
+      #if __has_include(HERE) && !__has_include(GONE)
+      __global__ void k(int*) {}
+      #endif)");
+  directory.write("here.h", "");
+  EXPECT_EQ(Program::from_file(path, {.service = service()}).kernel("k").signature().size(), 1U);
+}
+
+using NvccOptions = ServiceTest;
+
+TEST_F(NvccOptions, InspectionHonoursASpecificTarget) {
+  settings.flags = search_only({});
+  const Program program =
+      from_source("#ifdef __CUDA_ARCH_FEAT_SM90_ALL\n__global__ void k() {}\n#endif",
+                  {.flags = "-gencode arch=compute_90a,code=sm_90a"});
+  EXPECT_EQ(program.inspect("k", {.archs = {"sm_90"}}).variants.at(0).arch, "sm_90a");
+}
+
 }  // namespace
 }  // namespace hone::test

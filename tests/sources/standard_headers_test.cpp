@@ -283,6 +283,20 @@ TEST(HostMacros, OptionsComeFirst) {
             "ok");
 }
 
+TEST(HostMacros, SwitchesOfNvccDefineTheirs) {
+  const std::string text =
+      "#if __CUDACC_EXTENDED_LAMBDA__ && __CUDACC_RELAXED_CONSTEXPR__\n#error both\n#endif";
+  EXPECT_EQ(outcome_as_for_nvcc(text, {"--extended-lambda"}), "ok");
+  EXPECT_THAT(outcome_as_for_nvcc(text, {"--extended-lambda", "--expt-relaxed-constexpr"}),
+              HasSubstr("both"));
+}
+
+TEST(StandardHeaders, ThoseThatIncludeTheDriversGiveItsVersion) {
+  for (const char* name : {"cudaTypedefs.h", "cudaGL.h", "cupti.h"}) {
+    EXPECT_EQ(outcome(cat("#include <", name, ">\nstatic_assert(CUDA_VERSION >= 12000);")), "ok");
+  }
+}
+
 TEST(HostMacros, LibrariesStillSeeNvrtc) {
   SKIP_WITHOUT_TOOLKIT_HEADERS();
   EXPECT_EQ(outcome_as_for_nvcc("#if __NVCC__ && __GNUC__\n#include <cuda/std/limits>\n#endif\n"

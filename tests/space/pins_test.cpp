@@ -92,7 +92,7 @@ TEST(Pins, ErrorsNameTheVariableAndWhatItTakes) {
 
 TEST(Pins, AnyQuotedOptionReadsBackAsItself) {
   std::mt19937 random(1);
-  const std::string alphabet = "ab1 ;:'\"\\=-*\t";
+  const std::string alphabet = "ab1, ;:'\"\\=-*\t";
   for (int round = 0; round < 2000; ++round) {
     std::string option = "-DX=";
     for (auto length = random() % 8; length != 0; --length) {
@@ -100,6 +100,38 @@ TEST(Pins, AnyQuotedOptionReadsBackAsItself) {
     }
     ASSERT_THAT(pins("wave: " + quote_flag(option)).options, ElementsAre(option));
   }
+}
+
+TEST(Pins, ListsAreSplitAtCommasAsByNvcc) {
+  EXPECT_THAT(pins("-DX=1,Y=2 -D A,B -I a,b -isystem c,d").options,
+              ElementsAre("-DX=1", "-DY=2", "-DA", "-DB", "-Ia", "-Ib", "--system-include=c",
+                          "--system-include=d"));
+}
+
+TEST(Pins, CommasThatMakeNoListStay) {
+  for (const std::string option : {"-DT=pair<int,int>", "-DF(a,b)=a", "-DV=1,2", "-DX=f(a,b==1)"}) {
+    EXPECT_THAT(pins(option).options, ElementsAre(option));
+    EXPECT_EQ(quote_flag(option), option);
+  }
+  for (const std::string option : {"-DX=a,b", "-Ia,b"}) {
+    EXPECT_THAT(pins(quote_flag(option)).options, ElementsAre(option));
+  }
+}
+
+TEST(Pins, MacrosForTheHostsCompilerReachTheDevice) {
+  EXPECT_THAT(pins("-Xcompiler -DBIG,-Wall,-fopenmp -Xcompiler '-O2 -I dir'").options,
+              ElementsAre("-DBIG", "-D_OPENMP=201511", "-Idir"));
+  EXPECT_THROW((void)pins("-Xcompiler -fshort-enums"), SettingError);
+}
+
+TEST(Pins, SwitchesThatDefineAMacroStay) {
+  EXPECT_THAT(pins("-expt-extended-lambda --expt-relaxed-constexpr").options,
+              ElementsAre("--extended-lambda", "--expt-relaxed-constexpr"));
+}
+
+TEST(Pins, OptionsForDependenciesAndDiagnosticsAreDropped) {
+  EXPECT_THAT(pins("-MD -MT a.o -MF a.d -Wall -res-usage -allow-unsupported-compiler").options,
+              IsEmpty());
 }
 
 }  // namespace

@@ -19,7 +19,14 @@ file(READ trial/verify_kernels.cuh HONE_VERIFY_SOURCE)
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS trial/verify_kernels.cuh)
 configure_file(support/build_info.cpp.in build_info.cpp @ONLY)
 
-add_library(hone_core OBJECT ${core_sources} ${CMAKE_CURRENT_BINARY_DIR}/build_info.cpp)
+file(GLOB headers CONFIGURE_DEPENDS */*.hpp */*.cuh ${PROJECT_SOURCE_DIR}/include/hone/*.hpp)
+add_custom_command(OUTPUT build_id.cpp
+  COMMAND ${CMAKE_COMMAND} -DROOT=${PROJECT_SOURCE_DIR} -DOUTPUT=build_id.cpp
+          -P ${PROJECT_SOURCE_DIR}/cmake/BuildId.cmake
+  DEPENDS ${core_sources} ${service_sources} ${headers} VERBATIM)
+
+add_library(hone_core OBJECT ${core_sources} ${CMAKE_CURRENT_BINARY_DIR}/build_info.cpp
+  ${CMAKE_CURRENT_BINARY_DIR}/build_id.cpp)
 hone_configure_target(hone_core)
 target_include_directories(hone_core PUBLIC ${PROJECT_SOURCE_DIR}/include .)
 target_link_libraries(hone_core PUBLIC hone_dependencies hone_strategy)

@@ -42,6 +42,13 @@ class HONE_API Kernel {
     return tune_list(shape, arguments.data(), arguments.size());
   }
 
+  /// Has each size class tuned anew at its next launch or tune(), whatever the cache holds.
+  void retune() const;
+
+  /// Loads the winners that are ready in the background for the current context. That waits for
+  /// running kernels, but not for a tuning. True if there was one.
+  bool take_over() const;
+
   [[nodiscard]] const std::string& name() const noexcept;
   [[nodiscard]] std::vector<Parameter> signature() const;
 

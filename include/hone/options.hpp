@@ -1,6 +1,7 @@
 #pragma once
 
 #include <chrono>
+#include <cstdint>
 #include <functional>
 #include <map>
 #include <optional>
@@ -20,6 +21,7 @@ struct KernelOptions {
   std::vector<UserParameter> parameters;
   /// Values must satisfy all of these, when they are tuned and again at each launch.
   std::vector<std::function<bool(const ParameterValues&)>> constraints;
+  std::optional<std::int64_t> delay;  ///< as Settings::delay
 };
 
 /// For a Program and all its kernels.

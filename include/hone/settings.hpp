@@ -20,10 +20,23 @@ inline constexpr double exact = 0.0;
 inline constexpr std::chrono::milliseconds exhaustive = std::chrono::milliseconds::max();
 
 enum class Mode : std::uint8_t {
-  tune,      ///< use the cache, and tune on a miss
-  retune,    ///< tune anew, and replace what the cache holds
-  cached,    ///< use the cache, and run the baseline on a miss
-  baseline,  ///< run the baseline, with the pins
+  tune,        ///< use the cache, and tune on a miss
+  retune,      ///< tune anew, and replace what the cache holds
+  cached,      ///< use the cache, and run the baseline on a miss
+  baseline,    ///< run the baseline, with the pins
+  background,  ///< as tune, but the baseline runs while a miss is tuned
+};
+
+/// Where trials run.
+enum class Isolation : std::uint8_t {
+  process,  ///< in a worker, on a copy of the data
+  none,     ///< in the application's context, on its data, which is put back afterwards
+};
+
+/// When a winner from the background is loaded, which waits for all running kernels.
+enum class Takeover : std::uint8_t {
+  idle,    ///< at a launch that finds its stream idle
+  manual,  ///< only in Kernel::take_over() and Kernel::tune()
 };
 
 enum class LogLevel : std::uint8_t { debug, info, warning, error, off };
@@ -61,14 +74,25 @@ struct Settings {
 
   /// Takes the place of stderr. Calls come one at a time, and must not call hone.
   std::function<void(const LogRecord&)> log_sink;
-  /// Called on the thread that tunes or inspects, and must not call hone.
+  /// Called on the thread that tunes or inspects, which is hone's own in the background. It must
+  /// not call hone.
   std::function<void(const Progress&)> on_progress;
 
   /// For sources that NVRTC cannot compile: a path, or "none". Empty means to search.
   std::string nvcc;
+  Isolation isolation = Isolation::process;
+  Takeover takeover = Takeover::idle;
+  std::int64_t delay = 0;  ///< launches of a size class that run the baseline before it is tuned
+  /// For all tunings together. 0 means ten minutes, or 60 budgets if that is more.
+  std::chrono::milliseconds total_budget{};
+  int max_classes = 16;                            ///< size classes that are tuned for one kernel
+  std::size_t cache_size = std::size_t{1} << 30U;  ///< bytes in the writable cache
+  std::size_t compile_memory = std::size_t{4} << 30U;  ///< bytes for one compile worker
 };
 
 [[nodiscard]] HONE_API const char* to_string(Mode mode) noexcept;
+[[nodiscard]] HONE_API const char* to_string(Isolation isolation) noexcept;
+[[nodiscard]] HONE_API const char* to_string(Takeover takeover) noexcept;
 [[nodiscard]] HONE_API const char* to_string(LogLevel level) noexcept;
 [[nodiscard]] HONE_API const char* to_string(LogFormat format) noexcept;
 

@@ -1,34 +1,18 @@
 #include "backend/compile_pool.hpp"
 
 #include <algorithm>
-#include <csignal>
-#include <system_error>
+
+#include "support/thread.hpp"
 
 namespace hone {
 namespace {
 
 constexpr std::chrono::seconds idle_limit{3};
 
-/// A thread that starts in this scope never takes one of the application's signals.
-class SignalsBlocked {
- public:
-  SignalsBlocked() {
-    sigset_t all;
-    sigfillset(&all);
-    pthread_sigmask(SIG_SETMASK, &all, &previous_);
-  }
-  SignalsBlocked(const SignalsBlocked&) = delete;
-  SignalsBlocked& operator=(const SignalsBlocked&) = delete;
-  ~SignalsBlocked() { pthread_sigmask(SIG_SETMASK, &previous_, nullptr); }
-
- private:
-  sigset_t previous_{};
-};
-
 }  // namespace
 
-CompilePool::CompilePool(CompileWorker::Paths paths, std::size_t size)
-    : paths_(std::move(paths)), size_(size) {}
+CompilePool::CompilePool(CompileWorker::Setup setup, std::size_t size)
+    : setup_(std::move(setup)), size_(size) {}
 
 CompilePool::~CompilePool() {
   {
@@ -41,12 +25,15 @@ CompilePool::~CompilePool() {
   }
 }
 
-void CompilePool::submit(Task task, std::string kind) {
+void CompilePool::submit(Task task, std::string kind, bool is_urgent) {
   const std::lock_guard lock(mutex_);
-  if (active_ < size_ && tasks_.size() + busy_ >= active_) {
+  const auto place =
+      is_urgent ? std::ranges::find(tasks_, false, &Waiting::is_urgent) : tasks_.end();
+  const auto ahead = static_cast<std::size_t>(place - tasks_.begin());
+  if (active_ < size_ + (is_urgent && busy_at_leisure_ != 0 ? 1 : 0) && ahead + busy_ >= active_) {
     add_member();
   }
-  tasks_.push_back({std::move(task), std::move(kind)});
+  tasks_.insert(place, {std::move(task), std::move(kind), is_urgent});
   wake_.notify_all();
 }
 
@@ -59,29 +46,34 @@ void CompilePool::add_member() {
   });
   Member& member = members_.emplace_back();
   try {
-    const SignalsBlocked blocked;
-    member.thread = std::thread([this, &member] { serve(member); });
+    member.thread = start_thread([this, &member] { serve(member); });
     ++active_;
-  } catch (const std::system_error& error) {
+  } catch (const UnavailableError&) {
     members_.pop_back();
     if (active_ == 0) {
-      throw UnavailableError(std::string("cannot start a thread to compile on: ") + error.what());
+      throw;
     }
   }
 }
 
 std::deque<CompilePool::Waiting>::iterator CompilePool::task_for(const Member& self) {
-  const auto own = std::ranges::find_if(
-      tasks_, [&](const Waiting& waiting) { return self.has_had(waiting.kind); });
-  return own != tasks_.end() ? own : std::ranges::find_if(tasks_, [&](const Waiting& waiting) {
+  // While there are urgent tasks, or `size_` others run, no other starts.
+  const bool is_urgent_only =
+      busy_at_leisure_ >= size_ || (!tasks_.empty() && tasks_.front().is_urgent);
+  const auto end =
+      is_urgent_only ? std::ranges::find(tasks_, false, &Waiting::is_urgent) : tasks_.end();
+  auto found = std::find_if(tasks_.begin(), end,
+                            [&](const Waiting& waiting) { return self.has_had(waiting.kind); });
+  found = found != end ? found : std::find_if(tasks_.begin(), end, [&](const Waiting& waiting) {
     return std::ranges::none_of(members_, [&](const Member& other) {
       return other.is_idle && other.has_had(waiting.kind);
     });
   });
+  return found != end ? found : tasks_.end();
 }
 
 void CompilePool::serve(Member& self) {
-  std::optional<CompileWorker> worker(paths_);
+  std::optional<CompileWorker> worker(setup_);
   std::unique_lock lock(mutex_);
   const auto is_wanted = [&] { return is_closing_ || task_for(self) != tasks_.end(); };
   // While there are tasks it stays, since submit() has counted on it.
@@ -94,6 +86,8 @@ void CompilePool::serve(Member& self) {
     if (!next->kind.empty() && next->kind != self.kinds[0]) {
       self.kinds = {next->kind, self.kinds[0]};
     }
+    const std::size_t at_leisure = next->is_urgent ? 0 : 1;
+    busy_at_leisure_ += at_leisure;
     tasks_.erase(next);
     self.is_idle = false;
     ++busy_;
@@ -103,6 +97,7 @@ void CompilePool::serve(Member& self) {
     task = nullptr;
     lock.lock();
     --busy_;
+    busy_at_leisure_ -= at_leisure;
     self.is_idle = true;
   }
   self.is_idle = false;

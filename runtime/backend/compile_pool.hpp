@@ -19,7 +19,7 @@ class CompilePool {
   /// It must not throw.
   using Task = std::function<void(CompileWorker&)>;
 
-  CompilePool(CompileWorker::Paths paths, std::size_t size);
+  CompilePool(CompileWorker::Setup setup, std::size_t size);
   CompilePool(const CompilePool&) = delete;
   CompilePool& operator=(const CompilePool&) = delete;
   /// Drops the tasks that have not started.
@@ -28,7 +28,10 @@ class CompilePool {
   [[nodiscard]] std::size_t size() const { return size_; }
   /// Tasks start in order, but a worker prefers those of a `kind` that it has had of late, for
   /// which it may have precompiled headers.
-  void submit(Task task, std::string kind = {});
+  ///
+  /// An urgent one, which a launch waits for, goes ahead of the others, and gets a worker beyond
+  /// `size` if they have taken all.
+  void submit(Task task, std::string kind, bool is_urgent);
 
  private:
   struct Member {
@@ -45,13 +48,14 @@ class CompilePool {
   struct Waiting {
     Task task;
     std::string kind;
+    bool is_urgent = false;
   };
 
   [[nodiscard]] std::deque<Waiting>::iterator task_for(const Member& self);
   void add_member();
   void serve(Member& self);
 
-  CompileWorker::Paths paths_;
+  CompileWorker::Setup setup_;
   std::size_t size_;
   std::mutex mutex_;
   std::condition_variable wake_;
@@ -59,6 +63,7 @@ class CompilePool {
   std::list<Member> members_;
   std::size_t active_ = 0;
   std::size_t busy_ = 0;
+  std::size_t busy_at_leisure_ = 0;
   bool is_closing_ = false;
 };
 

@@ -11,6 +11,9 @@ namespace {
 
 constexpr Seconds load_limit{120};
 constexpr Seconds compile_limit{600};
+// A worker may be killed through no fault of its source, and the baseline must compile all the
+// same.
+constexpr int attempts = 3;
 
 /// NVRTC keeps these for all later compiles in the process.
 bool is_sticky(const std::string& option) {
@@ -25,25 +28,53 @@ void CompileWorker::stop() {
   remove_scratch(scratch_);
 }
 
-const Toolchain& CompileWorker::toolchain() {
-  if (worker_ && !worker_->is_gone()) {
-    return toolchain_;
-  }
-  try {
+template <class Request>
+typename Request::Reply CompileWorker::run_here(const Request& request) {
+  static auto* const mutex = new std::mutex;  // a process compiles one source at a time
+  const std::lock_guard lock(*mutex);
+  return decode<typename Request::Reply>(
+      here_->answer({static_cast<std::uint32_t>(Request::kind), encode(request)}));
+}
+
+void CompileWorker::start() {
+  for (int attempt = 1;; ++attempt) {
     stop();
     scratch_ = fresh_scratch_path();
-    worker_.emplace(paths_.worker, "compile");
-    toolchain_ = worker_->ask(
-        protocol::LoadCompiler{paths_.nvrtc, cuda::driver_version(), paths_.nvcc, scratch_},
-        {deadline_in(load_limit)});
-    return toolchain_;
-  } catch (const UnavailableError&) {
-    stop();
-    throw;
-  } catch (const Error& error) {
-    stop();
-    throw UnavailableError(cat("no NVRTC: while it was being loaded, ", error.what()));
+    protocol::LoadCompiler request{setup_.nvrtc, cuda::driver_version(), setup_.nvcc, scratch_,
+                                   setup_.max_bytes};
+    try {
+      worker_.emplace(setup_.worker, "compile").greet({});
+    } catch (const UnavailableError& error) {
+      if (dynamic_cast<const DiedAtStart*>(&error) != nullptr && attempt < attempts) {
+        continue;
+      }
+      stop();
+      here_.emplace();
+      request.may_precompile = false;
+      toolchain_ = run_here(request);
+      obstacle_ = error.what();
+      return;
+    }
+    try {
+      toolchain_ = worker_->ask(request, {deadline_in(load_limit)});
+      return;
+    } catch (const UnavailableError&) {
+      stop();
+      throw;
+    } catch (const Error& error) {
+      if (attempt == attempts) {
+        stop();
+        throw UnavailableError(cat("no NVRTC: while it was being loaded, ", error.what()));
+      }
+    }
   }
+}
+
+const Toolchain& CompileWorker::toolchain() {
+  if (obstacle_.empty() && (!worker_ || worker_->is_gone())) {
+    start();
+  }
+  return toolchain_;
 }
 
 template <class Request>
@@ -52,9 +83,11 @@ typename Request::Reply CompileWorker::run(const Request& request,
   const std::string& path = request.input.source.path();
   const char* compiler = request.input.source.needs_nvcc ? "nvcc" : "NVRTC";
   const bool spoils_worker = std::ranges::any_of(request.input.recipe.options, is_sticky);
-  // A worker that has been idle may have been killed meanwhile, through no fault of this source.
-  for (bool may_retry = worker_.has_value();; may_retry = false) {
+  for (int attempt = 1;; ++attempt) {
     (void)toolchain();
+    if (!obstacle_.empty()) {
+      return cancelled == nullptr ? run_here(request) : throw CompileError(obstacle_);
+    }
     try {
       auto reply = worker_->ask(request, {deadline_in(compile_limit), cancelled});
       if (spoils_worker) {
@@ -63,7 +96,7 @@ typename Request::Reply CompileWorker::run(const Request& request,
       return reply;
     } catch (const ipc::Disconnected& loss) {
       stop();
-      if (!may_retry) {
+      if (attempt == attempts) {
         throw CompileError(cat(compiler, " crashed on ", path, ": ", loss.what()));
       }
     } catch (const ipc::TimedOut&) {

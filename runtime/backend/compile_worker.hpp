@@ -5,26 +5,30 @@
 #include <string>
 
 #include "backend/worker.hpp"
+#include "worker/handlers.hpp"
 
 namespace hone {
 
-/// A worker with NVRTC loaded. It starts on first use, and again after one has been lost.
+/// A worker with NVRTC loaded. It starts on first use, and again after one has been lost. Where
+/// none can start, this process compiles what the baseline needs.
 class CompileWorker {
  public:
-  struct Paths {
+  struct Setup {
     std::string worker;
     std::string nvrtc;
     std::string nvcc;
+    std::uint64_t max_bytes = 0;
   };
 
-  explicit CompileWorker(Paths paths) : paths_(std::move(paths)) {}
+  explicit CompileWorker(Setup setup) : setup_(std::move(setup)) {}
   CompileWorker(const CompileWorker&) = delete;
   CompileWorker& operator=(const CompileWorker&) = delete;
   ~CompileWorker() { stop(); }
 
   [[nodiscard]] const Toolchain& toolchain();
 
-  /// These throw CompileError when the compiler crashes or is cancelled, too.
+  /// These throw CompileError when the compiler crashes or is cancelled, too. A compile that can be
+  /// cancelled is one that the application can do without, and never runs in its process.
   [[nodiscard]] Signature describe(const protocol::CompilerInput& input);
   [[nodiscard]] std::vector<std::string> list_kernels(const protocol::CompilerInput& input);
   [[nodiscard]] Build compile(const protocol::CompilerInput& input,
@@ -34,12 +38,17 @@ class CompileWorker {
   template <class Request>
   typename Request::Reply run(const Request& request, const std::atomic<bool>* cancelled);
 
+  template <class Request>
+  typename Request::Reply run_here(const Request& request);
+  void start();
   void stop();
 
-  Paths paths_;
+  Setup setup_;
   std::optional<Worker> worker_;
   Toolchain toolchain_;
   std::string scratch_;
+  std::optional<Handlers> here_;
+  std::string obstacle_;  ///< why no worker could start
 };
 
 }  // namespace hone

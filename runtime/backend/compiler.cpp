@@ -16,8 +16,8 @@ std::string kind_of(const Source& source, const Recipe& recipe) {
 
 }  // namespace
 
-Compiler::Compiler(CompileWorker::Paths paths, int jobs, const Cache& cache)
-    : paths_(std::move(paths)), jobs_(jobs), cache_(cache) {}
+Compiler::Compiler(CompileWorker::Setup setup, int jobs, const Cache& cache)
+    : setup_(std::move(setup)), jobs_(jobs), cache_(cache) {}
 
 Compiler::~Compiler() {
   if (pool_owner_ != getpid()) {
@@ -31,7 +31,7 @@ CompilePool& Compiler::pool() {
   if (pool_owner_ != getpid()) {
     // After a fork the old pool's threads are gone, so it can be neither used nor destroyed.
     (void)pool_.release();  // NOLINT(bugprone-unused-return-value)
-    pool_ = std::make_unique<CompilePool>(paths_, jobs_ != 0 ? jobs_ : affordable_jobs());
+    pool_ = std::make_unique<CompilePool>(setup_, jobs_ != 0 ? jobs_ : affordable_jobs());
     pool_owner_ = getpid();
   }
   return *pool_;
@@ -42,7 +42,7 @@ auto Compiler::run(Work work, std::string kind) {
   using Answer = std::invoke_result_t<Work, CompileWorker&>;
   auto task = std::make_shared<std::packaged_task<Answer(CompileWorker&)>>(std::move(work));
   auto future = task->get_future();
-  pool().submit([task](CompileWorker& worker) { (*task)(worker); }, std::move(kind));
+  pool().submit([task](CompileWorker& worker) { (*task)(worker); }, std::move(kind), true);
   return future;
 }
 
@@ -71,13 +71,13 @@ std::vector<std::string> Compiler::list_kernels(const Source& source, const Reci
       .get();
 }
 
-std::future<Compiler::Output> Compiler::start(SharedSource source, Recipe recipe,
-                                              std::string arch) {
+std::future<Compiler::Output> Compiler::start(SharedSource source, Recipe recipe, std::string arch,
+                                              std::shared_ptr<const std::atomic<bool>> cancelled) {
   std::string kind = kind_of(*source, recipe);
   return run(
-      [this, source = std::move(source), recipe = std::move(recipe),
-       arch = std::move(arch)](CompileWorker& worker) {
-        return build(worker, {*source, recipe, arch}, nullptr);
+      [this, source = std::move(source), recipe = std::move(recipe), arch = std::move(arch),
+       cancelled = std::move(cancelled)](CompileWorker& worker) {
+        return build(worker, {*source, recipe, arch}, cancelled.get());
       },
       std::move(kind));
 }
@@ -111,8 +111,9 @@ struct PoolBuilder::Shared {
   std::deque<Built> done;
 };
 
-PoolBuilder::PoolBuilder(Compiler& compiler, SharedSource source, std::string arch)
-    : compiler_(compiler), shared_(std::make_shared<Shared>()) {
+PoolBuilder::PoolBuilder(Compiler& compiler, SharedSource source, std::string arch,
+                         const std::atomic<bool>* cancelled)
+    : compiler_(compiler), cancelled_(cancelled), shared_(std::make_shared<Shared>()) {
   shared_->source = std::move(source);
   shared_->arch = std::move(arch);
 }
@@ -138,13 +139,19 @@ void PoolBuilder::submit(std::size_t ticket, const Recipe& recipe) {
         shared->done.push_back(std::move(built));
         shared->arrival.notify_one();
       },
-      kind_of(*shared_->source, recipe));
+      kind_of(*shared_->source, recipe), false);
 }
 
 std::optional<Built> PoolBuilder::next(double wait_seconds) {
   std::unique_lock lock(shared_->mutex);
-  if (!shared_->arrival.wait_until(lock, deadline_in(Seconds(wait_seconds)),
-                                   [&] { return !shared_->done.empty(); })) {
+  const Patience patience{deadline_in(Seconds(wait_seconds)), cancelled_};
+  while (shared_->done.empty() && !patience.is_over()) {
+    shared_->arrival.wait_until(lock, std::min(patience.deadline, deadline_in(Seconds(0.02))));
+  }
+  if (patience.is_cancelled()) {
+    throw Declined("the tuning was cancelled");
+  }
+  if (shared_->done.empty()) {
     return std::nullopt;
   }
   Built built = std::move(shared_->done.front());

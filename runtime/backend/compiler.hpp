@@ -26,7 +26,7 @@ class Compiler {
   };
 
   /// `jobs` 0 means as many as the machine allows.
-  Compiler(CompileWorker::Paths paths, int jobs, const Cache& cache);
+  Compiler(CompileWorker::Setup setup, int jobs, const Cache& cache);
   Compiler(const Compiler&) = delete;
   Compiler& operator=(const Compiler&) = delete;
   ~Compiler();
@@ -41,7 +41,10 @@ class Compiler {
   [[nodiscard]] std::vector<std::string> list_kernels(const Source& source, const Recipe& recipe,
                                                       const std::string& arch);
 
-  [[nodiscard]] std::future<Output> start(SharedSource source, Recipe recipe, std::string arch);
+  /// Setting `cancelled` ends the compile.
+  [[nodiscard]] std::future<Output> start(
+      SharedSource source, Recipe recipe, std::string arch,
+      std::shared_ptr<const std::atomic<bool>> cancelled = nullptr);
 
  private:
   friend class PoolBuilder;
@@ -52,7 +55,7 @@ class Compiler {
   Output build(CompileWorker& worker, const protocol::CompilerInput& input,
                const std::atomic<bool>* cancelled);
 
-  CompileWorker::Paths paths_;
+  CompileWorker::Setup setup_;
   int jobs_;
   const Cache& cache_;
   std::mutex mutex_;
@@ -64,7 +67,9 @@ class Compiler {
 /// One tuning's compiles. Those that have not ended when it does are cancelled.
 class PoolBuilder final : public Builder {
  public:
-  PoolBuilder(Compiler& compiler, SharedSource source, std::string arch);
+  /// Once `cancelled` is set, next() throws Declined.
+  PoolBuilder(Compiler& compiler, SharedSource source, std::string arch,
+              const std::atomic<bool>* cancelled);
   PoolBuilder(const PoolBuilder&) = delete;
   PoolBuilder& operator=(const PoolBuilder&) = delete;
   ~PoolBuilder() override;
@@ -80,6 +85,7 @@ class PoolBuilder final : public Builder {
   struct Shared;
 
   Compiler& compiler_;
+  const std::atomic<bool>* cancelled_;
   std::shared_ptr<Shared> shared_;
 };
 

@@ -35,32 +35,34 @@ std::string worker_path(const std::string& configured) {
   return configured.empty() ? (library_directory() / "hone/hone-worker").string() : configured;
 }
 
-Worker::Worker(std::string path, const std::string& role)
-    : path_(std::move(path)), process_(path_, role) {}
+Worker::Worker(std::string path, const std::string& role, const std::string& variable)
+    : path_(std::move(path)), process_(path_, role, variable) {}
 
-void Worker::greet(ipc::Patience patience) {
+void Worker::greet(Patience patience) {
   if (has_greeted_) {
     return;
   }
   patience.deadline = std::min(patience.deadline, deadline_in(Seconds(30)));
-  std::string found;
-  try {
-    const ipc::Message greeting = process_.channel().receive(patience);
-    has_greeted_ = greeting.payload == protocol::stamp();
-    found = "is that of " + greeting.payload;
-  } catch (const ipc::Disconnected&) {
-    found = process_.stop() + " as it started";
-  } catch (const ipc::TimedOut&) {
-    found = "does not answer";
-  }
-  if (!has_greeted_) {
+  const auto refusal = [&](const std::string& found) {
     is_gone_ = true;
-    throw UnavailableError(cat("the worker ", path_, ' ', found,
-                               ". Set HONE_WORKER to the hone-worker of ", protocol::stamp()));
+    return cat("the worker ", path_, ' ', found, ". Set HONE_WORKER to the hone-worker of ",
+               protocol::stamp());
+  };
+  std::string stamp;
+  try {
+    stamp = process_.channel().receive(patience).payload;
+  } catch (const ipc::Disconnected&) {
+    throw DiedAtStart(refusal(process_.stop() + " as it started"));
+  } catch (const ipc::TimedOut&) {
+    throw UnavailableError(refusal("does not answer"));
   }
+  if (stamp != protocol::stamp()) {
+    throw UnavailableError(refusal("is that of " + stamp));
+  }
+  has_greeted_ = true;
 }
 
-std::string Worker::exchange(Kind kind, const std::string& payload, ipc::Patience patience,
+std::string Worker::exchange(Kind kind, const std::string& payload, Patience patience,
                              int descriptor) {
   greet(patience);
   ipc::Message answer;

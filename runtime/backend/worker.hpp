@@ -10,26 +10,32 @@ namespace hone {
 /// `configured`, or else hone/hone-worker beside this library.
 [[nodiscard]] std::string worker_path(const std::string& configured);
 
+/// A worker ended before it had greeted, so another may fare better.
+class DiedAtStart : public UnavailableError {
+ public:
+  using UnavailableError::UnavailableError;
+};
+
 /// A hone-worker process, as the library sees it.
 class Worker {
  public:
   /// Starts it without waiting. `role` shows in ps. Throws UnavailableError.
-  Worker(std::string path, const std::string& role);
+  Worker(std::string path, const std::string& role, const std::string& variable = {});
 
   /// Throws what the worker threw. After ipc::Disconnected or ipc::TimedOut the worker is gone.
   template <class Request>
-  typename Request::Reply ask(const Request& request, ipc::Patience patience, int descriptor = -1) {
+  typename Request::Reply ask(const Request& request, Patience patience, int descriptor = -1) {
     return decode<typename Request::Reply>(
         exchange(Request::kind, encode(request), patience, descriptor));
   }
 
   /// Waits until it runs. Throws UnavailableError if it is no worker of this build.
-  void greet(ipc::Patience patience);
+  void greet(Patience patience);
 
   [[nodiscard]] bool is_gone() const { return is_gone_; }
 
  private:
-  std::string exchange(protocol::Kind kind, const std::string& payload, ipc::Patience patience,
+  std::string exchange(protocol::Kind kind, const std::string& payload, Patience patience,
                        int descriptor);
 
   std::string path_;

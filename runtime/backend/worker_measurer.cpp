@@ -12,24 +12,42 @@ constexpr std::chrono::seconds driver_compile_limit{60};
 // Each process is laid out anew, so a clash of addresses rarely comes twice.
 constexpr int start_attempts = 8;
 
+/// A worker that was killed says nothing of the kernel.
+Declined::Until until_after(const Error& error) {
+  return dynamic_cast<const ipc::Disconnected*>(&error) != nullptr ? Declined::Until::later
+                                                                   : Declined::after(error).until();
+}
+
 }  // namespace
 
 std::future<Compiler::Output> start_verify_kernels(Compiler& compiler, const std::string& arch) {
   const SourceOrigin origin{"verify_kernels.cuh", build_info::verify_source};
-  return compiler.start(std::make_shared<const Source>(gather_source(origin, {})), {}, arch);
+  // The application can do without them, so they must never be compiled in its own process.
+  return compiler.start(std::make_shared<const Source>(gather_source(origin, {})), {}, arch,
+                        std::make_shared<std::atomic<bool>>(false));
 }
 
 void WorkerMeasurer::open_snapshot() {
-  const protocol::OpenSnapshot request{setup_.device_uuid, setup_.snapshot.layout};
-  try {
-    for (int attempt = 0; attempt < start_attempts; ++attempt) {
-      worker_.emplace(setup_.worker_path, "trial");
-      if (worker_->ask(request, {deadline_in(start_limit)}, setup_.snapshot.memory.get())) {
+  const protocol::OpenSnapshot request{setup_.device.uuid, setup_.snapshot.layout};
+  const auto failure = [](const Error& error) {
+    return cat("the trial worker could not start: ", error.what());
+  };
+  for (int attempt = 0; attempt < start_attempts; ++attempt) {
+    try {
+      worker_.emplace(setup_.worker_path, "trial", variable_);
+      if (worker_->ask(request, {deadline_in(start_limit), setup_.cancelled},
+                       setup_.snapshot.memory.get())) {
         return;
       }
+    } catch (const UnavailableError& error) {
+      if (!variable_.empty()) {
+        throw Declined(failure(error));
+      }
+      // The application may have changed this since its driver started.
+      variable_ = "CUDA_VISIBLE_DEVICES=" + setup_.device.visible_name;
+    } catch (const Error& error) {
+      throw Declined(failure(error), until_after(error));
     }
-  } catch (const Error& error) {
-    throw Declined(cat("the trial worker could not start: ", error.what()));
   }
   throw Declined("the trial worker could not map the snapshot at the application's addresses");
 }
@@ -42,15 +60,19 @@ Reference WorkerMeasurer::start_worker() {
   }
   Reference reference;
   try {
-    reference =
-        worker_->ask(protocol::Prepare{*baseline_.build, baseline_.geometry, *verify_kernels_,
-                                       setup_.tolerance, setup_.snapshot.spare_bytes},
-                     {deadline_in(std::clamp(setup_.budget, Seconds(10), Seconds(3600)))});
+    reference = worker_->ask(
+        protocol::Prepare{*baseline_.build, baseline_.geometry, *verify_kernels_, setup_.tolerance,
+                          setup_.snapshot.spare_bytes},
+        {deadline_in(std::clamp(setup_.budget, Seconds(10), Seconds(3600))), setup_.cancelled});
   } catch (const Declined&) {
     throw;
   } catch (const ipc::TimedOut&) {
     throw Declined("the baseline did not end in its trial within the budget");
   } catch (const Error& error) {
+    if (until_after(error) == Declined::Until::later) {
+      throw Declined(cat("the baseline's trial could not be finished: ", error.what()),
+                     Declined::Until::later);
+    }
     throw Declined(cat("the baseline failed in its trial (", error.what(),
                        "); name any memory that it reaches indirectly with uses()"));
   }
@@ -77,7 +99,7 @@ Reference WorkerMeasurer::prepare(const Candidate& baseline) {
     // Now it can be timed as the candidates will be.
     const Measurement measurement = time(baseline);
     if (measurement.status != Status::ok) {
-      throw Declined("the baseline failed in a trial: " + measurement.note);
+      throw Declined("the baseline failed in a trial: " + measurement.note, Declined::Until::later);
     }
     reference.times_us = measurement.times_us;
   }
@@ -92,19 +114,22 @@ Measurement WorkerMeasurer::time(const Candidate& candidate) {
   return run(candidate, std::nullopt);
 }
 
-ipc::Patience WorkerMeasurer::trial_patience() const {
+Patience WorkerMeasurer::trial_patience() const {
   // Copies and comparisons go at well over a gigabyte a second, even on a GPU that others share.
   const double memory = static_cast<double>(setup_.snapshot.layout.bytes()) / 1e9;
-  return {deadline_in(Seconds(2 + memory + 30e-6 * baseline_us_))};
+  return {deadline_in(Seconds(2 + memory + 30e-6 * baseline_us_)), setup_.cancelled};
 }
 
 Measurement WorkerMeasurer::run(const Candidate& candidate, std::optional<double> enough_us) {
+  if (trial_patience().is_cancelled()) {
+    throw Declined("the tuning was cancelled");
+  }
   if (!worker_ && !start_worker().inconclusive.empty()) {
     throw Declined("the baseline's results changed between trials");
   }
   protocol::RunTrial request{
       std::nullopt, {name_in_worker(*candidate.build), candidate.geometry}, enough_us};
-  ipc::Patience patience = trial_patience();
+  Patience patience = trial_patience();
   if (loaded_.insert(name_in_worker(*candidate.build)).second) {
     request.build = *candidate.build;
     // A first launch may wait for the stream, so it must be a check's, which is not behind the

@@ -21,11 +21,12 @@ class WorkerMeasurer final : public Measurer {
  public:
   struct Setup {
     std::string worker_path;
-    std::string device_uuid;
+    cuda::Device device;
     Snapshot snapshot;
     std::future<Compiler::Output> verify_kernels;
     double tolerance = 0;
     Seconds budget{};
+    const std::atomic<bool>* cancelled = nullptr;
   };
 
   explicit WorkerMeasurer(Setup setup) : setup_(std::move(setup)) {}
@@ -38,13 +39,14 @@ class WorkerMeasurer final : public Measurer {
   void open_snapshot();
   Reference start_worker();
   Measurement run(const Candidate& candidate, std::optional<double> enough_us);
-  [[nodiscard]] ipc::Patience trial_patience() const;
+  [[nodiscard]] Patience trial_patience() const;
 
   Setup setup_;
   SharedBuild verify_kernels_;
   Candidate baseline_;
   double baseline_us_ = 0;
   bool may_batch_ = true;
+  std::string variable_;  ///< for the worker's environment
   std::optional<Worker> worker_;
   std::set<std::string> loaded_;
 };

@@ -28,8 +28,10 @@ bool erase(const Store::File& file) {
 
 }  // namespace
 
-Cache::Cache(const std::vector<std::string>& directories, const Log& log)
-    : store_(directories, log), log_(log) {}
+// A lost build costs a compile and a lost choice a tuning. Choices are found through signatures.
+Cache::Cache(const std::vector<std::string>& directories, const Log& log, std::uint64_t max_bytes)
+    : store_(directories, log, {shelf<Build>, shelf<Choice>, shelf<Signature>}, max_bytes),
+      log_(log) {}
 
 template <class Record>
 std::optional<Record> Cache::parse(const std::optional<std::string>& payload) const {
@@ -66,7 +68,7 @@ std::vector<CacheEntry> Cache::entries() const {
     if (file.path.has_extension() || seen.contains(id)) {
       continue;
     }
-    if (auto choice = parse<Choice>(store_.read(file.path))) {
+    if (auto choice = parse<Choice>(store_.read(file))) {
       seen.insert(id);
       found.push_back({id, file.path, file.read_only, size_of(file.path), choice->created,
                        std::move(choice->report)});

@@ -14,7 +14,8 @@ namespace hone {
 /// Choices, builds and signatures on disk. Thread-safe, and never throws.
 class Cache {
  public:
-  Cache(const std::vector<std::string>& directories, const Log& log);
+  Cache(const std::vector<std::string>& directories, const Log& log,
+        std::uint64_t max_bytes = Settings().cache_size);
 
   template <class Record>
   [[nodiscard]] std::optional<Record> find(const std::string& key) const;

@@ -2,6 +2,7 @@
 
 #include <bit>
 #include <cstdint>
+#include <filesystem>
 
 #include "support/hash.hpp"
 
@@ -49,6 +50,13 @@ std::string build_key(const Source& source, const Recipe& recipe, const std::str
   Hasher hasher = hash_input(source, recipe);
   if (source.needs_nvcc) {
     hasher.add(toolchain.nvcc_identity);
+  }
+  // A toolkit that -I names may be updated where it lies.
+  for (const std::filesystem::path directory : source.toolkit_dirs) {
+    for (const char* header : {"cuda_runtime_api.h", "cub/version.cuh", "cccl/cub/version.cuh"}) {
+      std::error_code ignored;
+      hasher.add(last_write_time(directory / header, ignored).time_since_epoch().count());
+    }
   }
   return hasher.add(build_generation)
       .add(arch)

@@ -1,7 +1,10 @@
 #include "cache/store.hpp"
 
+#include <fcntl.h>
 #include <unistd.h>
 
+#include "cache/eviction.hpp"
+#include "cache/trust.hpp"
 #include "hone/error.hpp"
 #include "support/files.hpp"
 #include "support/hash.hpp"
@@ -23,26 +26,79 @@ bool is_named_by_hone(std::string_view name) {
          (name.size() == digits || name.substr(digits).starts_with(".tmp-"));
 }
 
+bool is_of_a_later_format(std::string_view data) {
+  constexpr std::string_view start = "hone cache ";
+  return data.starts_with(start) &&
+         parse_real(data.substr(start.size(), data.find('\n') - start.size())) > 1;
+}
+
 }  // namespace
 
-Store::Store(const std::vector<std::string>& directories, const Log& log) : log_(log) {
+Store::Store(const std::vector<std::string>& directories, const Log& log,
+             std::vector<std::string_view> shelves, std::uint64_t max_bytes)
+    : log_(log), shelves_(std::move(shelves)), max_bytes_(max_bytes) {
   for (const std::string& directory : directories) {
     roots_.push_back(fs::path(directory) / version_directory);
   }
 }
 
+std::string Store::distrust(const fs::path& root, std::string_view shelf) const {
+  const bool may_be_anothers = &root != roots_.data() && !is_in_a_public_place(root.parent_path());
+  for (const fs::path& directory : {root.parent_path(), root, root / shelf}) {
+    if (const std::string others = other_writers(directory, may_be_anothers); !others.empty()) {
+      return cat("the cache directory ", directory.string(), " is refused, since ", others,
+                 " and it holds code that will run");
+    }
+  }
+  return {};
+}
+
+// Asked at each use, since a directory that was missing may have been made by anybody.
+bool Store::trusts(const fs::path& root, std::string_view shelf) const {
+  const std::string refusal = distrust(root, shelf);
+  if (!refusal.empty()) {
+    warn_once(refusal + ". Set HONE_CACHE_DIR to one of your own, with mode 700 or 755");
+  }
+  return refusal.empty();
+}
+
+void Store::warn_once(const std::string& message) const {
+  std::unique_lock lock(mutex_);
+  if (warnings_.insert(message).second) {
+    lock.unlock();
+    log_.warning(message);
+  }
+}
+
 std::optional<std::string> Store::read(std::string_view shelf, const std::string& key) const {
   for (const fs::path& root : roots_) {
-    if (auto payload = read(root / shelf / key)) {
+    const File file{root / shelf / key, &root != roots_.data()};
+    if (auto payload = trusts(root, shelf) ? read(file) : std::nullopt) {
+      if (!file.read_only) {
+        note_use(file.path);
+      }
       return payload;
     }
   }
   return std::nullopt;
 }
 
-std::optional<std::string> Store::read(const fs::path& path) const {
-  const auto data = read_file(path);
+std::optional<std::string> Store::read(const File& file) const {
+  const fs::path& path = file.path;
+  const Descriptor opened(open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK));
+  if (!opened) {
+    return std::nullopt;
+  }
+  if (const std::string others = other_writers(opened, file.read_only); !others.empty()) {
+    warn_once(cat(path.string(), " is passed over, since ", others));
+    return std::nullopt;
+  }
+  const auto data = read_file(opened);
   if (!data) {
+    return std::nullopt;
+  }
+  if (is_of_a_later_format(*data)) {
+    warn_once(cat(path.string(), " was written by a newer hone, and is passed over"));
     return std::nullopt;
   }
   const std::size_t start = magic.size() + hash_length + 1;
@@ -55,9 +111,13 @@ std::optional<std::string> Store::read(const fs::path& path) const {
 }
 
 void Store::write(std::string_view shelf, const std::string& key, std::string_view payload) const {
+  if (!trusts(roots_.front(), shelf)) {
+    return;
+  }
   try {
     make_private_directories(roots_.front() / shelf);
     replace_file(roots_.front() / shelf / key, cat(magic, hash_of(payload), '\n', payload));
+    make_room(magic.size() + hash_length + 1 + payload.size());
   } catch (const Error& error) {
     if (!has_warned_.exchange(true)) {
       log_.warning(cat("choices will not be remembered: ", error.what(),
@@ -66,9 +126,35 @@ void Store::write(std::string_view shelf, const std::string& key, std::string_vi
   }
 }
 
+void Store::make_room(std::uint64_t written) const {
+  std::unique_lock lock(mutex_);
+  if (written <= room_) {
+    room_ -= written;
+    return;
+  }
+  // Others may write too, so the count is never believed for more than a tenth of the limit.
+  room_ = max_bytes_ / 10;
+  lock.unlock();
+  std::vector<std::vector<fs::path>> lists;
+  for (const std::string_view shelf : shelves_) {
+    std::vector<fs::path>& paths = lists.emplace_back();
+    for (File& file : files(shelf)) {
+      if (!file.read_only) {
+        paths.push_back(std::move(file.path));
+      }
+    }
+  }
+  const std::uint64_t left = max_bytes_ - evict(lists, max_bytes_);
+  lock.lock();
+  room_ = std::min(room_, left);
+}
+
 std::vector<Store::File> Store::files(std::string_view shelf) const {
   std::vector<File> found;
   for (const fs::path& root : roots_) {
+    if (!trusts(root, shelf)) {
+      continue;
+    }
     std::error_code error;
     for (fs::directory_iterator entry(root / shelf, error); !error && entry != fs::end(entry);
          entry.increment(error)) {
@@ -81,6 +167,11 @@ std::vector<Store::File> Store::files(std::string_view shelf) const {
 }
 
 std::string Store::write_failure() const {
+  for (const std::string_view shelf : shelves_) {
+    if (std::string refusal = distrust(roots_.front(), shelf); !refusal.empty()) {
+      return refusal;
+    }
+  }
   try {
     make_private_directories(roots_.front());
     const fs::path probe = roots_.front() / cat("probe-", getpid());

@@ -3,7 +3,9 @@
 #include <atomic>
 #include <cstdint>
 #include <filesystem>
+#include <mutex>
 #include <optional>
+#include <set>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -21,11 +23,13 @@ class Store {
     bool read_only = false;
   };
 
-  Store(const std::vector<std::string>& directories, const Log& log);
+  /// Past `max_bytes`, files are evicted from the `shelves` in their order.
+  Store(const std::vector<std::string>& directories, const Log& log,
+        std::vector<std::string_view> shelves, std::uint64_t max_bytes);
 
   [[nodiscard]] std::optional<std::string> read(std::string_view shelf,
                                                 const std::string& key) const;
-  [[nodiscard]] std::optional<std::string> read(const std::filesystem::path& path) const;
+  [[nodiscard]] std::optional<std::string> read(const File& file) const;
   void write(std::string_view shelf, const std::string& key, std::string_view payload) const;
 
   /// The files that hone named, half-written ones too, the writable directory's first.
@@ -35,9 +39,22 @@ class Store {
   [[nodiscard]] std::string write_failure() const;
 
  private:
+  /// Why a shelf is not to be used; empty if it may be.
+  [[nodiscard]] std::string distrust(const std::filesystem::path& root,
+                                     std::string_view shelf) const;
+  [[nodiscard]] bool trusts(const std::filesystem::path& root, std::string_view shelf) const;
+  void warn_once(const std::string& message) const;
+  void make_room(std::uint64_t written) const;
+
   std::vector<std::filesystem::path> roots_;
   const Log& log_;
+  std::vector<std::string_view> shelves_;
+  std::uint64_t max_bytes_;
   mutable std::atomic<bool> has_warned_ = false;
+  mutable std::mutex mutex_;
+  mutable std::set<std::string> warnings_;
+  /// What may still be written before the files are counted again.
+  mutable std::uint64_t room_ = 0;
 };
 
 }  // namespace hone

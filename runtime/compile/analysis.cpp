@@ -125,11 +125,15 @@ void find_uses(const Functions& functions, const Dataflow::Reach& address, Globa
 Traits analyze_kernel(const ptx::Module& module, const Function& kernel) {
   const Functions functions = reachable(module, kernel);
   Traits traits;
+  bool finds_grid_barrier = false;
   each_instruction(functions, [&](const Function& /*function*/, const Instruction& instruction) {
     const std::string_view operation = instruction.operation();
     traits.cooperates |= instruction.has("shared") ||
                          is_one_of(operation, {"bar", "barrier", "shfl", "vote", "match", "redux",
                                                "activemask", "elect", "mma", "wmma", "wgmma"});
+    // A cooperative launch puts the barrier's address in these registers.
+    finds_grid_barrier |= operation == "mov" && !instruction.operands.empty() &&
+                          instruction.operands.back().text == "%envreg1";
     traits.has_atomics |= is_one_of(operation, {"atom", "red"});
     traits.uses_textures |=
         is_one_of(operation, {"tex", "tld4", "txq", "suld", "sust", "sured", "suq"});
@@ -147,6 +151,9 @@ Traits analyze_kernel(const ptx::Module& module, const Function& kernel) {
   traits.parameter_sizes = kernel.parameter_sizes();
   const std::int64_t bound = std::max(kernel.directive(".maxntid"), kernel.directive(".reqntid"));
   traits.max_threads = bound != 0 ? bound : traits.max_threads;
+  traits.syncs_grid = finds_grid_barrier && traits.has_atomics;
+  traits.cluster_blocks = kernel.directive(".reqnctapercluster");
+  traits.has_clusters = contains(kernel.header, ".explicitcluster");
   traits.has_launch_bounds = bound != 0;
   traits.min_blocks = kernel.directive(".minnctapersm");
   traits.max_registers = kernel.directive(".maxnreg");

@@ -4,12 +4,24 @@
 
 #include "hone/error.hpp"
 #include "support/hash.hpp"
+#include "support/text.hpp"
 
 namespace hone::cuda {
 namespace {
 
 // CU_DEVICE_ATTRIBUTE_MPS_ENABLED, which headers and drivers before 12.3 lack.
 constexpr auto mps_enabled = static_cast<CUdevice_attribute>(133);
+
+std::string visible_name(const CUuuid& uuid) {
+  constexpr std::string_view digits = "0123456789abcdef";
+  std::string name = "GPU";
+  for (std::size_t i = 0; i < sizeof uuid.bytes; ++i) {
+    const auto byte = static_cast<unsigned char>(uuid.bytes[i]);
+    name += cat(i == 0 || (i >= 4 && i <= 10 && i % 2 == 0) ? "-" : "", digits[byte / 16],
+                digits[byte % 16]);
+  }
+  return name;
+}
 
 Device describe(CUdevice handle) {
   const Driver& api = driver();
@@ -24,6 +36,7 @@ Device describe(CUdevice handle) {
   check(api.device_uuid(&uuid, handle), "read the GPU's UUID");
 
   Device device{handle, name.data(), hash_of({uuid.bytes, sizeof uuid.bytes})};
+  device.visible_name = visible_name(uuid);
   Architecture& architecture = device.architecture;
   architecture.capability = 10 * attribute(CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR) +
                             attribute(CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR);
@@ -46,10 +59,18 @@ Device describe(CUdevice handle) {
 
 CUdevice device_at(int ordinal) {
   CUdevice handle = 0;
-  if (driver().device_get(&handle, ordinal) != CUDA_SUCCESS) {
+  const CUresult result = driver().device_get(&handle, ordinal);
+  if (result == CUDA_ERROR_INVALID_DEVICE) {
     throw UnavailableError("no GPU: the driver lists none. Check CUDA_VISIBLE_DEVICES");
   }
+  check(result, "reach the GPU");
   return handle;
+}
+
+/// Asked first, since compute-sanitizer counts a call that fails for want of one as an error.
+bool has_context(const Driver& api) {
+  CUcontext context = nullptr;
+  return api.context_current(&context) == CUDA_SUCCESS && context != nullptr;
 }
 
 }  // namespace
@@ -66,7 +87,9 @@ std::vector<Device> devices() {
 
 Device current_device() {
   CUdevice handle = 0;
-  return describe(driver().context_device(&handle) == CUDA_SUCCESS ? handle : device_at(0));
+  return describe(has_context(driver()) && driver().context_device(&handle) == CUDA_SUCCESS
+                      ? handle
+                      : device_at(0));
 }
 
 void use_primary_context(CUdevice device) {
@@ -76,14 +99,22 @@ void use_primary_context(CUdevice device) {
   check(driver().context_set(context), "enter the context");
 }
 
-std::uint64_t enter_context() {
+std::optional<std::uint64_t> current_context() {
   const Driver& api = driver();
   unsigned long long id = 0;
-  if (api.context_id(nullptr, &id) != CUDA_SUCCESS) {
-    // After cudaDeviceReset the primary context is still current, but must be started again.
-    use_primary_context(current_device().handle);
-    check(api.context_id(nullptr, &id), "identify the context");
+  return has_context(api) && api.context_id(nullptr, &id) == CUDA_SUCCESS
+             ? std::optional<std::uint64_t>(id)
+             : std::nullopt;
+}
+
+std::uint64_t enter_context() {
+  if (const auto id = current_context()) {
+    return *id;
   }
+  // After cudaDeviceReset the primary context is still current, but must be started again.
+  use_primary_context(current_device().handle);
+  unsigned long long id = 0;
+  check(driver().context_id(nullptr, &id), "identify the context");
   return id;
 }
 
@@ -91,6 +122,11 @@ bool is_capturing(CUstream stream) {
   CUstreamCaptureStatus status = CU_STREAM_CAPTURE_STATUS_NONE;
   return driver().stream_is_capturing(stream, &status) == CUDA_ERROR_STREAM_CAPTURE_IMPLICIT ||
          status != CU_STREAM_CAPTURE_STATUS_NONE;
+}
+
+bool is_idle(CUstream stream) {
+  const RelaxedCapture relaxed;
+  return !is_capturing(stream) && driver().stream_query(stream) == CUDA_SUCCESS;
 }
 
 }  // namespace hone::cuda

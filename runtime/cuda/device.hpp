@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -17,6 +18,7 @@ struct Device {
   int multiprocessors = 0;
   /// Why a second process cannot safely use it; empty if one can.
   std::string unshareable;
+  std::string visible_name;  ///< as CUDA_VISIBLE_DEVICES takes it
 };
 
 [[nodiscard]] std::vector<Device> devices();
@@ -26,12 +28,16 @@ struct Device {
 
 void use_primary_context(CUdevice device);
 
-/// Makes device 0's primary context current if none is. A context's number is never used again,
-/// even where its handle is.
+/// A context's number is never used again, even where its handle is.
+[[nodiscard]] std::optional<std::uint64_t> current_context();
+/// Makes device 0's primary context current if none is.
 [[nodiscard]] std::uint64_t enter_context();
 
 /// Also true for the default stream while a stream that it would wait for is being captured.
 [[nodiscard]] bool is_capturing(CUstream stream);
+
+/// Whether all its work is done. False during a capture.
+[[nodiscard]] bool is_idle(CUstream stream);
 
 /// While another thread captures a graph, the driver bans allocation on threads without this.
 class RelaxedCapture {

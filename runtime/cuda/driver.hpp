@@ -56,6 +56,8 @@
   X(stream_create, cuStreamCreate, 2000)                              \
   X(stream_destroy, cuStreamDestroy, 4000)                            \
   X(stream_synchronize, cuStreamSynchronize, 2000)                    \
+  X(stream_query, cuStreamQuery, 2000)                                \
+  X(launch_host_function, cuLaunchHostFunc, 10000)                    \
   X(stream_is_capturing, cuStreamIsCapturing, 10000)                  \
   X(stream_wait_value, cuStreamWaitValue32, 11070)                    \
   X(exchange_capture_mode, cuThreadExchangeStreamCaptureMode, 10010)  \

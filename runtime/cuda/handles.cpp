@@ -1,5 +1,7 @@
 #include "cuda/handles.hpp"
 
+#include <array>
+
 #include "support/text.hpp"
 
 namespace hone::cuda {
@@ -28,6 +30,15 @@ Event make_event() {
   CUevent event = nullptr;
   check(driver().event_create(&event, CU_EVENT_DEFAULT), "make an event");
   return Event(event);
+}
+
+std::pair<std::uint64_t, std::uint64_t> range_around(CUdeviceptr address) {
+  std::array asked{CU_POINTER_ATTRIBUTE_RANGE_START_ADDR, CU_POINTER_ATTRIBUTE_RANGE_SIZE};
+  std::uint64_t start = 0;
+  std::size_t size = 0;
+  std::array<void*, 2> answers{&start, &size};
+  driver().pointer_attributes(asked.size(), asked.data(), answers.data(), address);
+  return {start, start + size};
 }
 
 void synchronize(CUstream stream) {

@@ -44,6 +44,10 @@ using Event = Owned<CUevent, &Driver::event_destroy>;
 [[nodiscard]] OwnedStream make_stream();
 [[nodiscard]] Event make_event();
 
+/// The start and end of the allocation that holds an address, or of the reservation, where
+/// cuMemGetAddressRange gives one mapping. They are equal if there is none.
+[[nodiscard]] std::pair<std::uint64_t, std::uint64_t> range_around(CUdeviceptr address);
+
 void synchronize(CUstream stream);
 /// In the stream's order; pageable `host` may be reused at once.
 void upload(CUdeviceptr device, const void* host, std::size_t bytes, CUstream stream);

@@ -79,12 +79,17 @@ AddressRange::~AddressRange() {
   }
 }
 
-void AddressRange::map(CUdeviceptr address, std::size_t bytes, const Block& block,
-                       CUdevice device) {
+void AddressRange::abandon() {
+  address_ = 0;
+  mappings_.clear();
+}
+
+void AddressRange::map(CUdeviceptr address, std::size_t bytes, const Block& block, CUdevice device,
+                       CUmemAccess_flags access) {
   check(driver().map(address, bytes, 0, block.get(), 0), "map GPU memory");
   mappings_.emplace_back(address, bytes);
-  const CUmemAccessDesc access{properties(device).location, CU_MEM_ACCESS_FLAGS_PROT_READWRITE};
-  check(driver().set_access(address, bytes, &access, 1), "map GPU memory");
+  const CUmemAccessDesc description{properties(device).location, access};
+  check(driver().set_access(address, bytes, &description, 1), "map GPU memory");
 }
 
 }  // namespace hone::cuda

@@ -36,7 +36,10 @@ class AddressRange {
   ~AddressRange();
 
   /// The mapping keeps the block's memory alive.
-  void map(CUdeviceptr address, std::size_t bytes, const Block& block, CUdevice device);
+  void map(CUdeviceptr address, std::size_t bytes, const Block& block, CUdevice device,
+           CUmemAccess_flags access = CU_MEM_ACCESS_FLAGS_PROT_READWRITE);
+  /// Leaves it to the end of the process.
+  void abandon();
 
   [[nodiscard]] CUdeviceptr address() const { return address_; }
   [[nodiscard]] bool holds(CUdeviceptr at) const { return at - address_ < size_; }

@@ -6,7 +6,7 @@
 #include <charconv>
 #include <cstring>
 
-#include "cuda/driver.hpp"
+#include "cuda/handles.hpp"
 #include "support/text.hpp"
 
 namespace hone {
@@ -67,13 +67,8 @@ std::optional<std::pair<std::uint64_t, std::uint64_t>> Passed::reach(Position po
   if (argument.has_extent || argument.bits == 0) {
     return std::pair(argument.bits, argument.bits + argument.extent);
   }
-  // For mapped memory these give the whole reservation, where cuMemGetAddressRange gives one chunk.
-  std::array asked{CU_POINTER_ATTRIBUTE_RANGE_START_ADDR, CU_POINTER_ATTRIBUTE_RANGE_SIZE};
-  std::uint64_t start = 0;
-  std::size_t size = 0;
-  std::array<void*, 2> answers{&start, &size};
-  cuda::driver().pointer_attributes(asked.size(), asked.data(), answers.data(), argument.bits);
-  return size != 0 ? std::optional(std::pair(start, start + size)) : std::nullopt;
+  const auto range = cuda::range_around(argument.bits);
+  return range.first != range.second ? std::optional(range) : std::nullopt;
 }
 
 bool holds(const Guard& guard, const Passed& passed) {

@@ -11,9 +11,7 @@ namespace hone {
 
 Modules::~Modules() {
   // Any other context may have been destroyed, and then its handles must not be touched.
-  unsigned long long current = 0;
-  const bool is_current =
-      cuda::driver().context_id(nullptr, &current) == CUDA_SUCCESS && current == context_;
+  const bool is_current = cuda::current_context() == context_;
   for (Loaded& loaded : loaded_) {
     if (!is_current || loaded.is_captured) {
       loaded.module.abandon();

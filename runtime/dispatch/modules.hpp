@@ -39,6 +39,8 @@ class Modules {
   ~Modules();
 
   [[nodiscard]] std::uint64_t context() const { return context_; }
+  /// Whether a loaded kernel writes a global.
+  [[nodiscard]] bool is_stateful() const { return is_stateful_; }
 
   /// The function is null for a build of no kernel.
   [[nodiscard]] Entry load(const Build& build, int carveout = -1);

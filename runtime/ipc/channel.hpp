@@ -17,12 +17,6 @@ struct Message {
   Descriptor descriptor;
 };
 
-/// How long a wait may last.
-struct Patience {
-  Deadline deadline = Deadline::max();
-  const std::atomic<bool>* cancelled = nullptr;
-};
-
 /// The other end has closed, or has said something that makes no sense.
 class Disconnected : public Error {
  public:

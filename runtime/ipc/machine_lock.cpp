@@ -8,7 +8,7 @@
 
 namespace hone::ipc {
 
-std::optional<Descriptor> lock_on_machine(const std::string& name, Deadline deadline) {
+std::optional<Descriptor> lock_on_machine(const std::string& name, Patience patience) {
   // Nothing listens on it: to hold the abstract name is the lock.
   Descriptor holder(socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0));
   sockaddr_un address{.sun_family = AF_UNIX};
@@ -16,7 +16,7 @@ std::optional<Descriptor> lock_on_machine(const std::string& name, Deadline dead
   // Any other failure means that there are no such locks here, which is no reason not to tune.
   while (bind(holder.get(), reinterpret_cast<const sockaddr*>(&address), sizeof address) != 0 &&
          errno == EADDRINUSE) {
-    if (time_left(deadline) <= Seconds(0)) {
+    if (patience.is_over()) {
       return std::nullopt;
     }
     std::this_thread::sleep_for(std::chrono::milliseconds(10));

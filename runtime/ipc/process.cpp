@@ -20,7 +20,7 @@ namespace hone::ipc {
 namespace {
 
 /// Gives 0 or an errno.
-int spawn(pid_t& pid, std::vector<std::string> arguments, int socket) {
+int spawn(pid_t& pid, std::vector<std::string> arguments, const std::string& variable, int socket) {
   posix_spawn_file_actions_t files;
   posix_spawn_file_actions_init(&files);
   posix_spawn_file_actions_adddup2(&files, socket, child_socket);
@@ -38,10 +38,15 @@ int spawn(pid_t& pid, std::vector<std::string> arguments, int socket) {
   posix_spawnattr_setsigdefault(&attributes, &signals);
   posix_spawnattr_setflags(&attributes,
                            POSIX_SPAWN_SETPGROUP | POSIX_SPAWN_SETSIGMASK | POSIX_SPAWN_SETSIGDEF);
-  auto environment = worker_environment();
+  auto variables = environment();
+  if (!variable.empty()) {
+    const std::string name = variable.substr(0, variable.find('=') + 1);
+    std::erase_if(variables, [&](const std::string& entry) { return entry.starts_with(name); });
+    variables.push_back(variable);
+  }
   const int error =
       posix_spawn(&pid, arguments[0].c_str(), &files, &attributes,
-                  terminated_list(arguments).data(), terminated_list(environment).data());
+                  terminated_list(arguments).data(), terminated_list(variables).data());
   posix_spawnattr_destroy(&attributes);
   posix_spawn_file_actions_destroy(&files);
   return error;
@@ -49,14 +54,16 @@ int spawn(pid_t& pid, std::vector<std::string> arguments, int socket) {
 
 }  // namespace
 
-Process::Process(const std::string& program, const std::string& argument) : parent_(getpid()) {
+Process::Process(const std::string& program, const std::string& argument,
+                 const std::string& variable)
+    : parent_(getpid()) {
   std::array<int, 2> ends{};
   if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) != 0) {
     throw UnavailableError("cannot connect to a worker: " + system_error_text());
   }
   channel_.emplace(Descriptor(ends[0]));
   const Descriptor theirs(ends[1]);
-  if (const int error = spawn(pid_, {program, argument}, theirs.get()); error != 0) {
+  if (const int error = spawn(pid_, {program, argument}, variable, theirs.get()); error != 0) {
     errno = error;
     throw UnavailableError(cat("cannot start ", program, ": ", system_error_text(),
                                ". Set HONE_WORKER to the hone-worker that came with this libhone"));

@@ -16,8 +16,9 @@ inline constexpr int child_socket = 3;
 /// since a copy of a process with threads and a CUDA context can do almost nothing safely.
 class Process {
  public:
-  /// Throws UnavailableError.
-  Process(const std::string& program, const std::string& argument);
+  /// `variable` is one more for its environment, as NAME=value. Throws UnavailableError.
+  Process(const std::string& program, const std::string& argument,
+          const std::string& variable = {});
   Process(const Process&) = delete;
   Process& operator=(const Process&) = delete;
   ~Process() { stop(); }

@@ -45,6 +45,9 @@ struct Traits {
   bool may_fuse = false;  ///< it multiplies floating-point numbers
   std::vector<std::uint64_t> parameter_sizes;
   Accesses accesses;
+  bool syncs_grid = false;
+  bool has_clusters = false;
+  std::int64_t cluster_blocks = 0;  ///< 0 if the launch is to say
 };
 
 /// A __device__ or __constant__ variable.

@@ -47,7 +47,7 @@ HONE_FIELDS(Accesses, synchronizes, loads_addresses, origins, written, addresses
 HONE_FIELDS(Traits, cooperates, has_atomics, uses_textures, uses_float, divides, takes_roots,
             quotient_becomes_integer, root_becomes_integer, limits_registers, max_threads,
             has_launch_bounds, min_blocks, max_registers, rough_quotient_becomes_integer, may_fuse,
-            parameter_sizes, accesses);
+            parameter_sizes, accesses, syncs_grid, has_clusters, cluster_blocks);
 HONE_FIELDS(Global, name, symbol, size, written, escapes);
 HONE_FIELDS(GlobalValue, name, bytes);
 HONE_FIELDS(Build, image, is_ptx, symbol, code, module, resources, traits, globals);

@@ -35,13 +35,24 @@ struct Reference {
 /// Tuning cannot be done, so the baseline runs. It never reaches the application.
 class Declined : public Error {
  public:
-  enum class Until : std::uint8_t { never, later };
+  enum class Until : std::uint8_t { never, later, idle_stream };
 
   explicit Declined(const std::string& reason, Until until = Until::never)
       : Error(reason), until_(until) {}
 
+  /// For an error on the way. A GPU that was full may have room later, and a capture ends.
+  [[nodiscard]] static Declined after(const Error& error) {
+    constexpr int out_of_memory = 2;
+    constexpr int stream_capture_unsupported = 900;
+    const auto* const driver = dynamic_cast<const DriverError*>(&error);
+    const bool may_pass = driver != nullptr && (driver->code() == out_of_memory ||
+                                                driver->code() == stream_capture_unsupported);
+    return Declined(error.what(), may_pass ? Until::later : Until::never);
+  }
+
   /// Whether another launch may fare better.
-  [[nodiscard]] bool may_pass() const { return until_ == Until::later; }
+  [[nodiscard]] bool may_pass() const { return until_ != Until::never; }
+  [[nodiscard]] Until until() const { return until_; }
 
  private:
   Until until_;

@@ -171,7 +171,7 @@ void Ledger::time_again(Result& result, std::vector<double>& times) {
   if (measurement.status == Status::ok) {
     times.push_back(measurement.times_us.front());
   } else if (&result == &baseline()) {
-    throw Declined("the baseline failed in a trial: " + measurement.note);
+    throw Declined("the baseline failed in a trial: " + measurement.note, Declined::Until::later);
   } else {
     result.measurement = std::move(measurement);
   }

@@ -118,7 +118,8 @@ std::vector<Posterior::Belief> Posterior::beliefs(std::vector<double> targets) {
 }
 
 float expected_improvement(Posterior::Belief belief, float best) {
-  static const std::vector<float> table = improvement_table();
+  // Never destroyed, since a search may still run while the process exits.
+  static const auto& table = *new std::vector<float>(improvement_table());
   const float z = (best - belief.mean) / belief.deviation;
   if (!(std::abs(z) < table_reach)) {
     return z > 0 ? best - belief.mean : 0;

@@ -1,12 +1,6 @@
 #include "service/chooser.hpp"
 
-#include <ctime>
-
-#include "backend/worker_measurer.hpp"
-#include "cache/keys.hpp"
-#include "ipc/machine_lock.hpp"
 #include "service/call_facts.hpp"
-#include "service/preparation.hpp"
 #include "support/text.hpp"
 
 namespace hone {
@@ -15,265 +9,221 @@ namespace {
 // Each costs a launch that fits none of them the check of a guard.
 constexpr std::size_t max_specialisations = 4;
 
-class WallClock final : public Clock {
- public:
-  explicit WallClock(Deadline start) : start_(start) {}
-  [[nodiscard]] double seconds() const override { return -time_left(start_).count(); }
+Finding as_it_is(Choice choice) {
+  Report report = choice.report;
+  return {std::move(choice), std::move(report)};
+}
 
- private:
-  Deadline start_;
-};
-
-void each_report(Choice& choice, auto change) {
-  change(choice.report);
-  for (Specialisation& specialisation : choice.specialisations) {
-    change(specialisation.report);
+/// `steady` has the call's values of what was last folded, less the arguments that are `changing`.
+Finding add_specialisation(Choice so_far, Choice fresh, const std::vector<Fold>& steady,
+                           const std::vector<Position>& changing) {
+  if (fresh.specialisations.empty()) {
+    // To remember that nothing pays for these values spares the next run the same search.
+    Pick pick = fresh.general;
+    pick.guard.values = steady;
+    fresh.specialisations.push_back({std::move(pick), fresh.report});
   }
+  // One with no guard would keep later calls from ever being specialised.
+  if (fresh.specialisations.front().pick.guard.empty()) {
+    so_far.gains_nothing_without = changing;
+  } else {
+    so_far.specialisations.push_back(std::move(fresh.specialisations.front()));
+  }
+  if (so_far.specialisations.size() > max_specialisations) {
+    so_far.specialisations.erase(so_far.specialisations.begin());
+  }
+  return {std::move(so_far), std::move(fresh.report)};
 }
 
 }  // namespace
 
 Chooser::Chooser(detail::ServiceState& service, const Subject& subject, const Signature& signature,
-                 Modules& modules, const Request& request, const Watcher& watcher)
+                 Slot& slot, const Request& request, bool in_background)
     : service_(service),
       subject_(subject),
       signature_(signature),
-      modules_(modules),
+      slot_(slot),
       request_(request),
-      watcher_(watcher),
-      target_(subject.pinned.target_for(device_.architecture.name())),
-      blank_{.kernel = subject.pinned.kernel,
-             .source = subject.source->path(),
-             .device = device_.name,
-             .arch = device_.architecture.name(),
-             .problem = to_string(request.sizes()),
-             .tolerance = subject.tolerance},
-      key_(choice_key({*subject.source, subject.pinned.baseline_recipe(), subject.pinned.pins.axes,
-                       subject.tolerance, blank_.device, target_, blank_.problem,
-                       subject.pinned.parameters})) {}
+      in_background_(in_background),
+      tuner_(service, subject, signature, slot.sizes) {}
 
-Decision Chooser::choose() {
-  if (auto cached = from_cache()) {
-    return std::move(*cached);
-  }
-  const Space space = make_space();
+void Chooser::choose(const std::function<void()>& check_due) {
   const Mode mode = service_.settings().mode;
+  slot_.ignores_cache = slot_.ignores_cache || mode == Mode::retune || mode == Mode::baseline;
+  // In the background only a class's first launch may load a module. Later, the job reads the
+  // cache.
+  if (!slot_.ignores_cache && (!in_background_ || slot_.plan() == nullptr) &&
+      from_cache(mode == Mode::cached)) {
+    return;
+  }
+  try {
+    choose_anew(check_due);
+  } catch (const ArgumentError&) {
+    slot_.job.reset();
+    throw;
+  } catch (const Error& error) {
+    // Not even the baseline can be had now. What was had before is better than no launch.
+    slot_.job.reset();
+    if (slot_.plan() != nullptr) {
+      slot_.fall_back(Declined::after(error));
+    } else if (slot_.ignores_cache || !from_cache(true)) {
+      throw;
+    }
+  }
+}
+
+void Chooser::choose_anew(const std::function<void()>& check_due) {
+  const Mode mode = service_.settings().mode;
+  const Space space = make_space();
+  const auto baseline = [&](const char* reason) {
+    return tuner_.untimed(space, Outcome::untuned, reason);
+  };
+  const auto fall_back = [&](const Declined& why) {
+    slot_.fall_back(why, slot_.has_winner() ? std::nullopt : std::optional(baseline("")));
+  };
   if (mode == Mode::baseline) {
-    return adopt(untimed(space, Outcome::untuned, "the mode is baseline"));
+    adopt(baseline("the mode is baseline"));
+  } else if (space.size() == 1) {
+    keep(as_it_is(tuner_.untimed(space, Outcome::pinned, join(space.notes(), ", "))));
+  } else if (mode == Mode::cached) {
+    adopt(baseline("the mode is cached, and the cache has no choice"));
+  } else {
+    try {
+      check_due();
+      tune(space, !slot_.ignores_cache, as_it_is);
+      if (in_background_) {
+        throw Declined("it is being tuned in the background", Declined::Until::later);
+      }
+    } catch (const Declined& declined) {
+      fall_back(declined);
+    } catch (const Error& error) {
+      fall_back(Declined::after(error));
+    }
   }
-  if (space.size() == 1) {
-    return keep(untimed(space, Outcome::pinned, join(space.notes(), ", ")));
+}
+
+void Chooser::specialise() {
+  const Choice& so_far = slot_.plan()->choice();
+  const std::vector<Position> changing = slot_.watcher.changing();
+  if (so_far.gains_nothing_without == changing) {
+    return;
   }
-  if (mode == Mode::cached) {
-    return adopt(
-        untimed(space, Outcome::untuned, "the mode is cached, and the cache has no choice"));
+  std::vector<Fold> steady;
+  for (Fold fold : so_far.specialisations.back().pick.guard.values) {
+    fold.bits = request_.passed.bits(fold.position, fold.size);
+    if (!slot_.watcher.keeps_changing(fold.position)) {
+      steady.push_back(fold);
+    }
   }
-  const auto fall_back = [&](const Error& error, bool may_pass) {
-    Decision decision =
-        adopt(untimed(space, Outcome::untuned,
-                      cat(error.what(), may_pass ? "; a later launch will try again" : "")));
-    decision.is_final = !may_pass;
-    decision.is_warning = !may_pass;
-    return decision;
+  const Conclude conclude = [so_far, steady, changing](Choice fresh) {
+    return add_specialisation(so_far, std::move(fresh), steady, changing);
   };
   try {
-    auto tuned = tune_in_turn(space, true);
-    return tuned ? keep(std::move(*tuned)) : choose();
-  } catch (const Declined& declined) {
-    return fall_back(declined, declined.may_pass());
-  } catch (const Error& error) {
-    return fall_back(error, false);
-  }
-}
-
-Decision Chooser::specialise(const Choice& so_far) {
-  if (so_far.gains_nothing_without == watcher_.changing()) {
-    return {};
-  }
-  try {
     const Space space = make_space();
-    Choice fresh = space.size() == 1 ? untimed(space, Outcome::pinned, "")
-                                     : tune_in_turn(space, false).value();
-    if (fresh.specialisations.empty()) {
-      // To remember that nothing pays for these values spares the next run the same search.
-      Pick pick = fresh.general;
-      for (Fold fold : so_far.specialisations.back().pick.guard.values) {
-        fold.bits = request_.passed.bits(fold.position, fold.size);
-        if (!watcher_.keeps_changing(fold.position)) {
-          pick.guard.values.push_back(fold);
-        }
-      }
-      fresh.specialisations.push_back({std::move(pick), fresh.report});
-    }
-    Choice choice = so_far;
-
-    // One with no guard would keep later calls from ever being specialised.
-    if (fresh.specialisations.front().pick.guard.empty()) {
-      choice.gains_nothing_without = watcher_.changing();
+    if (space.size() == 1 && !in_background_) {
+      keep(conclude(tuner_.untimed(space, Outcome::pinned, "")));
     } else {
-      choice.specialisations.push_back(std::move(fresh.specialisations.front()));
+      tune(space, false, conclude);
     }
-    if (choice.specialisations.size() > max_specialisations) {
-      choice.specialisations.erase(choice.specialisations.begin());
-    }
-    Decision decision = keep(std::move(choice));
-    decision.report = std::move(fresh.report);
-    return decision;
   } catch (const Error& error) {
-    service_.log().debug(cat(blank_.kernel, ": the general winner stays, since ", error.what()));
-    return {};
+    service_.log().debug(
+        cat(subject_.pinned.kernel, ": the general winner stays, since ", error.what()));
   }
 }
 
-std::optional<Decision> Chooser::from_cache() {
-  const Mode mode = service_.settings().mode;
-  auto choice = mode == Mode::tune || mode == Mode::cached ? service_.cache().find<Choice>(key_)
-                                                           : std::nullopt;
-  if (!choice || (mode == Mode::tune && choice->cut_by_budget_ms != 0 &&
-                  choice->cut_by_budget_ms < subject_.budget.count())) {
-    return std::nullopt;
+bool Chooser::from_cache(bool takes_any) {
+  auto choice = tuner_.cached(takes_any);
+  if (!choice) {
+    return false;
   }
-  each_report(*choice, [&](Report& report) {
-    report.outcome = report.outcome == Outcome::tuned ? Outcome::cached : report.outcome;
-    report.source = blank_.source;
-    report.timed = 0;
-    report.compiled = compiled_;
-    report.seconds = WallClock(start_).seconds();
-  });
   try {
-    Decision decision = adopt(std::move(*choice));
+    auto plan = std::make_unique<const Plan>(std::move(*choice), slot_.modules);
+    const Plan::Selection selection = plan->select(request_);
+    const Report report = plan->report(selection);
     // Constraints are code, which no key can cover. A pinned assumption must hold from the start.
-    const bool is_stale = !decision.plan->keeps(request_.constraints) ||
-                          (decision.report.outcome == Outcome::pinned &&
-                           decision.plan->is_miss(decision.plan->select(request_)));
-    return is_stale && mode == Mode::tune ? std::nullopt : std::optional(std::move(decision));
+    const bool is_stale = !plan->keeps(request_.constraints) ||
+                          (report.outcome == Outcome::pinned && plan->is_miss(selection));
+    if (!is_stale || takes_any) {
+      slot_.settle(std::move(plan), report);
+      return true;
+    }
   } catch (const DriverError& error) {
     // Another machine's NVRTC may have been too new for this driver.
     service_.log().warning(
-        cat(blank_.kernel, ": the cached choice is passed over: ", error.what()));
-    return std::nullopt;
+        cat(subject_.pinned.kernel, ": the cached choice is passed over: ", error.what()));
   }
+  slot_.ignores_cache = true;
+  return false;
 }
 
 Space Chooser::make_space() {
-  Situation situation = situation_of(request_, signature_, device_, watcher_);
-  situation.is_exact = subject_.tolerance == exact;
-  Space space = prepare_space(service_.compiler(), subject_, signature_, target_,
-                              std::move(situation), compiled_);
-  for (const std::string& note : space.notes()) {
-    service_.log().debug(cat(blank_.kernel, ": ", note));
-  }
-  for (const std::string& warning : space.warnings()) {
-    service_.log().warning(warning);
-  }
-  return space;
+  return tuner_.prepare(situation_of(request_, signature_, tuner_.device(), slot_.watcher));
 }
 
-std::optional<Choice> Chooser::tune_in_turn(const Space& space, bool may_yield) {
-  if (cuda::is_capturing(request_.shape.stream)) {
-    throw Declined("a graph is being captured", Declined::Until::later);
+Call Chooser::make_call(const Space& space) const {
+  const bool may_wait = !in_background_ || cuda::is_idle(request_.shape.stream);
+  if (!may_wait && slot_.modules.is_stateful()) {
+    throw Declined("the globals that kernels write can be read only on an idle stream",
+                   Declined::Until::idle_stream);
   }
-  if (!device_.unshareable.empty()) {
-    throw Declined(device_.unshareable);
-  }
-  // Neither the stream's own work nor another's tuning counts against the budget.
-  const Deadline before = std::chrono::steady_clock::now();
-  cuda::synchronize(request_.shape.stream);
-  const auto patience =
-      std::clamp<Seconds>(6 * Seconds(subject_.budget), Seconds(60), Seconds(3600));
-  const auto turn = ipc::lock_on_machine("hone-gpu-" + device_.uuid, deadline_in(patience));
-  waited_ = -time_left(before);
-  if (may_yield && from_cache()) {
-    return std::nullopt;
-  }
-  if (!turn) {
-    throw Declined("another process is still tuning on this GPU", Declined::Until::later);
-  }
-  return choice_of(space, tune(space), Outcome::tuned);
+  return {signature_,
+          request_.shape,
+          *space.situation().baseline,
+          copy_arguments(request_.passed, signature_),
+          slot_.modules.global_values(request_.shape.stream),
+          may_wait,
+          service_.settings().isolation == Isolation::none};
 }
 
-Tuning Chooser::tune(const Space& space) {
-  auto verify_kernels = start_verify_kernels(service_.compiler(), blank_.arch);
-  const Call call{signature_, request_.shape, *space.situation().baseline,
-                  copy_arguments(request_.passed, signature_),
-                  modules_.global_values(request_.shape.stream)};
-  WorkerMeasurer measurer({worker_path(service_.settings().worker), device_.uuid,
-                           take_snapshot(call, device_, service_.settings().max_memory),
-                           std::move(verify_kernels), subject_.tolerance, subject_.budget});
-  PoolBuilder builder(service_.compiler(), subject_.source, target_);
-  std::size_t done = 0;
-  const auto progress = [&](std::size_t now, std::size_t total) {
-    done = now;
-    service_.show_progress(blank_.kernel, now, std::max(total, now + 1));
+void Chooser::tune(const Space& space, bool may_yield, const Conclude& conclude) {
+  tuner_.check_means();
+  if (in_background_) {
+    start_job(space, may_yield, conclude);
+    return;
+  }
+  const Settings& settings = service_.settings();
+  const auto take = [&]() -> std::variant<Snapshot, LocalSnapshot> {
+    if (settings.isolation == Isolation::none) {
+      return take_local_snapshot(make_call(space), tuner_.device(), settings.max_memory);
+    }
+    return take_snapshot(make_call(space), tuner_.device(), settings.max_memory);
   };
-  const auto finish = [&] {
-    compiled_ += builder.compiled();
-    service_.show_progress(blank_.kernel, done, done);
+  cuda::synchronize(request_.shape.stream);  // before others are kept waiting
+  adopt(tuner_.tune(space, take, conclude, may_yield, nullptr));
+}
+
+void Chooser::start_job(Space space, bool may_yield, const Conclude& conclude) {
+  space.tabulate_functions();
+  if (slot_.plan() == nullptr) {
+    // This waits for running kernels, and so should not find the snapshot's copies among them.
+    (void)slot_.modules.load(*space.situation().baseline);
+  }
+  auto [snapshot, filling] =
+      start_snapshot(make_call(space), tuner_.device(), service_.settings().max_memory);
+  Search search = [tuner = tuner_, space = std::move(space), may_yield, conclude,
+                   held = std::make_shared<Snapshot>(std::move(snapshot))](
+                      const std::atomic<bool>* cancelled) mutable {
+    return tuner.tune(
+        space, [&] { return std::move(*held); }, conclude, may_yield, cancelled);
   };
-  try {
-    const WallClock clock(start_ + std::chrono::duration_cast<Deadline::duration>(waited_));
-    Tuning tuning = hone::tune(
-        {space, Seconds(subject_.budget).count(), subject_.budget == exhaustive, progress}, builder,
-        measurer, clock);
-    finish();
-    return tuning;
-  } catch (const Error&) {
-    finish();
-    throw;
-  }
+  slot_.job =
+      std::make_unique<BackgroundJob>(service_.background(), std::move(filling), std::move(search));
 }
 
-Choice Chooser::untimed(const Space& space, Outcome outcome, std::string reason) {
-  const Build& baseline = *space.situation().baseline;
-  const Trial plain = space.trial(space.baseline(), &baseline);
-  Tuning tuning{plain, plain, plain, space.pick(space.baseline(), baseline), std::nullopt, {plain}};
-  tuning.limitation = std::move(reason);
-  if (const Point forced = space.forced(); changes(forced) != 0) {
-    const auto output =
-        service_.compiler().start(subject_.source, space.recipe(forced), target_).get();
-    compiled_ += output.was_compiled ? 1 : 0;
-    tuning.winner = tuning.trials.emplace_back(space.trial(forced, output.build.get()));
-    tuning.special_pick = space.pick(forced, *output.build);
-  }
-  return choice_of(space, std::move(tuning), outcome);
+void Chooser::adopt(Choice choice) {
+  auto plan = std::make_unique<const Plan>(std::move(choice), slot_.modules);
+  const Report report = plan->report(plan->select(request_));
+  slot_.settle(std::move(plan), report);
 }
 
-Choice Chooser::choice_of(const Space& space, Tuning tuning, Outcome outcome) const {
-  Choice choice{blank_, std::move(tuning.general_pick)};
-  choice.cut_by_budget_ms = tuning.cut_by_budget ? subject_.budget.count() : 0;
-  Report& report = choice.report;
-  report.outcome = outcome;
-  report.reason = std::move(tuning.limitation);
-  report.seconds = WallClock(start_).seconds();
-  report.compiled = compiled_;
-  report.timed = tuning.timed;
-  report.baseline = std::move(tuning.baseline);
-  report.winner = std::move(tuning.winner);
-  report.general = std::move(tuning.general);
-  report.trials = std::move(tuning.trials);
-  if (tuning.special_pick) {
-    report.guard = to_string(tuning.special_pick->guard, signature_);
-    choice.specialisations.push_back({std::move(*tuning.special_pick), report});
-  }
-  // Only these can put the general winner's launch out of bounds within one size class.
-  if (!subject_.pinned.parameters.empty() || request_.shape.shared_bytes != 0 ||
-      request_.shape.shared_bytes_per_thread != 0) {
-    choice.baseline = space.pick(space.baseline(), *space.situation().baseline);
-  }
-  return choice;
+void Chooser::adopt(Finding finding) {
+  slot_.settle(std::make_unique<const Plan>(std::move(finding.choice), slot_.modules),
+               finding.report);
 }
 
-Decision Chooser::adopt(Choice choice) const {
-  Decision decision{std::make_unique<const Plan>(std::move(choice), modules_)};
-  decision.report = decision.plan->report(decision.plan->select(request_));
-  return decision;
-}
-
-Decision Chooser::keep(Choice choice) const {
-  choice.created = std::time(nullptr);
-  Decision decision = adopt(std::move(choice));
-  service_.cache().keep(key_, decision.plan->choice());
-  return decision;
+void Chooser::keep(Finding finding) {
+  tuner_.store(finding.choice);
+  adopt(std::move(finding));
 }
 
 }  // namespace hone

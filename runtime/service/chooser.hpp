@@ -1,59 +1,48 @@
 #pragma once
 
-#include <chrono>
-#include <memory>
+#include <functional>
 #include <optional>
 
-#include "cuda/device.hpp"
-#include "dispatch/plan.hpp"
-#include "dispatch/watcher.hpp"
-#include "search/tune.hpp"
-#include "service/program_state.hpp"
+#include "service/slots.hpp"
+#include "service/tuner.hpp"
 
 namespace hone {
 
-struct Decision {
-  std::unique_ptr<const Plan> plan;
-  Report report;         ///< for the log
-  bool is_final = true;  ///< or else a later launch should choose again
-  bool is_warning = false;
-};
-
-/// Makes the choice for one launch in the current context: from the cache, by tuning, or by falling
-/// back on the baseline. It throws only where the baseline cannot run either.
+/// Makes the choice for one launch, and puts it into the slot, whose mutex must be held: from the
+/// cache, by tuning, or by falling back on the baseline. It throws only where that cannot run
+/// either.
 class Chooser {
  public:
   Chooser(detail::ServiceState& service, const Subject& subject, const Signature& signature,
-          Modules& modules, const Request& request, const Watcher& watcher);
+          Slot& slot, const Request& request, bool in_background);
 
-  [[nodiscard]] Decision choose();
-  /// Adds a specialisation for this call. There is no plan if that cannot be done now.
-  [[nodiscard]] Decision specialise(const Choice& so_far);
+  /// `check_due` throws Declined if this launch is not to be tuned.
+  void choose(const std::function<void()>& check_due);
+  /// Adds a specialisation for this call, if that can be done now.
+  void specialise();
 
  private:
-  [[nodiscard]] std::optional<Decision> from_cache();
+  using Conclude = Tuner::Conclude;
+
+  void choose_anew(const std::function<void()>& check_due);
+  /// With `takes_any`, also a choice that a tuning would replace.
+  [[nodiscard]] bool from_cache(bool takes_any);
   [[nodiscard]] Space make_space();
-  /// Nothing if another process has meanwhile put a choice into the cache.
-  [[nodiscard]] std::optional<Choice> tune_in_turn(const Space& space, bool may_yield);
-  [[nodiscard]] Tuning tune(const Space& space);
-  [[nodiscard]] Choice untimed(const Space& space, Outcome outcome, std::string reason);
-  [[nodiscard]] Choice choice_of(const Space& space, Tuning tuning, Outcome outcome) const;
-  [[nodiscard]] Decision adopt(Choice choice) const;
-  [[nodiscard]] Decision keep(Choice choice) const;
+  [[nodiscard]] Call make_call(const Space& space) const;
+  void tune(const Space& space, bool may_yield, const Conclude& conclude);
+  void start_job(Space space, bool may_yield, const Conclude& conclude);
+  void adopt(Choice choice);
+  void adopt(Finding finding);
+  void keep(Finding finding);
 
   detail::ServiceState& service_;
   const Subject& subject_;
   const Signature& signature_;
-  Modules& modules_;
+  Slot& slot_;
   const Request& request_;
-  const Watcher& watcher_;
-  std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
-  Seconds waited_{};
-  cuda::Device device_ = cuda::current_device();
-  std::string target_;
-  Report blank_;
-  std::string key_;
-  int compiled_ = 0;
+  bool in_background_;
+  cuda::RelaxedCapture relaxed_;
+  Tuner tuner_;
 };
 
 }  // namespace hone

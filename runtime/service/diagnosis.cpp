@@ -18,7 +18,7 @@ Check failed(std::string name, const Error& error) {
           stop == std::string::npos ? "" : message.substr(stop + 2)};
 }
 
-std::vector<cuda::Device> check_gpus(std::vector<Check>& checks) {
+std::vector<cuda::Device> check_gpus(const Settings& settings, std::vector<Check>& checks) {
   const int version = cuda::driver_version();
   const Check driver{"driver", true,
                      cat("supports CUDA ", version / 1000, '.', version % 1000 / 10)};
@@ -26,14 +26,14 @@ std::vector<cuda::Device> check_gpus(std::vector<Check>& checks) {
     const auto devices = cuda::devices();
     checks.push_back(driver);
     for (const cuda::Device& device : devices) {
-      const bool ok = device.unshareable.empty();
-      checks.push_back(
-          {"gpu", ok,
-           cat(device.name, " (", device.architecture.name(), "), ",
-               counted(device.multiprocessors, "multiprocessor"), ok ? "" : "; ",
-               device.unshareable),
-           ok ? ""
-              : "Tune on a GPU of this model that is in the default mode, and share the cache"});
+      const bool ok = device.unshareable.empty() || settings.isolation == Isolation::none;
+      checks.push_back({"gpu", ok,
+                        cat(device.name, " (", device.architecture.name(), "), ",
+                            counted(device.multiprocessors, "multiprocessor"),
+                            device.unshareable.empty() ? "" : "; ", device.unshareable),
+                        ok ? ""
+                           : "Tune on a GPU of this model that is in the default mode and share "
+                             "the cache, or set HONE_ISOLATION=none"});
     }
     return devices;
   } catch (const Error& error) {
@@ -103,7 +103,7 @@ Check check_cache(const detail::ServiceState& service) {
 
 std::vector<Check> diagnose(detail::ServiceState& service) {
   std::vector<Check> checks;
-  const auto devices = check_gpus(checks);
+  const auto devices = check_gpus(service.settings(), checks);
   checks.push_back(check_worker(service.settings()));
   if (checks.back().ok) {
     check_nvrtc(service.compiler(), devices, checks);

@@ -10,6 +10,10 @@ const std::string& Kernel::name() const noexcept { return state_->name(); }
 
 std::vector<Parameter> Kernel::signature() const { return state_->signature().public_parameters(); }
 
+void Kernel::retune() const { state_->retune(); }
+
+bool Kernel::take_over() const { return state_->take_over(); }
+
 void Kernel::launch_list(const ShapeSource& shape, const Argument* arguments,
                          std::size_t count) const {
   state_->launch(shape, {arguments, count});

@@ -2,6 +2,8 @@
 
 #include <bit>
 
+#include "support/text.hpp"
+
 namespace hone::detail {
 
 KernelState::KernelState(ProgramState& program, Subject subject, Constraints constraints)
@@ -26,13 +28,19 @@ void KernelState::resolve(const ShapeSource& source, std::span<const Argument> a
     return;
   }
   const Request request{source, shape, constraints_, {arguments, bound.pointers()}};
-  Slot& slot = slots_.find_or_add(cuda::enter_context(), request.sizes());
+  const std::uint64_t context = cuda::enter_context();
+  const SizeClass sizes = request.sizes();
+  Slot* const known = slots_.find(context, sizes);
+  Slot& slot =
+      known != nullptr ? *known : slots_.add(program_.service(), program_.modules(context), sizes);
+  program_.service().background().tidy();
   const Plan* plan = slot.settled.load(std::memory_order_acquire);
   plan = plan != nullptr ? plan : &unsettled_plan(slot, request, insist);
   Plan::Selection selection = plan->select(request);
   if (plan->is_miss(selection) && slot.may_specialise.load(std::memory_order_acquire)) {
     after_miss(slot, request, insist);
-    if (const Plan* newer = slot.settled.load(std::memory_order_acquire); newer != plan) {
+    if (const Plan* newer = slot.settled.load(std::memory_order_acquire);
+        newer != plan && newer != nullptr) {
       plan = newer;
       selection = plan->select(request);
     }
@@ -59,18 +67,90 @@ Report KernelState::tune(const ShapeSource& source, std::span<const Argument> ar
   return report;
 }
 
-const Plan& KernelState::unsettled_plan(Slot& slot, const Request& request, bool insist) {
-  const std::lock_guard lock(slot.mutex);
-  if (slot.settled.load() == nullptr) {
-    // Launches 1, 2, 4, 8 and so on try to tune. Those in a capture cannot, and do not count.
-    const bool is_due = !cuda::is_capturing(request.shape.stream) &&
-                        (insist || std::has_single_bit(++slot.unsettled_launches));
-    if (is_due || slot.plans.empty()) {
-      const cuda::RelaxedCapture relaxed;
-      install(slot, chooser(slot, request).choose());
+void KernelState::retune() {
+  const Mode mode = program_.service().settings().mode;
+  if (mode == Mode::cached || mode == Mode::baseline) {
+    return;
+  }
+  was_retuned_ = true;
+  for (Slot* slot = slots_.newest(); slot != nullptr; slot = slot->next) {
+    const std::lock_guard lock(slot->mutex);
+    slot->reopen();
+  }
+}
+
+bool KernelState::take_over() {
+  bool has_taken = false;
+  for (Slot* slot = slots_.newest(); slot != nullptr; slot = slot->next) {
+    const std::unique_lock lock(slot->mutex, std::try_to_lock);
+    if (lock && slot->job && slot->job->is_done() && slot->context == cuda::enter_context()) {
+      has_taken = slot->take_over() || has_taken;
     }
   }
-  return *slot.plans.back();
+  program_.service().background().tidy();
+  return has_taken;
+}
+
+bool KernelState::is_for_background(bool insist) const {
+  return !insist && program_.service().settings().mode == Mode::background;
+}
+
+bool KernelState::see_to_job(Slot& slot, const Request& request, bool insist) const {
+  if (slot.job == nullptr) {
+    return true;
+  }
+  const auto may_load = [&] {
+    return program_.service().settings().takeover == Takeover::idle &&
+           cuda::is_idle(request.shape.stream);
+  };
+  if (insist || (slot.job->is_done() && (!slot.job->has_finding() || may_load()))) {
+    slot.take_over();
+  }
+  return slot.job == nullptr;
+}
+
+const Plan& KernelState::unsettled_plan(Slot& slot, const Request& request, bool insist) {
+  // A launch that has a plan to go on with does not wait for another thread's tuning.
+  std::unique_lock lock(slot.mutex, std::try_to_lock);
+  if (!lock) {
+    if (!insist && slot.plan() != nullptr) {
+      return *slot.plan();
+    }
+    lock.lock();
+  }
+  if (!see_to_job(slot, request, insist) || slot.settled.load() != nullptr) {
+    return *slot.plan();
+  }
+  ServiceState& service = program_.service();
+  const bool is_captured = cuda::is_capturing(request.shape.stream);
+  const bool must_queue = is_for_background(insist) && service.background().is_busy();
+  // The delay is for a class's first tuning. It passes while others are tuned.
+  const auto delay = static_cast<std::uint64_t>(insist || slot.has_winner() ? 0 : subject_.delay);
+  const bool is_delayed = slot.unsettled_launches < delay;
+  slot.unsettled_launches += !is_captured && !insist && (is_delayed || !must_queue) ? 1 : 0;
+  // After it, launches 1, 2, 4, 8 and so on try. Those that cannot do not count.
+  const bool is_due =
+      !is_captured && !must_queue && !is_delayed &&
+      (insist || (slot.awaits_idle_stream ? cuda::is_idle(request.shape.stream)
+                                          : std::has_single_bit(slot.unsettled_launches - delay)));
+  if (!is_due && slot.plan() != nullptr) {
+    return *slot.plan();
+  }
+  slot.ignores_cache = slot.ignores_cache || was_retuned_;
+  Chooser(service, subject_, signature_, slot, request, is_for_background(insist)).choose([&] {
+    if (!is_due) {
+      throw Declined(is_captured ? "a graph is being captured"
+                     : is_delayed
+                         ? cat("tuning is delayed by ", delay, delay == 1 ? " launch" : " launches")
+                         : "another tuning is under way in the background",
+                     Declined::Until::later);
+    }
+    if (const int limit = service.settings().max_classes; !slots_.admit(slot.sizes, limit)) {
+      throw Declined(cat("the kernel has reached its limit of size classes, ", limit,
+                         "; raise HONE_MAX_CLASSES"));
+    }
+  });
+  return *slot.plan();
 }
 
 void KernelState::after_miss(Slot& slot, const Request& request, bool insist) {
@@ -81,41 +161,19 @@ void KernelState::after_miss(Slot& slot, const Request& request, bool insist) {
   } else if (!lock.try_lock()) {
     return;
   }
-  const Plan& plan = *slot.plans.back();
+  if (slot.settled.load() == nullptr || !see_to_job(slot, request, insist)) {
+    return;
+  }
+  const Plan& plan = *slot.plan();
   const bool is_due = slot.watcher.note_miss(signature_, request.passed) || insist;
-  if (!is_due || slot.watcher.has_given_up() || !plan.is_miss(plan.select(request)) ||
-      cuda::is_capturing(request.shape.stream)) {
-    return;
+  if (is_due && !slot.watcher.has_given_up() && plan.is_miss(plan.select(request)) &&
+      !cuda::is_capturing(request.shape.stream) &&
+      !(is_for_background(insist) && program_.service().background().is_busy())) {
+    Chooser(program_.service(), subject_, signature_, slot, request, is_for_background(insist))
+        .specialise();
+    slot.watcher.note_attempt();
   }
-  const cuda::RelaxedCapture relaxed;
-  Decision decision = chooser(slot, request).specialise(plan.choice());
-  slot.watcher.note_attempt();
-  if (decision.plan) {
-    install(slot, std::move(decision));
-  }
-  slot.may_specialise = !slot.watcher.has_given_up();
-}
-
-Chooser KernelState::chooser(const Slot& slot, const Request& request) {
-  return {program_.service(), subject_, signature_, program_.modules(slot.context), request,
-          slot.watcher};
-}
-
-void KernelState::install(Slot& slot, Decision decision) {
-  const ServiceState& service = program_.service();
-  const Report& report = decision.report;
-  if (!decision.is_final && !slot.plans.empty() &&
-      slot.plans.back()->choice().report.reason == report.reason) {
-    service.log_choice(LogLevel::debug, report);
-    return;
-  }
-  service.log_choice(decision.is_warning ? LogLevel::warning : LogLevel::info, report);
-  slot.plans.push_back(std::move(decision.plan));
-  if (decision.is_final) {
-    slot.settled.store(slot.plans.back().get(), std::memory_order_release);
-    slot.may_specialise =
-        report.outcome != Outcome::untuned && service.settings().mode != Mode::cached;
-  }
+  slot.may_specialise = slot.job != nullptr || !slot.watcher.has_given_up();
 }
 
 }  // namespace hone::detail

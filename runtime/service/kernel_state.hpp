@@ -4,7 +4,6 @@
 #include <span>
 
 #include "dispatch/binder.hpp"
-#include "dispatch/slots.hpp"
 #include "service/chooser.hpp"
 
 namespace hone::detail {
@@ -18,6 +17,8 @@ class KernelState {
 
   void launch(const ShapeSource& source, std::span<const Argument> arguments);
   [[nodiscard]] Report tune(const ShapeSource& source, std::span<const Argument> arguments);
+  void retune();
+  bool take_over();
 
  private:
   /// Checks the call, and unless it has no threads hands `use` the plan and the variant for it.
@@ -27,8 +28,9 @@ class KernelState {
                Use use);
   [[nodiscard]] const Plan& unsettled_plan(Slot& slot, const Request& request, bool insist);
   void after_miss(Slot& slot, const Request& request, bool insist);
-  [[nodiscard]] Chooser chooser(const Slot& slot, const Request& request);
-  void install(Slot& slot, Decision decision);
+  /// Takes what the slot's job has come to, if it may. False while the job stays.
+  bool see_to_job(Slot& slot, const Request& request, bool insist) const;
+  [[nodiscard]] bool is_for_background(bool insist) const;
 
   ProgramState& program_;
   Subject subject_;
@@ -36,7 +38,8 @@ class KernelState {
   ParameterValues baseline_parameters_;
   Signature signature_;
   Binder binder_;
-  Slots slots_;
+  std::atomic<bool> was_retuned_ = false;
+  Slots slots_;  ///< last, since its jobs use the rest
 };
 
 }  // namespace hone::detail

@@ -1,14 +1,39 @@
 #include "service/preparation.hpp"
 
 #include "compile/fallback.hpp"
+#include "support/text.hpp"
 
 namespace hone {
+namespace {
+
+/// Each of these would trap or fail under cuLaunchKernel. To inspect one does no harm.
+void check_launch_kind(const Build& baseline, const Situation& situation,
+                       const std::string& kernel) {
+  const Traits& traits = baseline.traits;
+  const auto refuse_if = [&](bool condition, const char* why) {
+    if (condition && situation.arguments) {
+      throw ArgumentError(cat(kernel, " cannot be launched: ", why));
+    }
+  };
+  refuse_if(traits.syncs_grid, "grid.sync() needs a cooperative launch, which hone does not make");
+  refuse_if(
+      traits.has_clusters && traits.cluster_blocks == 0,
+      "it needs a cluster launch, which hone does not make. Give its size in __cluster_dims__");
+  refuse_if(traits.has_clusters && !situation.shape.block_is_fixed,
+            "a cluster launch needs whole clusters, so use grid() and not threads()");
+}
+
+}  // namespace
 
 Space prepare_space(Compiler& compiler, const Subject& subject, const Signature& signature,
                     const std::string& target, Situation situation, int& compiled) {
   const auto start = [&](const Recipe& recipe) {
     return compiler.start(subject.source, recipe, target);
   };
+  const Deadline began = deadline_in({});
+  const auto gives_up = std::make_shared<std::atomic<bool>>(false);
+  const auto give_up = [](std::atomic<bool>* flag) { *flag = true; };
+  const std::unique_ptr<std::atomic<bool>, decltype(give_up)> on_any_exit(gives_up.get(), give_up);
   const auto finish = [&](std::future<Compiler::Output>& job) {
     const Compiler::Output output = job.get();
     compiled += output.was_compiled ? 1 : 0;
@@ -17,11 +42,17 @@ Space prepare_space(Compiler& compiler, const Subject& subject, const Signature&
   Recipe recipe = subject.pinned.baseline_recipe();
   auto plain = start(recipe);
   recipe.wrapper = {.parameters = static_cast<std::uint32_t>(signature.parameters.size())};
-  auto wrapped = situation.arguments && subject.pinned.may_wrap() ? start(recipe)
-                                                                  : std::future<Compiler::Output>();
+  auto wrapped = situation.arguments && subject.pinned.may_wrap()
+                     ? compiler.start(subject.source, recipe, target, gives_up)
+                     : std::future<Compiler::Output>();
   situation.baseline = finish(plain);
+  check_launch_kind(*situation.baseline, situation, subject.pinned.kernel);
   try {
     if (wrapped.valid()) {
+      // It takes about as long as the plain one, unless it has sent the compiler into a loop.
+      const Seconds allowed =
+          std::max({Seconds(10), -4 * time_left(began), Seconds(subject.budget)});
+      *gives_up = wrapped.wait_until(deadline_in(allowed)) == std::future_status::timeout;
       finish(wrapped);
     }
   } catch (const CompileError& error) {

@@ -55,10 +55,10 @@ ProgramState::~ProgramState() = default;
 
 KernelState& ProgramState::kernel(const std::string& name, const KernelOptions& options) {
   // This stops compiling when there is a new option, which must then be in the key.
-  const auto& [flags, precision, budget, parameters, constraints] = options;
+  const auto& [flags, precision, budget, parameters, constraints, delay] = options;
   // Checked first, since a NaN would equal any other precision in the map.
   (void)service_->configuration().precision_for(precision);
-  const KernelKey key{name, flags, precision, budget};
+  const KernelKey key{name, flags, precision, budget, delay};
   std::unique_lock lock(mutex_);
   if (const auto known = kernels_.find(key); known != kernels_.end()) {
     return *known->second;
@@ -75,7 +75,8 @@ Subject ProgramState::subject(const std::string& kernel, const KernelOptions& op
   const Configuration& configuration = service_->configuration();
   Subject subject{source_, service_->pin(kernel, in_code),
                   configuration.precision_for(options.precision ? options.precision : precision_),
-                  configuration.budget_for(options.budget ? options.budget : budget_)};
+                  configuration.budget_for(options.budget ? options.budget : budget_),
+                  configuration.delay_for(options.delay)};
   subject.pinned.declare(options.parameters);
   std::vector<std::string>& compiler_options = subject.pinned.pins.options;
   if (const auto wanted = search_options(compiler_options); wanted != gathered_with_) {

@@ -21,6 +21,7 @@ struct Subject {
   Pinned pinned;
   double tolerance = 0;
   std::chrono::milliseconds budget{};
+  std::int64_t delay = 0;
 };
 
 namespace detail {
@@ -55,8 +56,9 @@ class ProgramState {
   void get_global(const std::string& name, void* data, std::size_t bytes, Stream stream);
 
  private:
-  using KernelKey = std::tuple<std::string, std::string, std::optional<double>,
-                               std::optional<std::chrono::milliseconds>>;
+  using KernelKey =
+      std::tuple<std::string, std::string, std::optional<double>,
+                 std::optional<std::chrono::milliseconds>, std::optional<std::int64_t>>;
 
   struct KnownGlobal {
     std::uint64_t size = 0;

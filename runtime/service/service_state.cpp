@@ -13,9 +13,9 @@ ServiceState::ServiceState(Settings settings)
       code_rules_(parse_flags(configuration_.code_flags, "Settings::flags")),
       variable_rules_(parse_flags(configuration_.variable_flags, "HONE_FLAGS")),
       log_(configuration_.settings),
-      cache_(configuration_.settings.cache_dirs, log_),
+      cache_(configuration_.settings.cache_dirs, log_, configuration_.settings.cache_size),
       compiler_({worker_path(configuration_.settings.worker), configuration_.settings.nvrtc,
-                 configuration_.settings.nvcc},
+                 configuration_.settings.nvcc, configuration_.settings.compile_memory},
                 configuration_.settings.jobs, cache_) {
   for (const std::string& warning : configuration_.warnings) {
     log_.warning(warning);
@@ -67,6 +67,18 @@ void ServiceState::warn_of_unused_patterns() {
       }
     }
   }
+}
+
+std::chrono::milliseconds ServiceState::affordable(std::chrono::milliseconds budget) const {
+  const Seconds total =
+      settings().total_budget.count() != 0
+          ? Seconds(settings().total_budget)
+          : std::max(Seconds(600), 60 * Seconds(std::max(budget, settings().budget)));
+  const Seconds left =
+      std::max<Seconds>(total - std::chrono::milliseconds(spent_ms_.load()), Seconds(0));
+  return settings().total_budget == exhaustive || left >= Seconds(budget)
+             ? budget
+             : std::chrono::duration_cast<std::chrono::milliseconds>(left);
 }
 
 void ServiceState::log_choice(LogLevel level, const Report& report) const {

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <atomic>
+#include <chrono>
 #include <mutex>
 #include <set>
 #include <string>
@@ -7,6 +9,7 @@
 
 #include "backend/compiler.hpp"
 #include "cache/cache.hpp"
+#include "service/background.hpp"
 #include "space/space.hpp"
 #include "support/log.hpp"
 #include "support/settings.hpp"
@@ -31,6 +34,12 @@ class ServiceState {
   /// Only the end can tell that no kernel will match.
   void warn_of_unused_patterns();
 
+  /// As much of a tuning's budget as the total budget has left.
+  [[nodiscard]] std::chrono::milliseconds affordable(std::chrono::milliseconds budget) const;
+  void spend(Seconds time) {
+    spent_ms_ += std::chrono::ceil<std::chrono::milliseconds>(time).count();
+  }
+
   void log_choice(LogLevel level, const Report& report) const;
   void show_progress(const std::string& kernel, std::size_t done, std::size_t total) const;
 
@@ -39,6 +48,7 @@ class ServiceState {
   [[nodiscard]] const Log& log() const { return log_; }
   [[nodiscard]] const Cache& cache() const { return cache_; }
   [[nodiscard]] Compiler& compiler() { return compiler_; }
+  [[nodiscard]] Background& background() { return background_; }
 
  private:
   Configuration configuration_;
@@ -47,6 +57,8 @@ class ServiceState {
   Log log_;
   Cache cache_;
   Compiler compiler_;
+  Background background_;
+  std::atomic<std::int64_t> spent_ms_ = 0;
   std::mutex mutex_;
   std::set<std::string> kernels_seen_;
   std::set<std::string> sources_for_nvcc_;

@@ -73,6 +73,10 @@ class Space {
   /// Keeps to the baseline's value on every axis that can change results.
   void keep_results();
 
+  /// Replaces the situation's functions with tables of their answers, so that the space no longer
+  /// calls the application. Throws Declined if the user's parameters have too many combinations.
+  void tabulate_functions();
+
  private:
   [[nodiscard]] Point keeping(Point point, const std::function<bool(const Dimension&)>& kept) const;
   [[nodiscard]] ShapeData shape_of(const Variant& variant) const;

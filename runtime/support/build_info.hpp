@@ -4,6 +4,8 @@
 namespace hone::build_info {
 
 extern const char* const version;
+/// A hash of the library's sources.
+extern const char* const id;
 /// The NVRTC that was found then, or "".
 extern const char* const nvrtc;
 /// The text of trial/verify_kernels.cuh.

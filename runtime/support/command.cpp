@@ -32,12 +32,12 @@ CommandResult run_command(std::vector<std::string> arguments,
                                    O_WRONLY | O_CREAT | O_TRUNC, 0600);
   posix_spawn_file_actions_adddup2(&files, STDOUT_FILENO, STDERR_FILENO);
   posix_spawn_file_actions_addchdir_np(&files, directory.c_str());
-  auto environment = worker_environment();
-  std::erase_if(environment, [](const std::string& entry) { return entry.starts_with("TMPDIR="); });
-  environment.emplace_back("TMPDIR=.");
+  auto variables = environment();
+  std::erase_if(variables, [](const std::string& entry) { return entry.starts_with("TMPDIR="); });
+  variables.emplace_back("TMPDIR=.");
   pid_t pid = 0;
   errno = posix_spawnp(&pid, arguments[0].c_str(), &files, nullptr,
-                       terminated_list(arguments).data(), terminated_list(environment).data());
+                       terminated_list(arguments).data(), terminated_list(variables).data());
   const std::string failure = errno != 0 ? system_error_text() : "";
   posix_spawn_file_actions_destroy(&files);
   if (!failure.empty()) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <atomic>
 #include <chrono>
 
 namespace hone {
@@ -17,5 +18,14 @@ using Deadline = std::chrono::steady_clock::time_point;
 [[nodiscard]] inline Seconds time_left(Deadline deadline) {
   return deadline - std::chrono::steady_clock::now();
 }
+
+/// How long a wait may last.
+struct Patience {
+  Deadline deadline = Deadline::max();
+  const std::atomic<bool>* cancelled = nullptr;
+
+  [[nodiscard]] bool is_cancelled() const { return cancelled != nullptr && cancelled->load(); }
+  [[nodiscard]] bool is_over() const { return is_cancelled() || time_left(deadline) <= Seconds(0); }
+};
 
 }  // namespace hone

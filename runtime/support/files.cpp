@@ -33,9 +33,10 @@ std::string system_error_text() { return std::generic_category().message(errno);
 
 std::optional<std::string> read_file(const std::filesystem::path& path) {
   const Descriptor file(open(path.c_str(), O_RDONLY | O_CLOEXEC));
-  if (!file) {
-    return std::nullopt;
-  }
+  return file ? read_file(file) : std::nullopt;
+}
+
+std::optional<std::string> read_file(const Descriptor& file) {
   constexpr std::size_t chunk = 1 << 16;
   for (std::string data; data.size() <= std::size_t{1} << 30;) {
     const std::size_t size = data.size();

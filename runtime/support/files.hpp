@@ -6,6 +6,8 @@
 #include <string_view>
 #include <vector>
 
+#include "support/descriptor.hpp"
+
 namespace hone {
 
 /// What errno says now.
@@ -13,6 +15,7 @@ namespace hone {
 
 /// Nothing, with errno set, if the file cannot be read or is longer than 1 GiB.
 [[nodiscard]] std::optional<std::string> read_file(const std::filesystem::path& path);
+[[nodiscard]] std::optional<std::string> read_file(const Descriptor& file);
 
 /// Readers see the old file or the whole new one. Throws Error.
 void replace_file(const std::filesystem::path& path, std::string_view data);

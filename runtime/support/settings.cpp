@@ -16,10 +16,11 @@
 namespace hone {
 namespace {
 
-constexpr std::array mode_names{"tune", "retune", "cached", "baseline"};
+constexpr std::array mode_names{"tune", "retune", "cached", "baseline", "background"};
 constexpr std::array level_names{"debug", "info", "warning", "error", "off"};
 constexpr std::array format_names{"text", "json"};
-constexpr std::array isolation_names{"process"};
+constexpr std::array isolation_names{"process", "none"};
+constexpr std::array takeover_names{"idle", "manual"};
 
 [[noreturn]] void refuse(std::string_view text, std::string_view takes) {
   throw SettingError(cat("found '", text, "', but it takes ", takes));
@@ -73,12 +74,12 @@ std::size_t parse_memory(std::string_view text) {
   return static_cast<std::size_t>(*bytes);
 }
 
-int parse_jobs(std::string_view text) {
-  const auto jobs = parse_integer(text);
-  if (!jobs || *jobs < 1 || *jobs > 1024) {
-    refuse(text, "a whole number from 1 to 1024");
+int parse_count(std::string_view text, int least, int most) {
+  const auto count = parse_integer(text);
+  if (!count || *count < least || *count > most) {
+    refuse(text, cat("a whole number from ", least, " to ", most));
   }
-  return static_cast<int>(*jobs);
+  return static_cast<int>(*count);
 }
 
 std::vector<std::string> parse_directories(std::string_view text) {
@@ -95,7 +96,7 @@ struct Variable {
 };
 
 // clang-format off
-constexpr std::array<Variable, 14> variables{{
+constexpr std::array<Variable, 20> variables{{
     {"HONE_FLAGS", [](auto& text, auto& to) { to.settings.flags = to.variable_flags = text; }},
     {"HONE_MODE", [](auto& text, auto& to) {
        to.settings.mode = parse_name<Mode>(text, mode_names); }},
@@ -113,9 +114,22 @@ constexpr std::array<Variable, 14> variables{{
     {"HONE_LOG_FILE", [](auto& text, auto& to) { to.settings.log_file = text; }},
     {"HONE_LOG_FORMAT", [](auto& text, auto& to) {
        to.settings.log_format = parse_name<LogFormat>(text, format_names); }},
-    {"HONE_JOBS", [](auto& text, auto& to) { to.settings.jobs = parse_jobs(text); }},
+    {"HONE_JOBS", [](auto& text, auto& to) { to.settings.jobs = parse_count(text, 1, 1024); }},
     {"HONE_MAX_MEMORY", [](auto& text, auto& to) { to.settings.max_memory = parse_memory(text); }},
-    {"HONE_ISOLATION", [](auto& text, auto& /*to*/) { parse_name<int>(text, isolation_names); }},
+    {"HONE_ISOLATION", [](auto& text, auto& to) {
+       to.settings.isolation = parse_name<Isolation>(text, isolation_names); }},
+    {"HONE_TAKEOVER", [](auto& text, auto& to) {
+       to.settings.takeover = parse_name<Takeover>(text, takeover_names); }},
+    {"HONE_DELAY", [](auto& text, auto& to) {
+       to.settings.delay = parse_count(text, 0, 1'000'000'000);
+       to.delay_is_variable = true; }},
+    {"HONE_TOTAL_BUDGET", [](auto& text, auto& to) {
+       to.settings.total_budget = parse_budget(text); }},
+    {"HONE_MAX_CLASSES", [](auto& text, auto& to) {
+       to.settings.max_classes = parse_count(text, 1, 1'000'000); }},
+    {"HONE_CACHE_SIZE", [](auto& text, auto& to) { to.settings.cache_size = parse_memory(text); }},
+    {"HONE_COMPILE_MEMORY", [](auto& text, auto& to) {
+       to.settings.compile_memory = parse_memory(text); }},
     {"HONE_NVRTC", [](auto& text, auto& to) { to.settings.nvrtc = text; }},
     {"HONE_NVCC", [](auto& text, auto& to) { to.settings.nvcc = text; }},
     {"HONE_WORKER", [](auto& text, auto& to) { to.settings.worker = text; }},
@@ -168,6 +182,14 @@ std::chrono::milliseconds checked_budget(std::chrono::milliseconds budget) {
   return budget;
 }
 
+template <class Number>
+Number at_least(std::type_identity_t<Number> least, const char* name, Number number) {
+  if (number < least) {
+    throw SettingError(cat(name, ": found ", number, ", but it takes ", least, " or more"));
+  }
+  return number;
+}
+
 void apply_variable(std::string_view entry, Configuration& to) {
   const std::string_view name = entry.substr(0, entry.find('='));
   const auto* const known = std::ranges::find(variables, name, &Variable::name);
@@ -190,6 +212,12 @@ void apply_variable(std::string_view entry, Configuration& to) {
 }  // namespace
 
 const char* to_string(Mode mode) noexcept { return mode_names[static_cast<int>(mode)]; }
+const char* to_string(Isolation isolation) noexcept {
+  return isolation_names[static_cast<int>(isolation)];
+}
+const char* to_string(Takeover takeover) noexcept {
+  return takeover_names[static_cast<int>(takeover)];
+}
 const char* to_string(LogLevel level) noexcept { return level_names[static_cast<int>(level)]; }
 const char* to_string(LogFormat format) noexcept { return format_names[static_cast<int>(format)]; }
 
@@ -226,12 +254,19 @@ std::chrono::milliseconds Configuration::budget_for(
   return asked && !budget_is_variable ? checked_budget(*asked) : settings.budget;
 }
 
+std::int64_t Configuration::delay_for(std::optional<std::int64_t> asked) const {
+  return asked && !delay_is_variable ? at_least(0, "delay", *asked) : settings.delay;
+}
+
 Configuration configure(Settings settings) {
   const bool marked_exact = checked_precision(settings.precision) == exact;
   checked_budget(settings.budget);
-  if (settings.jobs < 0) {
-    throw SettingError(cat("jobs: found ", settings.jobs, ", but it takes 0 or more"));
-  }
+  at_least(0, "jobs", settings.jobs);
+  at_least(0, "delay", settings.delay);
+  at_least(0, "total_budget", settings.total_budget.count());
+  at_least(1, "max_classes", settings.max_classes);
+  at_least(1, "cache_size", settings.cache_size);
+  at_least(1, "compile_memory", settings.compile_memory);
   if (std::ranges::any_of(settings.cache_dirs, &std::string::empty)) {
     throw SettingError("cache_dirs: found an empty name, but it takes directories");
   }
@@ -241,6 +276,11 @@ Configuration configure(Settings settings) {
     if (std::string_view(*entry).starts_with("HONE_")) {
       apply_variable(*entry, configuration);
     }
+  }
+  if (to.mode == Mode::background && to.isolation == Isolation::none) {
+    throw SettingError(
+        "HONE_MODE=background needs HONE_ISOLATION=process, since trials cannot use the "
+        "application's data while it does");
   }
   if (marked_exact) {
     to.precision = exact;
@@ -282,19 +322,24 @@ std::string temporary_directory() {
   return named.empty() ? "/tmp" : anchored(named);
 }
 
-std::vector<std::string> worker_environment() {
+std::vector<std::string> environment() {
+  std::vector<std::string> entries;
+  for (char** entry = environ; entry != nullptr && *entry != nullptr; ++entry) {
+    entries.emplace_back(*entry);
+  }
+  return entries;
+}
+
+void shed_instrumentation() {
   // A launch that blocks, as it does under these, would wait for ever behind the timing gate.
   constexpr std::array<std::string_view, 7> dropped{
       "CUDA_LAUNCH_BLOCKING=", "CUDA_INJECTION", "CUDA_ENABLE_COREDUMP", "CUDA_DEVICE_WAITS_ON",
       "NV_COMPUTE_PROFILER",   "NV_SANITIZER",   "NVTX_INJECTION"};
-  std::vector<std::string> entries;
-  for (char** entry = environ; entry != nullptr && *entry != nullptr; ++entry) {
-    const std::string_view text = *entry;
-    if (std::ranges::none_of(dropped, [&](auto prefix) { return text.starts_with(prefix); })) {
-      entries.emplace_back(text);
+  for (const std::string& entry : environment()) {
+    if (std::ranges::any_of(dropped, [&](auto prefix) { return entry.starts_with(prefix); })) {
+      unsetenv(entry.substr(0, entry.find('=')).c_str());
     }
   }
-  return entries;
 }
 
 }  // namespace hone

@@ -18,12 +18,14 @@ struct Configuration {
   std::string variable_flags;
   bool precision_is_variable = false;
   bool budget_is_variable = false;
+  bool delay_is_variable = false;
   std::vector<std::string> warnings;
 
   /// What holds for a kernel whose options ask for this.
   [[nodiscard]] double precision_for(std::optional<double> asked) const;
   [[nodiscard]] std::chrono::milliseconds budget_for(
       std::optional<std::chrono::milliseconds> asked) const;
+  [[nodiscard]] std::int64_t delay_for(std::optional<std::int64_t> asked) const;
 };
 
 /// Throws SettingError.
@@ -38,7 +40,11 @@ struct Configuration {
 /// TMPDIR, or /tmp.
 [[nodiscard]] std::string temporary_directory();
 
-/// This process's environment, less what would stall or instrument a trial.
-[[nodiscard]] std::vector<std::string> worker_environment();
+/// Each entry is NAME=value.
+[[nodiscard]] std::vector<std::string> environment();
+
+/// Unsets what would stall or instrument a trial. A worker must do this for itself, since NVIDIA's
+/// tools put their variables into every process that their target starts.
+void shed_instrumentation();
 
 }  // namespace hone

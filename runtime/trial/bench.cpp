@@ -15,11 +15,17 @@ constexpr double long_kernel_us = 2000;
 // An idle GPU takes a while to raise its clock.
 constexpr Seconds warm_up{0.02};
 
+/// The driver would not start a launch. Unlike a fault, this leaves the context healthy.
+class LaunchRefused : public Error {
+ public:
+  using Error::Error;
+};
+
 }  // namespace
 
 Bench::Bench(Workspace workspace)
     : workspace_(std::move(workspace)),
-      stopwatch_(workspace_.stream()),
+      stopwatch_(workspace_.stream(), !workspace_.is_in_place()),
       arguments_(workspace_.layout().arguments) {
   for (Bytes& argument : arguments_) {
     argument_pointers_.push_back(argument.data());
@@ -123,6 +129,17 @@ Measurement Bench::check(const Entrant& entrant, double enough_us) {
   return measurement;
 }
 
-Measurement Bench::time(const Entrant& entrant) { return {.times_us = {sample(entrant)}}; }
+Measurement Bench::run(const Entrant& entrant, std::optional<double> enough_us) {
+  try {
+    return enough_us ? check(entrant, *enough_us) : Measurement{.times_us = {sample(entrant)}};
+  } catch (const LaunchRefused& refusal) {
+    return {.status = Status::cannot_launch, .note = refusal.what()};
+  }
+}
+
+void Bench::restore() const {
+  workspace_.restore();
+  cuda::synchronize(workspace_.stream());
+}
 
 }  // namespace hone

@@ -21,12 +21,6 @@ struct Entrant {
   Geometry geometry;
 };
 
-/// The driver would not start a launch. Unlike a fault, this leaves the context healthy.
-class LaunchRefused : public Error {
- public:
-  using Error::Error;
-};
-
 /// Runs trials in a Workspace. A kernel that faults throws DriverError, and ends its use.
 class Bench {
  public:
@@ -42,8 +36,11 @@ class Bench {
   /// baseline on its own output. No kernel has promised to survive that.
   void try_batching(const Entrant& baseline);
 
-  [[nodiscard]] Measurement check(const Entrant& entrant, double enough_us);
-  [[nodiscard]] Measurement time(const Entrant& entrant);
+  /// With `enough_us`, as Measurer::check; without, as Measurer::time.
+  [[nodiscard]] Measurement run(const Entrant& entrant, std::optional<double> enough_us);
+
+  /// Puts the memory back as it was before the launch, and waits for that.
+  void restore() const;
 
  private:
   struct Loaded {
@@ -53,6 +50,7 @@ class Bench {
     int carveout = -1;
   };
 
+  [[nodiscard]] Measurement check(const Entrant& entrant, double enough_us);
   void select(const Entrant& entrant);
   void launch(const Entrant& entrant);
   double run_from_snapshot(const Entrant& entrant);

@@ -23,6 +23,9 @@ struct Call {
   const Build& baseline;
   std::vector<PassedArgument> arguments;
   std::vector<GlobalValue> globals;
+  bool may_wait = true;  ///< for the stream, as reading from the GPU does
+  /// Its trials run on the application's memory, where what is left out cannot be put back.
+  bool is_in_place = false;
 };
 
 }  // namespace hone

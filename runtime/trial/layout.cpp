@@ -144,6 +144,10 @@ std::vector<Extent> whole_pages(const std::vector<Extent>& sorted, std::uint64_t
   return pages;
 }
 
+void drop_padding(Layout& layout) {
+  std::erase_if(layout.views, [](const View& view) { return view.label == outside_label; });
+}
+
 Layout lay_out(const Reachable& reachable, std::uint64_t page_size) {
   const std::vector<Extent> extents = merged(reachable.extents);
   Layout layout{whole_pages(extents, page_size)};

@@ -36,7 +36,7 @@ struct GlobalView {
 struct Layout {
   /// Whole pages at the application's addresses. The snapshot holds them back to back.
   std::vector<Extent> segments;
-  /// They cover the segments, in order.
+  /// They cover the segments, in order, unless the padding was dropped.
   std::vector<View> views;
   std::vector<Bytes> arguments;
   std::vector<GlobalValue> globals;
@@ -59,6 +59,9 @@ struct Reachable {
   std::vector<Extent> extents;
   std::vector<Anchor> anchors;
   std::vector<Extent> ignored;
+  /// Some of it the kernel may never touch, so the application may free that once the launch
+  /// returns.
+  bool has_guesses = false;
 };
 
 [[nodiscard]] std::uint64_t size_of(const std::vector<Run>& element);
@@ -72,5 +75,8 @@ struct Reachable {
 
 /// Fills in the segments and the views.
 [[nodiscard]] Layout lay_out(const Reachable& reachable, std::uint64_t page_size);
+
+/// Leaves out the views of what only shares a page with the launch's memory.
+void drop_padding(Layout& layout);
 
 }  // namespace hone

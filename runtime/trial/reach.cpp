@@ -26,6 +26,10 @@ bool may_hide_pointer(const Run& run) {
          (run.size == 8 && run.kind != TypeKind::floating);
 }
 
+bool has_pointers(const std::vector<Run>& element) {
+  return std::ranges::count(element, TypeKind::pointer, &Run::kind) != 0;
+}
+
 std::vector<Run> runs_of(const detail::HostType& type) {
   if (type.kind == TypeKind::unknown || type.kind == TypeKind::record) {
     return {};
@@ -115,6 +119,20 @@ class Finder {
     add_anchor(std::move(anchor), extent);
   }
 
+  void note_guess(const std::string& what) {
+    if (!call_.may_wait) {
+      throw Declined(what + " only on an idle stream", Declined::Until::idle_stream);
+    }
+    found_.has_guesses = true;
+  }
+
+  /// In a worker, a kernel that goes there faults. In place, each trial would change it for good.
+  void leave_out(const std::string& why) const {
+    if (call_.is_in_place) {
+      throw Declined(why + ", which trials without isolation could not put back");
+    }
+  }
+
   /// The extent around an address, which is then part of the snapshot.
   std::optional<Extent> claim(std::uint64_t address) {
     for (const Extent& extent : stated_) {
@@ -135,14 +153,43 @@ class Finder {
     if (allocations_.size() == max_extents) {
       throw Declined(cat("the arguments lead to more than ", max_extents, " allocations"));
     }
-    found_.extents.push_back({base, size});
-    return allocations_[base] = found_.extents.back();
+    found_.extents.push_back(with_neighbours({base, size}));
+    if (found_.extents.back().bytes != size) {
+      note_guess("an array among adjacent mappings can be copied");
+    }
+    return allocations_[found_.extents.back().address] = found_.extents.back();
+  }
+
+  /// An array in virtual memory may go on in the next mappings of its reservation.
+  [[nodiscard]] Extent with_neighbours(Extent extent) const {
+    const auto [first, last] = cuda::range_around(extent.address);
+    const Extent reserved{first, last - first};
+    const auto takes_in = [&](std::uint64_t address) {
+      CUdeviceptr base = 0;
+      std::size_t size = 0;
+      if (!reserved.holds(address) || place_of(address) != Place::here ||
+          cuda::driver().address_range(&base, &size, address) != CUDA_SUCCESS ||
+          !Extent{base, size}.holds(address)) {
+        return false;
+      }
+      const std::uint64_t start = std::min<std::uint64_t>(base, extent.address);
+      extent = {start, std::max<std::uint64_t>(base + size, extent.end()) - start};
+      return true;
+    };
+    while (takes_in(extent.end()) || takes_in(extent.address - 1)) {
+    }
+    return extent;
   }
 
   void add_anchor(Anchor anchor, const Extent& extent) {
     const TypeKind kind = anchor.element.empty() ? TypeKind::unknown : anchor.element[0].kind;
-    if (!seen_.emplace(anchor.address, size_of(anchor.element), kind).second ||
-        ++anchors_in_[extent.address] > max_anchors_an_extent) {
+    if (!seen_.emplace(anchor.address, size_of(anchor.element), kind).second) {
+      return;
+    }
+    if (++anchors_in_[extent.address] > max_anchors_an_extent) {
+      if (has_pointers(anchor.element)) {
+        leave_out(anchor.label + " may lead to more memory");
+      }
       return;
     }
     found_.anchors.push_back(anchor);
@@ -172,16 +219,27 @@ class Finder {
   }
 
   /// What leads nowhere is passed over: if the kernel does follow it, the baseline's trial fails.
-  void follow(const std::uint8_t* word, TypeId target, const std::string& label) {
+  void follow(const std::uint8_t* word, const Run& run, const std::string& label) {
     std::uint64_t address = 0;
     std::memcpy(&address, word, sizeof address);
     if (address >> 32U == 0 || address >> 57U != 0) {
       return;
     }
-    if (const auto extent = claim(address);
-        extent && anchors_in_[extent->address] < max_anchors_an_extent) {
+    const auto extent = claim(address);
+    if (!extent) {
+      if (call_.is_in_place &&
+          (run.kind == TypeKind::pointer ? !claim(address - 1)
+                                         : place_of(address) != Place::nowhere)) {
+        leave_out(label + " leads to memory that is not this GPU's");
+      }
+      return;
+    }
+    if (run.kind != TypeKind::pointer) {
+      note_guess("what may be a pointer in " + label + " can be followed");
+    }
+    if (call_.is_in_place || anchors_in_[extent->address] < max_anchors_an_extent) {
       const bool is_indirect = label.starts_with("memory reached");
-      add_anchor({address, call_.signature.runs(target),
+      add_anchor({address, call_.signature.runs(run.target),
                   is_indirect ? label : "memory reached through " + label},
                  *extent);
     }
@@ -196,7 +254,7 @@ class Finder {
         const std::uint64_t end = std::min(base + run.offset + run.count * run.size, bytes.size());
         for (std::uint64_t at = (base + run.offset + 7) / 8 * 8;
              may_hide_pointer(run) && at + 8 <= end; at += 8) {
-          follow(&bytes[at], run.target, label);
+          follow(&bytes[at], run, label);
         }
       }
     }
@@ -204,10 +262,14 @@ class Finder {
 
   void search_table(const Table& table) {
     const auto& [address, element, label] = table.anchor;
-    const bool has_pointers = std::ranges::count(element, TypeKind::pointer, &Run::kind) != 0;
     const std::uint64_t size = table.extent.end() - address;
-    if (has_pointers || (size <= max_untyped_table &&
-                         (element.empty() || std::ranges::any_of(element, may_hide_pointer)))) {
+    if (has_pointers(element) ||
+        (size <= max_untyped_table &&
+         (element.empty() || std::ranges::any_of(element, may_hide_pointer)))) {
+      note_guess(label + " can be searched for pointers");
+      if (size > max_pointer_table) {
+        leave_out(label + " may lead to more memory");
+      }
       Bytes bytes(std::min(size, max_pointer_table));
       cuda::download(bytes.data(), address, bytes.size(), call_.shape.stream);
       search(bytes, element, label);

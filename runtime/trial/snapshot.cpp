@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "cuda/virtual_memory.hpp"
 #include "model/measurement.hpp"
 #include "support/text.hpp"
 #include "trial/reach.hpp"
@@ -14,13 +13,22 @@ namespace {
 constexpr unsigned char padding = 0xcd;
 // An H100's context takes 550 MiB, most of it stacks for its 132 multiprocessors.
 constexpr std::uint64_t context_bytes_a_multiprocessor = std::uint64_t{4} << 20;
+// Any multiple of the widest number keeps a copy aligned as the original is.
+constexpr std::uint64_t local_page = 256;
 
-std::uint64_t allowance(const cuda::Device& device, std::size_t max_memory) {
+/// What is left of the allowance after `needed` bytes, where `reserved` are needed beside it.
+std::uint64_t spare_bytes(std::uint64_t needed, std::uint64_t reserved, std::size_t max_memory) {
   std::size_t free = 0;
   std::size_t total = 0;
   cuda::check(cuda::driver().memory_info(&free, &total), "read the GPU's free memory");
-  const std::uint64_t context = context_bytes_a_multiprocessor * device.multiprocessors;
-  return std::min(max_memory != 0 ? max_memory : free / 2, free - std::min(free, context));
+  const std::uint64_t allowed =
+      std::min(max_memory != 0 ? max_memory : free / 2, free - std::min(free, reserved));
+  if (needed > allowed) {
+    throw Declined(cat("trials need ", byte_count(needed), " of GPU memory, but may use ",
+                       byte_count(allowed), "; raise HONE_MAX_MEMORY, or pass hone::span()"),
+                   Declined::Until::later);
+  }
+  return allowed - needed;
 }
 
 void describe_values(const Call& call, Layout& layout) {
@@ -38,47 +46,114 @@ void describe_values(const Call& call, Layout& layout) {
   }
 }
 
+/// What is to be copied, and where to.
+struct Copies {
+  Copies(const Call& call, const cuda::Device& device, std::uint64_t page_size) {
+    if (call.baseline.traits.uses_textures) {
+      throw Declined("the kernel uses textures or surfaces, which trials cannot have a copy of");
+    }
+    const Reachable reachable = find_reachable(call, device);
+    extents = merged(reachable.extents);
+    has_guesses = reachable.has_guesses;
+    layout = lay_out(reachable, page_size);
+    describe_values(call, layout);
+  }
+
+  void queue(CUdeviceptr to, CUstream stream) const {
+    cuda::fill(to, padding, layout.bytes(), stream);
+    for (const Extent& extent : extents) {
+      cuda::copy(to + layout.offset_of(extent.address), extent.address, extent.bytes, stream);
+    }
+  }
+
+  std::vector<Extent> extents;
+  Layout layout;
+  bool has_guesses = false;
+};
+
+/// Ready once the stream's work so far is done; never, if that faults.
+std::shared_future<void> mark(CUstream stream) {
+  auto promise = std::make_unique<std::promise<void>>();
+  std::shared_future<void> done = promise->get_future();
+  const auto fulfil = [](void* given) {
+    std::unique_ptr<std::promise<void>>(static_cast<std::promise<void>*>(given))->set_value();
+  };
+  cuda::check(cuda::driver().launch_host_function(stream, fulfil, promise.get()),
+              "mark the snapshot");
+  (void)promise.release();  // NOLINT(bugprone-unused-return-value): fulfil owns it
+  return done;
+}
+
 }  // namespace
 
-Snapshot take_snapshot(const Call& call, const cuda::Device& device, std::size_t max_memory) {
-  if (call.baseline.traits.uses_textures) {
-    throw Declined("the kernel uses textures or surfaces, which trials cannot have a copy of");
+Filling::~Filling() {
+  // To unmap under a running copy would fault in the application's context.
+  if (!wait({deadline_in(Seconds(2))})) {
+    mapping_.abandon();
   }
-  const Reachable reachable = find_reachable(call, device);
-  Snapshot snapshot{lay_out(reachable, cuda::page_size(device.handle))};
-  Layout& layout = snapshot.layout;
-  describe_values(call, layout);
+}
 
-  // The worker makes a second copy, to run on.
-  const std::uint64_t needed = 2 * layout.bytes();
-  const std::uint64_t allowed = allowance(device, max_memory);
-  if (needed > allowed) {
-    throw Declined(cat("trials need ", byte_count(needed), " of GPU memory, but may use ",
-                       byte_count(allowed), "; raise HONE_MAX_MEMORY, or pass hone::span()"),
-                   Declined::Until::later);
-  }
-  snapshot.spare_bytes = allowed - needed;
-  if (needed == 0) {
-    return snapshot;
-  }
+bool Filling::is_full() const { return done_.wait_for(Seconds(0)) == std::future_status::ready; }
 
-  CUstream stream = call.shape.stream;
-  auto copy = cuda::AddressRange::anywhere(layout.bytes());
-  const cuda::Block block = cuda::create_block(device.handle, layout.bytes());
-  copy.map(copy.address(), layout.bytes(), block, device.handle);
-  try {
-    cuda::fill(copy.address(), padding, layout.bytes(), stream);
-    for (const Extent& extent : merged(reachable.extents)) {
-      cuda::copy(copy.address() + layout.offset_of(extent.address), extent.address, extent.bytes,
-                 stream);
+bool Filling::wait(Patience patience) const {
+  while (done_.wait_for(std::chrono::milliseconds(10)) != std::future_status::ready) {
+    if (patience.is_over()) {
+      return false;
     }
+  }
+  return true;
+}
+
+StartedSnapshot start_snapshot(const Call& call, const cuda::Device& device,
+                               std::size_t max_memory) {
+  const Copies copies(call, device, cuda::page_size(device.handle));
+  const std::uint64_t bytes = copies.layout.bytes();
+  // The worker makes a context, and a second copy to run on.
+  StartedSnapshot started{
+      {copies.layout,
+       {},
+       spare_bytes(2 * bytes, context_bytes_a_multiprocessor * device.multiprocessors,
+                   max_memory)}};
+  if (bytes == 0) {
+    return started;
+  }
+  auto mapping = cuda::AddressRange::anywhere(bytes);
+  const cuda::Block block = cuda::create_block(device.handle, bytes);
+  mapping.map(mapping.address(), bytes, block, device.handle);
+  started.snapshot.memory = cuda::export_block(block);
+  try {
+    copies.queue(mapping.address(), call.shape.stream);
+    auto done = mark(call.shape.stream);
+    if (copies.has_guesses) {
+      cuda::synchronize(call.shape.stream);
+    }
+    started.filling = std::make_shared<const Filling>(std::move(mapping), std::move(done));
   } catch (const Error&) {
-    // To unmap under a running copy would fault in the application's context.
-    cuda::driver().stream_synchronize(stream);
+    cuda::driver().stream_synchronize(call.shape.stream);  // before the mapping goes
     throw;
   }
-  cuda::synchronize(stream);
-  snapshot.memory = cuda::export_block(block);
+  return started;
+}
+
+Snapshot take_snapshot(const Call& call, const cuda::Device& device, std::size_t max_memory) {
+  StartedSnapshot started = start_snapshot(call, device, max_memory);
+  cuda::synchronize(call.shape.stream);
+  return std::move(started.snapshot);
+}
+
+LocalSnapshot take_local_snapshot(const Call& call, const cuda::Device& device,
+                                  std::size_t max_memory) {
+  // Work on other streams could write what the trials put back.
+  cuda::check(cuda::driver().context_synchronize(), "finish the GPU's work");
+  const Copies copies(call, device, local_page);
+  const std::uint64_t bytes = copies.layout.bytes();
+  LocalSnapshot snapshot{copies.layout, {}, spare_bytes(bytes, 0, max_memory)};
+  drop_padding(snapshot.layout);
+  if (bytes != 0) {
+    snapshot.memory = cuda::allocate(bytes);
+    copies.queue(snapshot.memory.get(), call.shape.stream);
+    cuda::synchronize(call.shape.stream);
+  }
   return snapshot;
 }
 

@@ -24,8 +24,8 @@ class Gate {
 
 }  // namespace
 
-Stopwatch::Stopwatch(CUstream stream)
-    : stream_(stream), gate_(cuda::allocate_pinned(sizeof(std::uint32_t))) {
+Stopwatch::Stopwatch(CUstream stream, bool has_gate)
+    : stream_(stream), has_gate_(has_gate), gate_(cuda::allocate_pinned(sizeof(std::uint32_t))) {
   *static_cast<std::uint32_t*>(gate_.get()) = 0;
   cuda::check(cuda::driver().host_device_pointer(&gate_on_device_, gate_.get(), 0),
               "make the gate");
@@ -46,7 +46,7 @@ double Stopwatch::time(std::size_t laps, std::size_t steps, const Work& before, 
   laps = std::max<std::size_t>(std::min(laps, max_gated_steps / (steps + 4)), 1);
   {
     const Gate gate(gate_.get(), ++openings_);
-    if (steps < max_gated_steps) {
+    if (has_gate_ && steps < max_gated_steps) {
       // Where the driver has no such wait, the times are only less steady.
       cuda::driver().stream_wait_value(stream_, gate_on_device_, openings_,
                                        CU_STREAM_WAIT_VALUE_GEQ);

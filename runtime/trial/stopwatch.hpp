@@ -14,7 +14,9 @@ class Stopwatch {
  public:
   using Work = std::function<void()>;
 
-  explicit Stopwatch(CUstream stream);
+  /// In an application's context there is no gate: a blocking launch, or a call on another thread
+  /// that waits for the context, would keep it closed for ever.
+  Stopwatch(CUstream stream, bool has_gate);
 
   /// With no gate, for a first launch, which may load code and so wait for the stream.
   [[nodiscard]] double time_first(const Work& work);
@@ -30,6 +32,7 @@ class Stopwatch {
   [[nodiscard]] double mean_us(std::size_t laps) const;
 
   CUstream stream_;
+  bool has_gate_;
   cuda::PinnedMemory gate_;
   CUdeviceptr gate_on_device_ = 0;
   std::uint32_t openings_ = 0;

@@ -11,7 +11,7 @@ std::optional<Workspace> Workspace::open(const std::string& device_uuid, Layout 
   const auto devices = cuda::devices();
   const auto device = std::ranges::find(devices, device_uuid, &cuda::Device::uuid);
   if (device == devices.end()) {
-    throw Error("the worker cannot see the application's GPU");
+    throw UnavailableError("the worker cannot see the application's GPU");
   }
   // A context takes addresses of its own, so these come first.
   std::vector<cuda::AddressRange> ranges;
@@ -41,10 +41,23 @@ Workspace::Workspace(cuda::Device device, Layout layout, std::vector<cuda::Addre
               device_.handle);
   }
   snapshot_.emplace(cuda::AddressRange::anywhere(layout_.bytes()));
+  // A variant that could write to it would spoil every later trial.
   snapshot_->map(snapshot_->address(), layout_.bytes(), cuda::import_block(snapshot),
-                 device_.handle);
+                 device_.handle, CU_MEM_ACCESS_FLAGS_PROT_READ);
+  add_areas(snapshot_->address());
+}
+
+Workspace::Workspace(cuda::Device device, Layout layout, CUdeviceptr snapshot)
+    : device_(std::move(device)),
+      layout_(std::move(layout)),
+      stream_(cuda::make_stream()),
+      is_in_place_(true) {
+  add_areas(snapshot);
+}
+
+void Workspace::add_areas(CUdeviceptr snapshot) {
   for (const View& view : layout_.views) {
-    areas_.push_back({view, snapshot_->address() + layout_.offset_of(view.extent.address)});
+    areas_.push_back({view, snapshot + layout_.offset_of(view.extent.address)});
   }
 }
 
@@ -66,11 +79,13 @@ void Workspace::adopt_globals(const cuda::Module& module) {
 }
 
 void Workspace::restore() const {
-  for (const Extent& segment : layout_.segments) {
+  // In place, the rest of a page is somebody else's.
+  for (std::size_t i = 0; !is_in_place_ && i < layout_.segments.size(); ++i) {
+    const Extent& segment = layout_.segments[i];
     cuda::copy(segment.address, snapshot_->address() + layout_.offset_of(segment.address),
                segment.bytes, stream());
   }
-  for (std::size_t i = layout_.views.size(); i < areas_.size(); ++i) {
+  for (std::size_t i = is_in_place_ ? 0 : layout_.views.size(); i < areas_.size(); ++i) {
     const Extent& extent = areas_[i].view.extent;
     cuda::copy(extent.address, areas_[i].before, extent.bytes, stream());
   }

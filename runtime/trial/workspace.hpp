@@ -16,13 +16,18 @@ struct Area {
   CUdeviceptr before = 0;
 };
 
-/// The trial worker's context, with a copy of the snapshot at the application's own addresses.
+/// The memory that trials run on, at the application's own addresses: a copy in the trial worker's
+/// context, or the application's memory itself.
 class Workspace {
  public:
   /// Nothing if the addresses are taken in this process. It must have no context yet.
   [[nodiscard]] static std::optional<Workspace> open(const std::string& device_uuid, Layout layout,
                                                      const Descriptor& snapshot);
 
+  /// In the current context. `snapshot` must outlive it.
+  Workspace(cuda::Device device, Layout layout, CUdeviceptr snapshot);
+
+  [[nodiscard]] bool is_in_place() const { return is_in_place_; }
   [[nodiscard]] const cuda::Device& device() const { return device_; }
   [[nodiscard]] const Layout& layout() const { return layout_; }
   [[nodiscard]] CUstream stream() const { return stream_.get(); }
@@ -38,6 +43,8 @@ class Workspace {
   Workspace(cuda::Device device, Layout layout, std::vector<cuda::AddressRange> ranges,
             const Descriptor& snapshot);
 
+  void add_areas(CUdeviceptr snapshot);
+
   cuda::Device device_;
   Layout layout_;
   std::vector<cuda::AddressRange> ranges_;
@@ -45,6 +52,7 @@ class Workspace {
   cuda::OwnedStream stream_;
   std::vector<cuda::DeviceMemory> saved_globals_;
   std::vector<Area> areas_;
+  bool is_in_place_ = false;
 };
 
 }  // namespace hone

@@ -39,6 +39,8 @@ void Handlers::clean_up() {
 Toolchain Handlers::handle(const LoadCompiler& request) {
   nvrtc_ = cuda::load_nvrtc(request.path, request.driver_version, request.nvcc);
   nvrtc_->scratch = request.scratch;
+  nvrtc_->set_pch_heap = request.may_precompile ? nvrtc_->set_pch_heap : nullptr;
+  max_bytes_ = request.max_bytes;
   const std::lock_guard lock(mutex_);
   scratch_ = request.scratch;
   return nvrtc_->toolchain;
@@ -83,12 +85,7 @@ Measurement Handlers::handle(const RunTrial& request) {
   if (request.build) {
     bench.load(*request.build);
   }
-  try {
-    return request.enough_us ? bench.check(request.entrant, *request.enough_us)
-                             : bench.time(request.entrant);
-  } catch (const LaunchRefused& refusal) {
-    return {.status = Status::cannot_launch, .note = refusal.what()};
-  }
+  return bench.run(request.entrant, request.enough_us);
 }
 
 }  // namespace hone

@@ -18,6 +18,8 @@ class Handlers {
 
   /// Removes what a compile under way has put on disk. Any thread may call it.
   void clean_up();
+  /// The most memory that this process may take; 0 for any. Any thread may call it.
+  [[nodiscard]] std::uint64_t max_bytes() const { return max_bytes_; }
 
  private:
   Toolchain handle(const protocol::LoadCompiler& request);
@@ -33,6 +35,7 @@ class Handlers {
   std::optional<Bench> bench_;
   std::mutex mutex_;
   std::string scratch_;
+  std::atomic<std::uint64_t> max_bytes_ = 0;
 };
 
 }  // namespace hone

@@ -5,10 +5,13 @@
 #include <algorithm>
 #include <csignal>
 #include <cstdio>
+#include <fstream>
 #include <string_view>
 #include <thread>
 
 #include "ipc/process.hpp"
+#include "support/settings.hpp"
+#include "support/text.hpp"
 #include "worker/handlers.hpp"
 
 namespace {
@@ -22,8 +25,11 @@ void leave_the_application_behind() {
       close(fd);
     }
   }
+  hone::shed_instrumentation();
   const rlimit no_core{0, 0};
   setrlimit(RLIMIT_CORE, &no_core);
+  // When the machine runs out of memory, Linux is to kill a worker and not the application.
+  std::ofstream("/proc/self/oom_score_adj") << 1000;
   // NVRTC recurses deeply. Linux leaves the main stack at least 128 MiB to grow into.
   rlimit stack{};
   getrlimit(RLIMIT_STACK, &stack);
@@ -31,7 +37,7 @@ void leave_the_application_behind() {
   setrlimit(RLIMIT_STACK, &stack);
 }
 
-/// The application has gone, so nobody else will end nvcc or remove its files.
+/// Nobody else may be left to end nvcc and remove its files.
 [[noreturn]] void leave(hone::Handlers& handlers) {
   if (getpgrp() == getpid()) {
     std::signal(SIGTERM, SIG_IGN);
@@ -39,6 +45,25 @@ void leave_the_application_behind() {
   }
   handlers.clean_up();
   _exit(0);
+}
+
+/// A limit on the address space would break the driver and sanitizers, so this watches what is
+/// used.
+[[noreturn]] void watch_memory(const hone::ipc::Channel& channel, hone::Handlers& handlers) {
+  for (std::uint64_t pages = 0;
+       handlers.max_bytes() == 0 || pages * getpagesize() <= handlers.max_bytes();) {
+    std::this_thread::sleep_for(std::chrono::milliseconds(50));
+    std::ifstream("/proc/self/statm") >> pages >> pages;  // the second is what is resident
+  }
+  const hone::protocol::Failure failure{
+      hone::protocol::Failure::Type::compile,
+      hone::cat("the compiler took more than ", hone::byte_count(handlers.max_bytes()),
+                " of memory; HONE_COMPILE_MEMORY sets the limit")};
+  try {
+    channel.send(static_cast<std::uint32_t>(Kind::failure), hone::encode(failure), {});
+  } catch (const hone::Error&) {  // NOLINT(bugprone-empty-catch): nobody is left to tell
+  }
+  leave(handlers);
 }
 
 [[noreturn]] void serve(const hone::ipc::Channel& channel, hone::Handlers& handlers) {
@@ -73,6 +98,9 @@ int main(int argc, char** argv) {
     channel.wait_for_close();
     leave(handlers);
   }).detach();
+  if (argv[1] == std::string_view("compile")) {
+    std::thread([&] { watch_memory(channel, handlers); }).detach();
+  }
   try {
     serve(channel, handlers);
   } catch (const std::exception&) {

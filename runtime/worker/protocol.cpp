@@ -13,7 +13,7 @@ HONE_FIELDS(GlobalView, name, element);
 HONE_FIELDS(Layout, segments, views, arguments, globals, written_globals);
 HONE_FIELDS(Entrant, code, geometry);
 HONE_FIELDS(Failure, type, message, code);
-HONE_FIELDS(LoadCompiler, path, driver_version, nvcc, scratch);
+HONE_FIELDS(LoadCompiler, path, driver_version, nvcc, scratch, max_bytes, may_precompile);
 HONE_FIELDS(CompilerInput, source, recipe, arch);
 HONE_FIELDS(Describe, input);
 HONE_FIELDS(ListKernels, input);
@@ -42,11 +42,7 @@ HONE_CODEC(Measurement);
 
 namespace protocol {
 
-std::string stamp() {
-  // Raise it with every change to a message.
-  constexpr int revision = 2;
-  return cat("hone ", build_info::version, " (protocol ", revision, ')');
-}
+std::string stamp() { return cat("hone ", build_info::version, " (build ", build_info::id, ')'); }
 
 Failure current_failure() {
   using Type = Failure::Type;
@@ -61,7 +57,7 @@ Failure current_failure() {
   } catch (const DriverError& error) {
     return {Type::driver, error.what(), error.code()};
   } catch (const Declined& error) {
-    return {Type::declined, error.what()};
+    return {Type::declined, error.what(), static_cast<int>(error.until())};
   } catch (const std::exception& error) {
     return {Type::other, error.what()};
   }
@@ -78,7 +74,7 @@ void rethrow(const Failure& failure) {
     case Failure::Type::driver:
       throw DriverError(failure.message, failure.code);
     case Failure::Type::declined:
-      throw Declined(failure.message);
+      throw Declined(failure.message, static_cast<Declined::Until>(failure.code));
     default:
       throw Error(failure.message);
   }

@@ -47,6 +47,8 @@ struct LoadCompiler {
   int driver_version = 0;
   std::string nvcc;
   std::string scratch;
+  std::uint64_t max_bytes = 0;  ///< of the worker's memory
+  bool may_precompile = true;
 };
 
 struct CompilerInput {

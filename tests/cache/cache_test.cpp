@@ -5,6 +5,7 @@
 #include <set>
 #include <thread>
 
+#include "cache/fixture.hpp"
 #include "cache/keys.hpp"
 #include "common/environment.hpp"
 #include "support/files.hpp"
@@ -15,33 +16,6 @@ namespace {
 
 using testing::ElementsAre;
 using testing::HasSubstr;
-
-Choice choice_for(const std::string& kernel, std::int64_t created = 0) {
-  Choice choice{.created = created};
-  choice.report.kernel = kernel;
-  return choice;
-}
-
-class CacheTest : public testing::Test {
- public:
-  /// Directories are relative to the test's own.
-  Cache open(std::vector<std::string> directories) {
-    for (std::string& name : directories) {
-      name = directory.path() / name;
-    }
-    return {directories, log};
-  }
-
-  std::string kernel_in(const Cache& cache) const {
-    const auto choice = cache.find<Choice>(key);
-    return choice ? choice->report.kernel : "a miss";
-  }
-
-  TempDir directory;
-  std::string key = hash_of("key");
-  std::vector<std::string> warnings;
-  Log log{{.log_sink = [this](const LogRecord& record) { warnings.push_back(record.message); }}};
-};
 
 TEST_F(CacheTest, ChoiceComesBackWhole) {
   Choice kept = choice_for("caf\xe9", 1234);
@@ -89,7 +63,7 @@ TEST_F(CacheTest, AnyChangedByteOrTruncationIsAMissWithAWarning) {
 }
 
 TEST_F(CacheTest, SoundFileThatHoldsNoRecordIsAMiss) {
-  Store({directory.path() / "a"}, log).write("choices", key, "not a record");
+  Store({directory.path() / "a"}, log, {}, UINT64_MAX).write("choices", key, "not a record");
   EXPECT_EQ(kernel_in(open({"a"})), "a miss");
   EXPECT_THAT(warnings, ElementsAre(HasSubstr("passed over")));
 }

@@ -1,4 +1,4 @@
-# See docs/fuzzing.md.
+# See docs/testing.md.
 if(NOT TARGET hone_cli)
   return()
 endif()
@@ -26,15 +26,16 @@ endif()
 
 # Instrumented code is slow to compile, so this is only what the targets reach.
 set(patterns
-  cache/cache cache/store
+  cache/cache cache/eviction cache/store cache/trust
   cli/expression* cli/npy* cli/numbers cli/replay_csv cli/replay_space cli/scalar cli/text
   compile/accesses compile/analysis compile/cubin compile/dataflow compile/declarations
   compile/dwarf compile/gather compile/heavy_headers compile/host_* compile/lexing compile/names
+  compile/device_names compile/has_include compile/known_headers compile/macro_kinds
   compile/ptx compile/standard_headers* compile/tokens
   cuda/nvrtc ipc/channel
   model/architecture model/codec_checks model/geometry model/parameters model/report model/signature
-  space/*axes space/*axis space/occupancy space/pins
-  support/files support/hash support/log support/scratch support/settings support/text
+  space/*axes space/*axis space/occupancy space/pins*
+  support/descriptor support/files support/hash support/log support/scratch support/settings support/text
   worker/protocol)
 list(TRANSFORM patterns REPLACE ".+" "${runtime}/\\0.cpp")
 file(GLOB fuzzed_sources CONFIGURE_DEPENDS ${patterns})

@@ -15,7 +15,7 @@ const std::string key(32, 'a');
 struct Shelves {
   Scratch directory{""};
   Log log{{.log = LogLevel::off}};
-  Store store{{directory.path()}, log};
+  Store store{{directory.path()}, log, {}, UINT64_MAX};
   Cache cache{{directory.path()}, log};
 };
 

@@ -1,6 +1,7 @@
 #include <fcntl.h>
 #include <gmock/gmock.h>
 #include <sys/socket.h>
+#include <sys/wait.h>
 
 #include <array>
 #include <csignal>
@@ -18,7 +19,7 @@ using ipc::Disconnected;
 using ipc::TimedOut;
 using testing::HasSubstr;
 
-ipc::Patience within(double seconds = 60) { return {deadline_in(Seconds(seconds))}; }
+Patience within(double seconds = 60) { return {deadline_in(Seconds(seconds))}; }
 
 class ChannelTest : public testing::Test {
  public:
@@ -64,7 +65,7 @@ TEST_F(ChannelTest, DescriptorArrivesWithItsOwnMessage) {
 }
 
 TEST_F(ChannelTest, SilentOrDeafPeerIsWaitedForUntilTheDeadline) {
-  const ipc::Patience patience = within(0.03);
+  const Patience patience = within(0.03);
   EXPECT_THROW((void)near->receive(patience), TimedOut);
   EXPECT_LE(time_left(patience.deadline).count(), 0);
   EXPECT_THROW(near->send(1, std::string(1 << 24, 'x'), within(0.03)), TimedOut);
@@ -137,11 +138,32 @@ TEST_F(ProcessTest, MissingProgramNamesTheVariable) {
               testing::ThrowsMessage<UnavailableError>(HasSubstr("HONE_WORKER")));
 }
 
+TEST(Descriptor, ForkedChildLosesItAndKeepsItsOwnOfThatNumber) {
+  const auto in_child = [](const std::function<bool()>& check) {
+    const pid_t child = fork();
+    if (child == 0) {
+      _exit(check() ? 0 : 1);
+    }
+    int status = -1;
+    return waitpid(child, &status, 0) == child && status == 0;
+  };
+  std::optional<Descriptor> inherited(std::in_place, dup(STDERR_FILENO));
+  const int number = inherited->get();
+  const auto is_open = [&] { return fcntl(number, F_GETFD) != -1; };
+  EXPECT_TRUE(in_child([&] {
+    const bool was_open = is_open();
+    dup2(STDERR_FILENO, number);
+    inherited.reset();
+    return !was_open && is_open() && in_child(is_open);
+  }));
+  EXPECT_TRUE(is_open());
+}
+
 TEST(MachineLock, HasOneHolderAtATime) {
   const TempDir unique;
   const std::string name = unique.path().filename();
   const auto lock = [](const std::string& which) {
-    return ipc::lock_on_machine(which, deadline_in(Seconds(0.02)));
+    return ipc::lock_on_machine(which, {deadline_in(Seconds(0.02))});
   };
   auto held = lock(name);
   ASSERT_TRUE(held);

@@ -54,8 +54,10 @@ TEST_F(BadInput, UnreadableSourceNamesItsPath) {
 }
 
 TEST_F(BadInput, BadVariableIsNamedWithWhatItTakes) {
-  for (const char* name : {"HONE_FLAGS", "HONE_MODE", "HONE_PRECISION", "HONE_BUDGET", "HONE_LOG",
-                           "HONE_LOG_FORMAT", "HONE_JOBS", "HONE_MAX_MEMORY", "HONE_ISOLATION"}) {
+  for (const char* name :
+       {"HONE_FLAGS", "HONE_MODE", "HONE_PRECISION", "HONE_BUDGET", "HONE_LOG", "HONE_LOG_FORMAT",
+        "HONE_JOBS", "HONE_MAX_MEMORY", "HONE_ISOLATION", "HONE_TAKEOVER", "HONE_DELAY",
+        "HONE_TOTAL_BUDGET", "HONE_MAX_CLASSES", "HONE_CACHE_SIZE", "HONE_COMPILE_MEMORY"}) {
     const ScopedVariable bad(name, "banana");
     EXPECT_THAT(error_of<SettingError>([&] { (void)service(); }),
                 StartsWith(std::string(name) + ": found 'banana', but it takes "));
@@ -81,20 +83,12 @@ TEST_F(BadInput, NoNvrtcSaysHowToGetOne) {
   EXPECT_THAT(check.advice, HasSubstr("libnvrtc.so"));
 }
 
-TEST_F(BadInput, NoWorkerNamesItsPath) {
+TEST_F(BadInput, NoWorkerIsDiagnosedAndKernelsAreStillFound) {
   const std::string path = directory.path() / "none";
   const ScopedVariable worker("HONE_WORKER", path);
-  EXPECT_THAT(error_of_kernel<UnavailableError>(), HasSubstr(path));
+  EXPECT_EQ(kernel("increment").signature().size(), 2U);
+  EXPECT_THAT(check_named("worker").found, HasSubstr(path));
   EXPECT_THAT(check_named("worker").advice, HasSubstr("HONE_WORKER"));
-  EXPECT_FALSE(check_named("nvrtc").ok);
-}
-
-TEST_F(BadInput, AnotherProgramIsNoWorker) {
-  const std::string path = directory.write("other", "#!/bin/sh\nexit 3\n");
-  std::filesystem::permissions(path, std::filesystem::perms::owner_all);
-  const ScopedVariable worker("HONE_WORKER", path);
-  EXPECT_THAT(error_of_kernel<UnavailableError>(),
-              AllOf(HasSubstr(path), HasSubstr("as it started")));
 }
 
 TEST_F(BadInput, NoDriverIsAnErrorOnlyAtTheLaunch) {

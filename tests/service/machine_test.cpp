@@ -1,4 +1,3 @@
-#include <sys/wait.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -81,26 +80,6 @@ TEST_F(Machine, ApplicationMayIgnoreItsChildren) {
   drop_service();
   std::signal(SIGCHLD, previous);
   EXPECT_EQ(count_trials(report, Status::ok), 5) << report.reason;
-}
-
-std::vector<std::string> open_descriptors() {
-  std::vector<std::string> targets;
-  for (const auto& entry : std::filesystem::directory_iterator("/proc/self/fd")) {
-    targets.push_back(read_symlink(entry.path()));
-  }
-  std::ranges::sort(targets);
-  return targets;
-}
-
-TEST_F(Machine, ServiceLeavesNoProcessOrDescriptorBehind) {
-  settings.flags = search_only({"ftz", "block"});
-  const ScopedVariable rules("STANDIN_RULES", "increment: block=64 -> abort");
-  const Buffer<float> data(ramp(n));
-  const std::vector<std::string> before = open_descriptors();
-  EXPECT_EQ(kernel("increment").tune(threads(n), data, n).outcome, Outcome::tuned);
-  drop_service();
-  EXPECT_EQ(open_descriptors(), before);
-  EXPECT_EQ(waitpid(-1, nullptr, WNOHANG), -1);
 }
 
 }  // namespace

@@ -8,15 +8,33 @@
 namespace hone::test {
 
 void* find_driver_function(const char* name) {
-  static const std::map<std::string, int> versions{
-      {"cuCtxCreate", 3020},        {"cuCtxDestroy", 4000},
-      {"cuCtxGetCurrent", 4000},    {"cuCtxSetCurrent", 4000},
-      {"cuCtxSynchronize", 2000},   {"cuGraphInstantiateWithFlags", 11040},
-      {"cuGraphLaunch", 10000},     {"cuMemAllocManaged", 6000},
-      {"cuMemFree", 3020},          {"cuMemFreeHost", 2000},
-      {"cuMemHostAlloc", 2020},     {"cuStreamBeginCapture", 10010},
-      {"cuStreamCreate", 2000},     {"cuStreamDestroy", 4000},
-      {"cuStreamEndCapture", 10000}};
+  static const std::map<std::string, int> versions{{"cuCtxCreate", 3020},
+                                                   {"cuCtxDestroy", 4000},
+                                                   {"cuCtxGetCurrent", 4000},
+                                                   {"cuCtxSetCurrent", 4000},
+                                                   {"cuCtxSynchronize", 2000},
+                                                   {"cuGraphInstantiateWithFlags", 11040},
+                                                   {"cuGraphLaunch", 10000},
+                                                   {"cuMemAllocManaged", 6000},
+                                                   {"cuMemFree", 3020},
+                                                   {"cuMemFreeHost", 2000},
+                                                   {"cuMemHostAlloc", 2020},
+                                                   {"cuStreamBeginCapture", 10010},
+                                                   {"cuStreamCreate", 2000},
+                                                   {"cuStreamDestroy", 4000},
+                                                   {"cuStreamEndCapture", 10000},
+                                                   {"cuDevicePrimaryCtxReset", 11000},
+                                                   {"cuMemGetInfo", 3020},
+                                                   {"cuMemAllocAsync", 11020},
+                                                   {"cuMemcpyHtoD", 3020},
+                                                   {"cuMemcpyDtoH", 3020},
+                                                   {"cuMemAddressReserve", 10020},
+                                                   {"cuMemCreate", 10020},
+                                                   {"cuMemMap", 10020},
+                                                   {"cuMemRelease", 10020},
+                                                   {"cuMemSetAccess", 10020},
+                                                   {"cuMemUnmap", 10020},
+                                                   {"cuTexObjectCreate", 5000}};
   using Find = int (*)(const char*, void**, int, std::uint64_t, void*);
   const auto find =
       reinterpret_cast<Find>(dlsym(dlopen("libcuda.so.1", RTLD_NOW), "cuGetProcAddress_v2"));

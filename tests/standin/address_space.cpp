@@ -1,5 +1,6 @@
 #include "standin/address_space.hpp"
 
+#include <dlfcn.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
@@ -18,10 +19,12 @@ using Taken = std::map<CUdeviceptr, Pages>;
 // Each process takes its addresses from an area of its own, far from where Linux and
 // AddressSanitizer put anything. So another process can reserve them, whatever it has allocated.
 CUdeviceptr own_area() {
-  constexpr CUdeviceptr first = 0x2000'0000'0000;
   constexpr CUdeviceptr area_bytes = CUdeviceptr{8} << 30U;
-  constexpr int areas = 4093;
-  return first + getpid() % areas * area_bytes;
+  // ThreadSanitizer leaves a program only the lowest 512 GiB of that.
+  if (dlsym(RTLD_DEFAULT, "__tsan_init") != nullptr) {
+    return (2 + getpid() % 61) * area_bytes;
+  }
+  return 0x2000'0000'0000 + getpid() % 4093 * area_bytes;
 }
 
 CUdeviceptr map_near(CUdeviceptr address, std::size_t bytes) {

@@ -14,6 +14,7 @@
   HONE_DRIVER_FUNCTIONS(X)                        \
   X(context_create, cuCtxCreate, 3020)            \
   X(context_destroy, cuCtxDestroy, 4000)          \
+  X(primary_reset, cuDevicePrimaryCtxReset, 11000) \
   X(managed_allocate, cuMemAllocManaged, 6000)    \
   X(begin_capture, cuStreamBeginCapture, 10010)   \
   X(end_capture, cuStreamEndCapture, 10000)

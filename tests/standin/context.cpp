@@ -12,7 +12,7 @@ namespace {
 
 struct Contexts {
   std::list<Context> all;
-  Context* primary = nullptr;
+  std::map<CUdevice, Context*> primaries;
   unsigned long long last_id = 0;
   /// What each created context covered on its thread's stack.
   std::map<const Context*, Context*> beneath;
@@ -35,9 +35,11 @@ Context* make_context(CUdevice device) {
   check_device(device);
   require(!(settings::exclusive() && settings::in_worker()), CUDA_ERROR_DEVICE_UNAVAILABLE);
   auto& contexts = the<Contexts>();
-  const auto spare = std::ranges::find(contexts.all, true, &Context::destroyed);
+  const auto spare = std::ranges::find_if(contexts.all, [&](const Context& one) {
+    return one.destroyed && contexts.primaries[one.device] != &one;
+  });
   Context& context = spare != contexts.all.end() ? *spare : contexts.all.emplace_back();
-  context = {.id = ++contexts.last_id};
+  context = {.id = ++contexts.last_id, .device = device};
   return &context;
 }
 
@@ -51,11 +53,22 @@ Context& current_context() {
 
 void api::primary_retain(CUcontext* context, CUdevice device) {
   check_device(device);
-  Context*& primary = the<Contexts>().primary;
+  Context*& primary = the<Contexts>().primaries[device];
   if (primary == nullptr) {
     primary = make_context(device);
+  } else if (primary->destroyed) {
+    *primary = {.id = ++the<Contexts>().last_id, .device = device};
   }
   give(context, handle_of(primary));
+}
+
+// It stays current, and keeps its handle for the next retain.
+void api::primary_reset(CUdevice device) {
+  check_device(device);
+  if (Context* const primary = the<Contexts>().primaries[device]) {
+    free_all_of(*primary);
+    primary->destroyed = true;
+  }
 }
 
 void api::context_create(CUcontext* context, unsigned /*flags*/, CUdevice device) {
@@ -66,7 +79,7 @@ void api::context_create(CUcontext* context, unsigned /*flags*/, CUdevice device
 
 void api::context_destroy(CUcontext handle) {
   Context& context = context_of(handle);
-  require(&context != the<Contexts>().primary, CUDA_ERROR_INVALID_CONTEXT);
+  require(&context != the<Contexts>().primaries[context.device], CUDA_ERROR_INVALID_CONTEXT);
   free_all_of(context);
   context.destroyed = true;
   if (current == &context) {
@@ -85,8 +98,8 @@ void api::context_id(CUcontext context, unsigned long long* id) {
 }
 
 void api::context_device(CUdevice* device) {
-  context_of(handle_of(current));
-  give(device, 0);
+  require(current != nullptr, CUDA_ERROR_INVALID_CONTEXT);
+  give(device, current->device);
 }
 
 void api::context_synchronize() { current_context(); }

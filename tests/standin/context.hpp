@@ -12,6 +12,7 @@ namespace standin {
 
 struct Context {
   unsigned long long id = 0;
+  CUdevice device = 0;
   bool destroyed = false;
   /// Set by a faulting kernel, and returned by all later work.
   CUresult sticky_error = CUDA_SUCCESS;

@@ -11,8 +11,16 @@ namespace {
 
 bool init_succeeded = false;
 
+struct Visible {
+  std::vector<int> devices;
+};
+
 // An H100's, but for the count of multiprocessors.
 unsigned attribute_value(CUdevice_attribute attribute) {
+  constexpr int mps_enabled = 133;  // older headers have no name for it
+  if (static_cast<int>(attribute) == mps_enabled) {
+    return settings::mps() ? 1 : 0;
+  }
   // clang-format off
   switch (attribute) {
     case CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR: return settings::architecture() / 10;
@@ -60,17 +68,22 @@ unsigned attribute_value(CUdevice_attribute attribute) {
 
 bool initialised() { return init_succeeded; }
 
-void check_device(CUdevice device) { require(device == 0, CUDA_ERROR_INVALID_DEVICE); }
+void check_device(CUdevice device) {
+  require(device >= 0 && device < std::ssize(the<Visible>().devices), CUDA_ERROR_INVALID_DEVICE);
+}
 
 void api::init(unsigned flags) {
   require(flags == 0);
-  require(!settings::no_device(), CUDA_ERROR_NO_DEVICE);
+  if (!init_succeeded) {
+    the<Visible>().devices = settings::visible_devices();
+  }
+  require(!settings::no_device() && !the<Visible>().devices.empty(), CUDA_ERROR_NO_DEVICE);
   init_succeeded = true;
 }
 
 void api::driver_version(int* version) { give(version, settings::driver_version()); }
 
-void api::device_count(int* count) { give(count, 1); }
+void api::device_count(int* count) { give(count, the<Visible>().devices.size()); }
 
 void api::device_get(CUdevice* device, int ordinal) {
   check_device(ordinal);
@@ -80,13 +93,15 @@ void api::device_get(CUdevice* device, int ordinal) {
 void api::device_name(char* name, int length, CUdevice device) {
   check_device(device);
   require(name != nullptr && length > 0);
-  std::snprintf(name, length, "hone stand-in");
+  const int number = the<Visible>().devices.at(device);
+  std::snprintf(name, length, "hone stand-in%s", number % 2 == 0 ? "" : " B");
 }
 
 void api::device_uuid(CUuuid* uuid, CUdevice device) {
   check_device(device);
   require(uuid != nullptr);
   std::memcpy(uuid->bytes, "hone stand-in \xf0\x9d", sizeof uuid->bytes);
+  uuid->bytes[sizeof uuid->bytes - 1] = static_cast<char>(the<Visible>().devices.at(device));
 }
 
 void api::device_attribute(int* value, CUdevice_attribute attribute, CUdevice device) {

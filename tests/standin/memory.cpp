@@ -29,6 +29,7 @@ struct Chunk {
 using Chunks = std::map<CUdeviceptr, Chunk>;
 
 std::size_t charged_bytes = 0;
+unsigned long long last_id = 0;
 
 std::size_t free_bytes() {
   const std::size_t capacity = std::min(settings::free_memory(), total_bytes);
@@ -88,7 +89,8 @@ CUdeviceptr allocate(std::size_t bytes, Kind kind) {
                              .kind = kind,
                              .context = &context,
                              .range_start = address,
-                             .range_bytes = bytes};
+                             .range_bytes = bytes,
+                             .id = ++last_id};
   return address;
 }
 

@@ -24,6 +24,7 @@ struct Region {
   /// For a mapping, the reservation that it lies in.
   CUdeviceptr range_start = 0;
   std::size_t range_bytes = 0;
+  unsigned long long id = 0;
 };
 using Regions = std::map<CUdeviceptr, Region>;
 

@@ -28,7 +28,9 @@ void store_attribute(CUpointer_attribute attribute, const Region& region, void* 
     case CU_POINTER_ATTRIBUTE_IS_MANAGED:
       return store<unsigned>(value, region.kind == Kind::managed ? 1 : 0);
     case CU_POINTER_ATTRIBUTE_DEVICE_ORDINAL:
-      return store(value, 0);
+      return store(value, region.context != nullptr ? region.context->device : 0);
+    case CU_POINTER_ATTRIBUTE_BUFFER_ID:
+      return store(value, region.id);
     case CU_POINTER_ATTRIBUTE_CONTEXT:
       return store<void*>(value, region.context);
     case CU_POINTER_ATTRIBUTE_RANGE_START_ADDR:

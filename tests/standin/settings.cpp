@@ -1,8 +1,11 @@
 #include "standin/settings.hpp"
 
+#include <unistd.h>
+
 #include <charconv>
 #include <cstdlib>
 #include <filesystem>
+#include <sstream>
 #include <stdexcept>
 
 namespace standin::settings {
@@ -29,10 +32,27 @@ int architecture() { return number("STANDIN_ARCH", 90); }
 int driver_version() { return number("STANDIN_DRIVER_VERSION", 13000); }
 bool no_device() { return number("STANDIN_NO_DEVICE", 0) != 0; }
 bool exclusive() { return number("STANDIN_EXCLUSIVE", 0) != 0; }
+bool mps() { return number("STANDIN_MPS", 0) != 0; }
+bool busy() { return access(text("STANDIN_BUSY_FILE").c_str(), F_OK) == 0; }
 std::size_t free_memory() { return number("STANDIN_FREE_MEMORY", std::size_t{8} << 30U); }
 std::uint64_t seed() { return number("STANDIN_SEED", std::uint64_t{1}); }
 std::string rules() { return text("STANDIN_RULES"); }
 std::string launch_log() { return text("STANDIN_LAUNCH_LOG"); }
+
+std::vector<int> visible_devices() {
+  const int count = number("STANDIN_DEVICES", 1);
+  std::vector<int> devices;
+  // A lone device stays, so that a machine's own setting cannot hide it from the tests.
+  std::istringstream names(count > 1 && std::getenv("CUDA_VISIBLE_DEVICES") != nullptr
+                               ? text("CUDA_VISIBLE_DEVICES")
+                               : "0,1,2,3,4,5,6,7");
+  // A number, or a UUID, whose last digit is the number.
+  for (std::string name;
+       std::getline(names, name, ',') && !name.empty() && name.back() - '0' < count;) {
+    devices.push_back(name.back() - '0');
+  }
+  return devices;
+}
 
 const std::string& process_name() {
   static const auto* const name =

@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <string>
+#include <vector>
 
 // The STANDIN_ variables. Each is read at every use, so that a test can change it.
 namespace standin::settings {
@@ -12,6 +13,10 @@ namespace standin::settings {
 [[nodiscard]] int driver_version();
 [[nodiscard]] bool no_device();
 [[nodiscard]] bool exclusive();
+[[nodiscard]] bool mps();
+[[nodiscard]] bool busy();
+/// The numbers of the devices that CUDA_VISIBLE_DEVICES leaves, in its order.
+[[nodiscard]] std::vector<int> visible_devices();
 [[nodiscard]] std::size_t free_memory();
 [[nodiscard]] std::uint64_t seed();
 [[nodiscard]] std::string rules();

@@ -3,9 +3,11 @@
 #include "standin/stream.hpp"
 
 #include <optional>
+#include <vector>
 
 #include "standin/context.hpp"
 #include "standin/memory.hpp"
+#include "standin/settings.hpp"
 
 namespace standin {
 namespace {
@@ -14,6 +16,13 @@ struct Stream {
   unsigned long long context_id = 0;
   bool capturing = false;
 };
+
+struct Captures {
+  int count = 0;
+  bool are_spoilt = false;
+};
+
+using HostFunctions = std::vector<std::pair<CUhostFn, void*>>;
 
 struct Event {
   unsigned long long context_id = 0;
@@ -33,10 +42,26 @@ double time_of(CUevent handle) {
   return event.time_us.value_or(0);
 }
 
+void run_host_functions() {
+  for (const auto& [function, data] : std::exchange(the<HostFunctions>(), {})) {
+    function(data);
+  }
+}
+
 }  // namespace
+
+void forbid_beside_a_capture() {
+  if (the<Captures>().count != 0 && capture_mode == CU_STREAM_CAPTURE_MODE_GLOBAL) {
+    the<Captures>().are_spoilt = true;
+    throw Failure{CUDA_ERROR_STREAM_CAPTURE_UNSUPPORTED};
+  }
+}
 
 bool runs_work(CUstream stream) {
   current_context();
+  if (!the<HostFunctions>().empty() && !settings::busy()) {
+    run_host_functions();
+  }
   return is_default(stream) || !the<Handles<Stream>>().in_current_context(stream).capturing;
 }
 
@@ -49,6 +74,23 @@ void api::stream_destroy(CUstream stream) { the<Handles<Stream>>().erase(stream)
 
 void api::stream_synchronize(CUstream stream) {
   require(runs_work(stream), CUDA_ERROR_STREAM_CAPTURE_UNSUPPORTED);
+  forbid_beside_a_capture();
+  run_host_functions();
+}
+
+void api::stream_query(CUstream stream) {
+  require(runs_work(stream), CUDA_ERROR_STREAM_CAPTURE_UNSUPPORTED);
+  forbid_beside_a_capture();
+  require(!settings::busy(), CUDA_ERROR_NOT_READY);
+}
+
+void api::launch_host_function(CUstream stream, CUhostFn function, void* data) {
+  if (runs_work(stream)) {
+    the<HostFunctions>().emplace_back(function, data);
+  }
+  if (!settings::busy()) {
+    run_host_functions();
+  }
 }
 
 void api::stream_wait_value(CUstream stream, CUdeviceptr address, cuuint32_t /*value*/,
@@ -65,11 +107,14 @@ void api::begin_capture(CUstream stream, CUstreamCaptureMode /*mode*/) {
   require(!is_default(stream), CUDA_ERROR_STREAM_CAPTURE_UNSUPPORTED);
   require(runs_work(stream), CUDA_ERROR_ILLEGAL_STATE);
   the<Handles<Stream>>().at(stream).capturing = true;
+  ++the<Captures>().count;
 }
 
 void api::end_capture(CUstream stream, CUgraph* graph) {
   require(!runs_work(stream), CUDA_ERROR_ILLEGAL_STATE);
   the<Handles<Stream>>().at(stream).capturing = false;
+  --the<Captures>().count;
+  require(!std::exchange(the<Captures>().are_spoilt, false), CUDA_ERROR_STREAM_CAPTURE_INVALIDATED);
   give(graph, nullptr);
 }
 

@@ -121,7 +121,8 @@ TEST(Settings, CacheIsUnderXdgElseHomeAndAlwaysAbsolute) {
 TEST(Settings, WorkersInheritAllButWhatWouldStallThem) {
   const ScopedVariable blocking("CUDA_LAUNCH_BLOCKING", "1");
   const ScopedVariable visible("CUDA_VISIBLE_DEVICES", "3");
-  const auto entries = worker_environment();
+  shed_instrumentation();
+  const auto entries = environment();
   EXPECT_EQ(std::count(entries.begin(), entries.end(), "CUDA_VISIBLE_DEVICES=3"), 1);
   EXPECT_EQ(std::count(entries.begin(), entries.end(), "CUDA_LAUNCH_BLOCKING=1"), 0);
 }

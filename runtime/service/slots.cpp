@@ -1,0 +1,96 @@
+#include "service/slots.hpp"
+
+#include <algorithm>
+
+#include "support/text.hpp"
+
+namespace hone {
+
+void Slot::settle(std::unique_ptr<const Plan> chosen, const Report& report) {
+  service.log_choice(LogLevel::info, report);
+  in_force = plans.emplace_back(std::move(chosen)).get();
+  settled.store(plan(), std::memory_order_release);
+  may_specialise =
+      has_winner() && service.settings().mode != Mode::cached && !watcher.has_given_up();
+}
+
+void Slot::fall_back(const Declined& why, std::optional<Choice> baseline) {
+  awaits_idle_stream = why.until() == Declined::Until::idle_stream;
+  const bool will_retry = why.may_pass() && job == nullptr;
+  const std::string reason = cat(why.what(), will_retry ? "; a later launch will try again" : "");
+  const LogLevel level = why.may_pass() ? LogLevel::info : LogLevel::warning;
+  if (has_winner()) {
+    service.log().write(
+        level, cat(plan()->choice().report.kernel, ": the earlier choice stays, since ", reason));
+  } else {
+    Choice choice = baseline ? std::move(*baseline) : plan()->choice();
+    choice.report.reason = reason;
+    for (Specialisation& pinned : choice.specialisations) {
+      pinned.report.reason = reason;
+    }
+    const auto has_reason = [&](const auto& known) {
+      return known->choice().report.reason == reason;
+    };
+    const Report report = choice.report;
+    const bool is_news = std::ranges::none_of(plans, has_reason);
+    if (plans.empty() || !has_reason(plans.back())) {
+      in_force = plans.emplace_back(std::make_unique<const Plan>(std::move(choice), modules)).get();
+    }
+    service.log_choice(is_news ? level : LogLevel::debug, report);
+  }
+  if (!why.may_pass()) {
+    settled.store(plan(), std::memory_order_release);
+  }
+}
+
+bool Slot::take_over() {
+  const cuda::RelaxedCapture relaxed;
+  BackgroundJob::Result result = job->take();
+  job.reset();
+  if (auto* const finding = std::get_if<Finding>(&result)) {
+    try {
+      settle(std::make_unique<const Plan>(std::move(finding->choice), modules), finding->report);
+      return true;
+    } catch (const Error& error) {
+      result = Declined::after(error);
+    }
+  }
+  const Declined& why = std::get<Declined>(result);
+  if (settled.load() == nullptr) {
+    fall_back(why);
+  } else {
+    service.log().debug(
+        cat(plan()->choice().report.kernel, ": the general winner stays, since ", why.what()));
+  }
+  return false;
+}
+
+void Slot::reopen() {
+  job.reset();
+  may_specialise = false;
+  settled = nullptr;
+  watcher = {};
+  unsettled_launches = 0;
+}
+
+Slot& Slots::add(const detail::ServiceState& service, Modules& modules, const SizeClass& sizes) {
+  const std::lock_guard lock(mutex_);
+  Slot* slot = find(modules.context(), sizes);
+  if (slot == nullptr) {
+    slot = &slots_.emplace_back(service, modules, sizes, newest());
+    newest_.store(slot, std::memory_order_release);
+  }
+  return *slot;
+}
+
+bool Slots::admit(const SizeClass& sizes, std::size_t limit) {
+  const std::lock_guard lock(mutex_);
+  const auto place =
+      static_cast<std::size_t>(std::ranges::find(admitted_, sizes) - admitted_.begin());
+  if (place == admitted_.size() && place < limit) {
+    admitted_.push_back(sizes);
+  }
+  return place < limit;
+}
+
+}  // namespace hone

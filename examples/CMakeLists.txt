@@ -3,6 +3,9 @@ set(kernels ${PROJECT_SOURCE_DIR}/kernels_src)
 set(not_tuned "baseline on ")
 get_directory_property(standin_dir DIRECTORY ${PROJECT_SOURCE_DIR}/tests DEFINITION HONE_STANDIN_DIR)
 
+find_program(HONE_COMPUTE_SANITIZER compute-sanitizer HINTS ${HONE_CUDA_INCLUDE_DIR}/../bin)
+mark_as_advanced(HONE_COMPUTE_SANITIZER)
+
 # In a project of your own, add_executable and target_link_libraries are all that you need.
 function(hone_add_example name source)
   add_executable(hone_example_${name} ${source})
@@ -14,6 +17,14 @@ function(hone_add_example name source)
   set_tests_properties(gpu.example.${name} PROPERTIES LABELS gpu RESOURCE_LOCK gpu TIMEOUT 300
     ENVIRONMENT "HONE_CACHE_DIR=${CMAKE_CURRENT_BINARY_DIR}/cache/gpu/${name};HONE_MODE=retune"
     FAIL_REGULAR_EXPRESSION "${not_tuned}" SKIP_REGULAR_EXPRESSION "no NVIDIA driver;no GPU")
+  if(HONE_COMPUTE_SANITIZER)
+    add_test(NAME gpu.sanitized.${name} COMMAND ${HONE_COMPUTE_SANITIZER} --error-exitcode 1
+      $<TARGET_FILE:hone_example_${name}> ${kernels})
+    set_tests_properties(gpu.sanitized.${name} PROPERTIES LABELS gpu RESOURCE_LOCK gpu TIMEOUT 300
+      ENVIRONMENT "HONE_CACHE_DIR=${CMAKE_CURRENT_BINARY_DIR}/cache/gpu/${name};HONE_MODE=retune"
+      FAIL_REGULAR_EXPRESSION "${not_tuned}"
+      SKIP_REGULAR_EXPRESSION "no NVIDIA driver;no GPU;before first instrumented API call")
+  endif()
 endfunction()
 
 # A C++17 example, which also runs on the stand-in driver with the arguments that follow `name`.

@@ -10,21 +10,32 @@ target_include_directories(hone_test_common PUBLIC .)
 target_compile_definitions(hone_test_common PRIVATE HONE_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 target_link_libraries(hone_test_common PUBLIC GTest::gmock GTest::gtest ${CMAKE_DL_LIBS})
 
-# hone_add_tests(<target> SOURCES ... [LIBRARIES ...] [DRIVER standin|gpu|both])
+# What scripts/sanitize.sh builds for ThreadSanitizer.
+add_custom_target(threaded_tests)
+
+# hone_add_tests(<target> SOURCES ... [LIBRARIES ...] [DRIVER standin|gpu|both] [LABEL label])
 # With `both`, each test runs as standin.<name> and as gpu.<name>. Tests on the real driver have
-# the label "gpu", and skip themselves where there is none.
+# the label "gpu", and skip themselves where there is none. Of the others, those labelled "threads"
+# also run under ThreadSanitizer, and those labelled "compiler" with NVRTC 12.
 function(hone_add_tests target)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "" DRIVER "SOURCES;LIBRARIES")
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "DRIVER;LABEL" "SOURCES;LIBRARIES")
+  set(properties TIMEOUT 300)
+  if(arg_LABEL)
+    list(APPEND properties LABELS ${arg_LABEL})
+  endif()
+  if(arg_LABEL STREQUAL threads)
+    add_dependencies(threaded_tests ${target})
+  endif()
   add_executable(${target} ${arg_SOURCES})
   hone_configure_target(${target})
   target_link_libraries(${target} PRIVATE hone_test_common ${arg_LIBRARIES})
   set_target_properties(${target} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${HONE_BIN_DIR})
   if(NOT arg_DRIVER)
-    gtest_discover_tests(${target} DISCOVERY_TIMEOUT 60 PROPERTIES TIMEOUT 300)
+    gtest_discover_tests(${target} DISCOVERY_TIMEOUT 60 PROPERTIES ${properties})
   endif()
   if(arg_DRIVER MATCHES "standin|both")
     add_dependencies(${target} hone_standin)
-    gtest_discover_tests(${target} TEST_PREFIX standin. DISCOVERY_TIMEOUT 60 PROPERTIES TIMEOUT 300
+    gtest_discover_tests(${target} TEST_PREFIX standin. DISCOVERY_TIMEOUT 60 PROPERTIES ${properties}
       ENVIRONMENT_MODIFICATION LD_LIBRARY_PATH=path_list_prepend:${HONE_STANDIN_DIR})
   endif()
   if(arg_DRIVER MATCHES "gpu|both")

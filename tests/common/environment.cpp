@@ -2,6 +2,7 @@
 
 #include <dlfcn.h>
 #include <gmock/gmock.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include <cstdlib>
@@ -109,6 +110,7 @@ void DeviceTest::SetUp() {
 int main(int argc, char** argv) {
   ::testing::InitGoogleMock(&argc, argv);
   hone::test::clear_hone_variables();
+  umask(S_IWGRP | S_IWOTH);  // or a cache that a test lays out would be refused
   const hone::test::TempDir cache_home;
   const hone::test::ScopedVariable cache("XDG_CACHE_HOME", cache_home.path());
   return RUN_ALL_TESTS();

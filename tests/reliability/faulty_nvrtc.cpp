@@ -1,0 +1,42 @@
+// NVRTC, but for the compiles with -ftz=true: those do what FAULTY_NVRTC says.
+
+#include <dlfcn.h>
+#include <nvrtc.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <cstdlib>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace {
+
+[[noreturn]] void misbehave(std::string_view fault) {
+  std::vector<std::string> hoard;
+  // A minute and a gibibyte at most, in case that nothing stops it.
+  for (int step = 0; fault != "crash" && step < 6000; ++step) {
+    if (fault == "eat" && step < 128) {
+      hoard.emplace_back(std::size_t{8} << 20U, 'x');
+    }
+    usleep(10'000);
+  }
+  std::abort();
+}
+
+}  // namespace
+
+// NOLINTNEXTLINE(readability-identifier-naming,readability-inconsistent-declaration-parameter-name):
+// NVRTC's
+extern "C" __attribute__((visibility("default"))) nvrtcResult nvrtcCompileProgram(
+    nvrtcProgram program, int count, const char* const* options) {
+  const char* const fault = std::getenv("FAULTY_NVRTC");
+  if (fault != nullptr && std::any_of(options, options + count, [](std::string_view option) {
+        return option.ends_with("ftz=true");
+      })) {
+    misbehave(fault);
+  }
+  const auto real =
+      reinterpret_cast<decltype(&nvrtcCompileProgram)>(dlsym(RTLD_NEXT, "nvrtcCompileProgram"));
+  return real(program, count, options);
+}

@@ -1,0 +1,116 @@
+#include <dlfcn.h>
+
+#include <algorithm>
+
+#include "reliability/fixture.hpp"
+
+// What applications do that the stand-in cannot.
+namespace hone::test {
+namespace {
+
+using RealHost = ReliabilityTest;
+
+TEST_F(RealHost, RuntimeApiMayResetTheDeviceBetweenLaunches) {
+  void* const runtime = dlopen(HONE_CUDART, RTLD_NOW);
+  if (runtime == nullptr) {
+    GTEST_SKIP() << "no libcudart";
+  }
+  const auto call = [&](const char* name, auto... arguments) {
+    ASSERT_EQ(reinterpret_cast<int (*)(decltype(arguments)...)>(dlsym(runtime, name))(arguments...),
+              0)
+        << name;
+  };
+  constexpr int by_the_pointers = 4;  // cudaMemcpyDefault
+  const Kernel increment = kernel("increment");
+  for (const int count : {n, n, 4 * n}) {
+    std::vector<float> values = ramp(count);
+    const std::size_t bytes = count * sizeof(float);
+    float* data = nullptr;
+    call("cudaMallocAsync", &data, bytes, Stream{});
+    call("cudaMemcpy", data, values.data(), bytes, by_the_pointers);
+    increment.launch(threads(count), data, count);
+    call("cudaMemcpy", values.data(), data, bytes, by_the_pointers);
+    EXPECT_EQ(values, ramp(count, 2));
+    EXPECT_NE(choices().back().outcome, Outcome::untuned) << choices().back().reason;
+    call("cudaFree", data);
+    call("cudaDeviceReset");
+  }
+}
+
+TEST_F(RealHost, KernelWithItsOwnClusterSizeIsTuned) {
+  settings.flags = "";
+  const Program clustered = from_source(R"(
+    #include <cooperative_groups.h>
+    __global__ void __cluster_dims__(2) swap(float* data) {
+      __shared__ float own[128];
+      const auto cluster = cooperative_groups::this_cluster();
+      float& mine = data[blockIdx.x * 128 + threadIdx.x];
+      own[threadIdx.x] = mine;
+      cluster.sync();
+      mine = cluster.map_shared_rank(own, cluster.block_rank() ^ 1)[threadIdx.x] / 2;
+      cluster.sync();
+    })");
+  if (service().diagnose().at(1).found.find("(sm_90)") == std::string::npos) {
+    GTEST_SKIP() << "this GPU may have no clusters";
+  }
+  const Buffer<float> data(ramp(256, 2, 2));
+  clustered.kernel("swap").launch(grid(2, 128), data);
+  std::vector<float> expected = ramp(256);
+  std::ranges::rotate(expected, expected.begin() + 128);
+  EXPECT_EQ(data.read(), expected);
+  EXPECT_EQ(only_choice().outcome, Outcome::tuned) << only_choice().reason;
+}
+
+TEST_F(RealHost, BackgroundNeverWaitsForABusyStream) {
+  using Clock = std::chrono::steady_clock;
+  settings.mode = Mode::background;
+  settings.flags = search_only({"ftz", "block"});
+  const Buffer<float> data(ramp(n));
+  const Buffer<float> scratch(ramp(n));
+  const OwnStream stream;
+  const Kernel increment = kernel("increment", {.delay = 1});
+  const Kernel stall = kernel("faulty_increment", {.flags = "-ftz=false -block=256"});
+  float launches = 0;
+  const auto launch = [&] {
+    increment.launch(threads(n).stream(stream.get()), data, n);
+    ++launches;
+  };
+  // This one loads the baseline, and the next takes the snapshot behind a kernel of 4 s.
+  launch();
+  const auto launch_while_busy = [&] {
+    stall.launch(threads(n).stream(stream.get()), scratch, nullptr, 0x6000U, n);
+    const auto start = Clock::now();
+    launch();
+    launch();
+    EXPECT_LT(Clock::now() - start, std::chrono::seconds(1));
+    EXPECT_EQ(std::ranges::count(choices(), Outcome::tuned, &Report::outcome), 0);
+  };
+  launch_while_busy();
+  ASSERT_TRUE(eventually([&] { return service().cache_entries().size() == 2; }));
+  launch_while_busy();
+  call_driver("cuCtxSynchronize");
+  launch();
+  EXPECT_EQ(choices().back().outcome, Outcome::tuned);
+  EXPECT_EQ(data.read(), ramp(n, 1 + launches));
+}
+
+TEST_F(RealHost, CapturedWinnerSurvivesARetune) {
+  settings.flags = "-rest=baseline -fold=a";
+  const Buffer<float> data(ramp(n));
+  const OwnStream stream;
+  std::optional scale(kernel("scale"));
+  (void)scale->tune(threads(n), data, data, 2, n);
+  stream.begin_capture();
+  scale->launch(threads(n).stream(stream.get()), data, data, 2, n);
+  void* const graph = stream.end_capture();
+  scale->retune();
+  scale->launch(threads(n).stream(stream.get()), data, data, 3, n);
+  scale.reset();
+  void* executable = nullptr;
+  call_driver("cuGraphInstantiateWithFlags", &executable, graph, 0ULL);
+  call_driver("cuGraphLaunch", executable, stream.get());
+  EXPECT_EQ(data.read(), ramp(n, 6, 6));
+}
+
+}  // namespace
+}  // namespace hone::test

@@ -1,0 +1,23 @@
+#!/usr/bin/env bash
+# Usage: scripts/test-nvrtc12.sh
+#
+# Runs the compiler's tests against NVRTC 12, from NVIDIA's wheels. It takes the tests that
+# scripts/test.sh has built in $BUILD_DIR, else build/.
+set -euo pipefail
+# shellcheck source=scripts/lib/build.sh
+source "$(dirname "${BASH_SOURCE[0]}")/lib/build.sh"
+
+case ${1-} in
+  '') ;;
+  -h | --help) usage && exit ;;
+  *) wrong_usage "unknown argument $1" ;;
+esac
+
+[[ -d $deps_dir/cuda-12 ]] || fetch_cuda 12
+export HONE_NVRTC=$deps_dir/cuda-12
+found=$("$build_dir/bin/hone" doctor || true)
+[[ $found == *"NVRTC 12."* ]] || die "hone did not load NVRTC 12: $found"
+
+say "Testing with NVRTC 12"
+ctest --test-dir "$build_dir" --output-on-failure --no-tests=error --label-regex compiler \
+  --parallel "${CTEST_PARALLEL_LEVEL:-$(job_count)}"

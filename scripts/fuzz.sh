@@ -21,7 +21,9 @@ provide_clang() {
   local missing=()
   export CXX=clang++-$clang_version
   have "$CXX" || missing+=("clang-$clang_version")
-  [[ -d $("$CXX" -print-resource-dir 2>/dev/null)/lib ]] || missing+=("libclang-rt-$clang_version-dev")
+  if ! have "$CXX" || [[ ! -d $("$CXX" -print-resource-dir)/lib ]]; then
+    missing+=("libclang-rt-$clang_version-dev")
+  fi
   # It has the symbolizer, which names the lines of a finding.
   have "llvm-symbolizer-$clang_version" || missing+=("llvm-$clang_version")
   apt_install "${missing[@]}"

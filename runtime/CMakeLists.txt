@@ -24,6 +24,7 @@ add_custom_command(OUTPUT build_id.cpp
   COMMAND ${CMAKE_COMMAND} -DROOT=${PROJECT_SOURCE_DIR} -DOUTPUT=build_id.cpp
           -P ${PROJECT_SOURCE_DIR}/cmake/BuildId.cmake
   DEPENDS ${core_sources} ${service_sources} ${headers} VERBATIM)
+add_custom_target(hone_build_id DEPENDS build_id.cpp)
 
 add_library(hone_core OBJECT ${core_sources} ${CMAKE_CURRENT_BINARY_DIR}/build_info.cpp
   ${CMAKE_CURRENT_BINARY_DIR}/build_id.cpp)

@@ -28,11 +28,11 @@ done
 build_dir=$(realpath -m "${BUILD_DIR:-$root/build-$kind}")
 run=()
 if [[ $kind == address ]]; then
-  flags="-fsanitize=address,undefined -fno-sanitize-recover=all -D_GLIBCXX_ASSERTIONS"
+  sanitizers="-fsanitize=address,undefined -fno-sanitize-recover=all -D_GLIBCXX_ASSERTIONS"
   target=all
   selection=(--label-exclude 'gpu|package')
 else
-  flags=-fsanitize=thread
+  sanitizers=-fsanitize=thread
   target=threaded_tests
   selection=(--label-regex threads)
   # GCC's ThreadSanitizer does not start where addresses have 32 random bits.
@@ -42,15 +42,17 @@ fi
 install_packages with-tests
 # With no optimisation it compiles in half the time, which is more than the tests lose.
 configure -DHONE_BUILD_CLI=ON -DHONE_BUILD_TESTS=ON -DHONE_WERROR=ON -DCMAKE_BUILD_TYPE=Sanitize \
-  "-DCMAKE_CXX_FLAGS=-O0 -g1 $flags" -DCMAKE_GTEST_DISCOVER_TESTS_DISCOVERY_MODE=PRE_TEST
+  "-DCMAKE_CXX_FLAGS=-O0 -g1 $sanitizers" -DCMAKE_GTEST_DISCOVER_TESTS_DISCOVERY_MODE=PRE_TEST
 build "$target"
 
 # A worker has no stderr, and its crash would pass for a variant's.
 reports=$build_dir/reports
 rm -rf "$reports"
 mkdir "$reports"
-export ASAN_OPTIONS="log_path=$reports/address" TSAN_OPTIONS="log_path=$reports/thread" \
-  UBSAN_OPTIONS="log_path=$reports/undefined:print_stacktrace=1"
+# Now and then GCC's leak check misreads the thread-local storage of a loaded library, and crashes.
+export ASAN_OPTIONS="log_path=$reports/address:intercept_tls_get_addr=0"
+export TSAN_OPTIONS="log_path=$reports/thread"
+export UBSAN_OPTIONS="log_path=$reports/undefined:print_stacktrace=1"
 
 say "Testing"
 status=0

@@ -31,13 +31,20 @@ void CompilePool::submit(Task task, std::string kind, bool is_urgent) {
       is_urgent ? std::ranges::find(tasks_, false, &Waiting::is_urgent) : tasks_.end();
   const auto ahead = static_cast<std::size_t>(place - tasks_.begin());
   if (active_ < size_ + (is_urgent && busy_at_leisure_ != 0 ? 1 : 0) && ahead + busy_ >= active_) {
-    add_member();
+    add_member(false);
   }
   tasks_.insert(place, {std::move(task), std::move(kind), is_urgent});
   wake_.notify_all();
 }
 
-void CompilePool::add_member() {
+void CompilePool::fill() {
+  const std::lock_guard lock(mutex_);
+  for (std::size_t count = active_; count < size_; ++count) {
+    add_member(true);
+  }
+}
+
+void CompilePool::add_member(bool starts_at_once) {
   members_.remove_if([](Member& member) {
     if (member.has_left) {
       member.thread.join();
@@ -46,7 +53,8 @@ void CompilePool::add_member() {
   });
   Member& member = members_.emplace_back();
   try {
-    member.thread = start_thread([this, &member] { serve(member); });
+    member.thread =
+        start_thread([this, &member, starts_at_once] { serve(member, starts_at_once); });
     ++active_;
   } catch (const UnavailableError&) {
     members_.pop_back();
@@ -72,8 +80,11 @@ std::deque<CompilePool::Waiting>::iterator CompilePool::task_for(const Member& s
   return found != end ? found : tasks_.end();
 }
 
-void CompilePool::serve(Member& self) {
+void CompilePool::serve(Member& self, bool starts_at_once) {
   std::optional<CompileWorker> worker(setup_);
+  if (starts_at_once) {
+    worker->start_ahead();
+  }
   std::unique_lock lock(mutex_);
   const auto is_wanted = [&] { return is_closing_ || task_for(self) != tasks_.end(); };
   // While there are tasks it stays, since submit() has counted on it.

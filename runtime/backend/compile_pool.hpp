@@ -32,6 +32,8 @@ class CompilePool {
   /// An urgent one, which a launch waits for, goes ahead of the others, and gets a worker beyond
   /// `size` if they have taken all.
   void submit(Task task, std::string kind, bool is_urgent);
+  /// Starts all the workers, for tasks that will soon come.
+  void fill();
 
  private:
   struct Member {
@@ -52,8 +54,8 @@ class CompilePool {
   };
 
   [[nodiscard]] std::deque<Waiting>::iterator task_for(const Member& self);
-  void add_member();
-  void serve(Member& self);
+  void add_member(bool starts_at_once);
+  void serve(Member& self, bool starts_at_once);
 
   CompileWorker::Setup setup_;
   std::size_t size_;

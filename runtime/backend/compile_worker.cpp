@@ -70,6 +70,13 @@ void CompileWorker::start() {
   }
 }
 
+void CompileWorker::start_ahead() noexcept {
+  try {
+    start();
+  } catch (const std::exception&) {  // NOLINT(bugprone-empty-catch)
+  }
+}
+
 const Toolchain& CompileWorker::toolchain() {
   if (obstacle_.empty() && (!worker_ || worker_->is_gone())) {
     start();

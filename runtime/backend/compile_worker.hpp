@@ -25,6 +25,8 @@ class CompileWorker {
   CompileWorker& operator=(const CompileWorker&) = delete;
   ~CompileWorker() { stop(); }
 
+  /// A failure is left for the first use to report.
+  void start_ahead() noexcept;
   [[nodiscard]] const Toolchain& toolchain();
 
   /// These throw CompileError when the compiler crashes or is cancelled, too. A compile that can be

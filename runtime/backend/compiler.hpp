@@ -32,6 +32,7 @@ class Compiler {
   ~Compiler();
 
   [[nodiscard]] std::size_t jobs() { return pool().size(); }
+  void start_workers() { pool().fill(); }
   [[nodiscard]] Toolchain toolchain();
 
   /// A signature that the cache has needs no worker.

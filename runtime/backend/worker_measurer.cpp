@@ -34,7 +34,9 @@ void WorkerMeasurer::open_snapshot() {
   };
   for (int attempt = 0; attempt < start_attempts; ++attempt) {
     try {
-      worker_.emplace(setup_.worker_path, "trial", variable_);
+      worker_.reset();
+      worker_ = setup_.started ? std::move(setup_.started)
+                               : std::make_unique<Worker>(setup_.worker_path, "trial", variable_);
       if (worker_->ask(request, {deadline_in(start_limit), setup_.cancelled},
                        setup_.snapshot.memory.get())) {
         return;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <future>
+#include <memory>
 #include <optional>
 #include <set>
 #include <string>
@@ -27,6 +28,7 @@ class WorkerMeasurer final : public Measurer {
     double tolerance = 0;
     Seconds budget{};
     const std::atomic<bool>* cancelled = nullptr;
+    std::unique_ptr<Worker> started;  ///< one that has had no request yet, if there is one
   };
 
   explicit WorkerMeasurer(Setup setup) : setup_(std::move(setup)) {}
@@ -47,7 +49,7 @@ class WorkerMeasurer final : public Measurer {
   double baseline_us_ = 0;
   bool may_batch_ = true;
   std::string variable_;  ///< for the worker's environment
-  std::optional<Worker> worker_;
+  std::unique_ptr<Worker> worker_;
   std::set<std::string> loaded_;
 };
 

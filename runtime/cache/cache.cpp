@@ -71,7 +71,7 @@ std::vector<CacheEntry> Cache::entries() const {
     if (auto choice = parse<Choice>(store_.read(file))) {
       seen.insert(id);
       found.push_back({id, file.path, file.read_only, size_of(file.path), choice->created,
-                       std::move(choice->report)});
+                       with_trials(std::move(choice->report), choice->packed_trials)});
     }
   }
   std::ranges::sort(found, std::greater<>(),

@@ -83,7 +83,7 @@ bool is_system_header(std::string_view name) {
       (is_listed(standard::empty_headers, name) && !is_listed(optional_headers, name))) {
     return true;
   }
-  static const std::vector<std::string> directories = system_directories();
+  static const auto& directories = *new std::vector(system_directories());  // outlives exit
   return std::ranges::any_of(directories, [&](const std::string& directory) {
     return is_file(fs::path(directory) / name);
   });

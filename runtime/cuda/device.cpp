@@ -1,6 +1,7 @@
 #include "cuda/device.hpp"
 
 #include <array>
+#include <utility>
 
 #include "hone/error.hpp"
 #include "support/hash.hpp"
@@ -108,13 +109,17 @@ std::optional<std::uint64_t> current_context() {
 }
 
 std::uint64_t enter_context() {
-  if (const auto id = current_context()) {
-    return *id;
+  // A thread that has had a context is unlikely to lose it, so its launches are spared a call.
+  thread_local bool has_had_one = false;
+  const Driver& api = driver();
+  unsigned long long id = 0;
+  if ((std::exchange(has_had_one, true) || has_context(api)) &&
+      api.context_id(nullptr, &id) == CUDA_SUCCESS) {
+    return id;
   }
   // After cudaDeviceReset the primary context is still current, but must be started again.
   use_primary_context(current_device().handle);
-  unsigned long long id = 0;
-  check(driver().context_id(nullptr, &id), "identify the context");
+  check(api.context_id(nullptr, &id), "identify the context");
   return id;
 }
 

@@ -17,7 +17,9 @@ std::string describe(const Driver& api, CUresult result) {
   const char* text = nullptr;
   if (api.error_name(result, &name) != CUDA_SUCCESS ||
       api.error_string(result, &text) != CUDA_SUCCESS) {
-    return cat("CUDA error ", static_cast<int>(result));
+    // Once it has shut down, the driver cannot even name that.
+    return result == CUDA_ERROR_DEINITIALIZED ? "CUDA_ERROR_DEINITIALIZED (the process is exiting)"
+                                              : cat("CUDA error ", static_cast<int>(result));
   }
   return cat(name, " (", text, ')');
 }

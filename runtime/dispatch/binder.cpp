@@ -133,6 +133,9 @@ void Binder::bind(std::span<const Argument> arguments, BoundArguments& bound) co
     if (argument.type.kind == TypeKind::pointer) {
       values[i] = argument.bits;
       fits = rule.type.kind == TypeKind::pointer && pointer_fits(argument.element, rule.element);
+    } else if (is_integer(argument.type.kind) && is_integer(rule.type.kind)) {
+      values[i] = argument.bits;
+      fits = rule.type.size <= sizeof values[i];
     } else if (is_number(argument.type.kind)) {
       fits = convert_number(argument, rule.type, values[i]);
     } else {

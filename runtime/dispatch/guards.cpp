@@ -57,9 +57,15 @@ std::string value_text(const Fold& fold, TypeKind kind) {
 }  // namespace
 
 std::uint64_t Passed::bits(Position position, std::size_t size) const {
-  std::uint64_t value = 0;
-  std::memcpy(&value, bound[position], std::min(size, sizeof value));
-  return value;
+  // A copy of unknown size goes through memory, and stalls the load that follows.
+  const auto read = [&](auto value) -> std::uint64_t {
+    std::memcpy(&value, bound[position], sizeof value);
+    return value;
+  };
+  if (size >= 4) {
+    return size >= 8 ? read(std::uint64_t{}) : read(std::uint32_t{});
+  }
+  return size >= 2 ? read(std::uint16_t{}) : size == 1 ? read(std::uint8_t{}) : 0;
 }
 
 std::optional<std::pair<std::uint64_t, std::uint64_t>> Passed::reach(Position position) const {

@@ -42,37 +42,35 @@ void Plan::add_route(const Pick& pick) {
                          entry.function, CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES))});
 }
 
-std::optional<Geometry> Plan::fit(const Route& route, const Request& request) const {
+bool Plan::fit(const Route& route, const Request& request, Geometry& geometry) const {
   const Pick& pick = *route.pick;
   if (!satisfies(request.constraints, route.parameters) || !holds(pick.guard, request.passed)) {
-    return std::nullopt;
+    return false;
   }
   if (!pick.guard.apart.empty() && reaches_indirectly(request.shape)) {
-    return std::nullopt;
+    return false;
   }
-  Geometry geometry;
   if (request.source.fixed() != nullptr) {
-    geometry = geometry_for(request.shape, pick.block, pick.max_blocks);
+    set_geometry(geometry, request.shape, pick.block, pick.max_blocks);
   } else {
     const Shape shape = request.source(route.parameters);
     const ShapeData& data = shape.data();
     if (!fits_within({1, 1, 1}, data.extent) || !takes_block(data, pick.block) ||
         (data.block_is_fixed && data.block != pick.block)) {
-      return std::nullopt;
+      return false;
     }
-    geometry = geometry_for(data, pick.block, pick.max_blocks);
+    set_geometry(geometry, data, pick.block, pick.max_blocks);
   }
-  const bool fits =
-      fits_within(geometry.grid, max_grid) && fits_within({1, 1, 1}, geometry.block) &&
-      fits_within(geometry.block, max_block) && geometry.block.count() <= route.max_threads &&
-      geometry.shared_bytes <= route.max_shared_bytes;
-  return fits ? std::optional(geometry) : std::nullopt;
+  return fits_within(geometry.grid, max_grid) && fits_within({1, 1, 1}, geometry.block) &&
+         fits_within(geometry.block, max_block) && geometry.block.count() <= route.max_threads &&
+         geometry.shared_bytes <= route.max_shared_bytes;
 }
 
 Plan::Selection Plan::select(const Request& request) const {
-  for (std::size_t i = 0; i < routes_.size(); ++i) {
-    if (const auto geometry = fit(routes_[i], request)) {
-      return {i, *geometry};
+  Selection selection;
+  for (; selection.route < routes_.size(); ++selection.route) {
+    if (fit(routes_[selection.route], request, selection.geometry)) {
+      return selection;
     }
   }
   const Route& last = routes_.back();
@@ -107,12 +105,15 @@ void Plan::launch(const Selection& selection, const Request& request) const {
   }
 }
 
-Report Plan::report(const Selection& selection) const {
+Report Plan::report(const Selection& selection, bool has_trials) const {
+  const auto of = [&](const auto& holder) {
+    return has_trials ? with_trials(holder.report, holder.packed_trials) : holder.report;
+  };
   const std::size_t specials = choice_.specialisations.size();
   if (selection.route < specials) {
-    return choice_.specialisations[selection.route].report;
+    return of(choice_.specialisations[selection.route]);
   }
-  Report report = choice_.report;
+  Report report = of(choice_);
   report.winner = selection.route == specials ? report.general : report.baseline;
   report.guard.clear();
   return report;

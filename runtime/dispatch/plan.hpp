@@ -1,7 +1,6 @@
 #pragma once
 
 #include <functional>
-#include <optional>
 #include <vector>
 
 #include "dispatch/guards.hpp"
@@ -55,7 +54,7 @@ class Plan {
     return !choice_.specialisations.empty() && selection.route >= choice_.specialisations.size();
   }
   /// With the selected variant as its winner.
-  [[nodiscard]] Report report(const Selection& selection) const;
+  [[nodiscard]] Report report(const Selection& selection, bool has_trials = true) const;
   [[nodiscard]] const Choice& choice() const { return choice_; }
   /// Whether the general winner's parameters keep the constraints.
   [[nodiscard]] bool keeps(const Constraints& constraints) const {
@@ -64,7 +63,7 @@ class Plan {
 
  private:
   void add_route(const Pick& pick);
-  [[nodiscard]] std::optional<Geometry> fit(const Route& route, const Request& request) const;
+  [[nodiscard]] bool fit(const Route& route, const Request& request, Geometry& geometry) const;
 
   Choice choice_;
   Modules& modules_;

@@ -24,6 +24,9 @@ int spawn(pid_t& pid, std::vector<std::string> arguments, const std::string& var
   posix_spawn_file_actions_t files;
   posix_spawn_file_actions_init(&files);
   posix_spawn_file_actions_adddup2(&files, socket, child_socket);
+#if __GLIBC_PREREQ(2, 34)
+  posix_spawn_file_actions_addclosefrom_np(&files, child_socket + 1);
+#endif
   // A kernel's printf in a trial must not reach the application's output.
   for (const int standard : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO}) {
     posix_spawn_file_actions_addopen(&files, standard, "/dev/null", O_RDWR, 0);
@@ -62,8 +65,10 @@ Process::Process(const std::string& program, const std::string& argument,
     throw UnavailableError("cannot connect to a worker: " + system_error_text());
   }
   channel_.emplace(Descriptor(ends[0]));
-  const Descriptor theirs(ends[1]);
-  if (const int error = spawn(pid_, {program, argument}, variable, theirs.get()); error != 0) {
+  // It is no Descriptor, which would be closed where a tool has replaced posix_spawn with a fork.
+  const int error = spawn(pid_, {program, argument}, variable, ends[1]);
+  close(ends[1]);
+  if (error != 0) {
     errno = error;
     throw UnavailableError(cat("cannot start ", program, ": ", system_error_text(),
                                ". Set HONE_WORKER to the hone-worker that came with this libhone"));

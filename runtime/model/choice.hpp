@@ -26,6 +26,7 @@ struct Pick {
 struct Specialisation {
   Pick pick;
   Report report;
+  std::string packed_trials;
 };
 
 /// All that the launches of one size class need, with no compiler.
@@ -41,6 +42,13 @@ struct Choice {
   std::int64_t created = 0;  ///< seconds since 1970
   /// Arguments that kept changing, if a search found nothing worth assuming of the others.
   std::optional<std::vector<Position>> gains_nothing_without;
+  /// A launch needs no trials, and to decode them would be most of its cost. So a stored report's
+  /// stay encoded, here and in each specialisation.
+  std::string packed_trials;
 };
+
+void pack_trials(Choice& choice);
+/// The report as it was before that.
+[[nodiscard]] Report with_trials(Report report, const std::string& packed_trials);
 
 }  // namespace hone

@@ -55,9 +55,9 @@ HONE_FIELDS(Fold, position, size, bits);
 HONE_FIELDS(Apart, first, second);
 HONE_FIELDS(Guard, values, apart, aligned);
 HONE_FIELDS(Pick, build, block, max_blocks, carveout, parameters, guard);
-HONE_FIELDS(Specialisation, pick, report);
+HONE_FIELDS(Specialisation, pick, report, packed_trials);
 HONE_FIELDS(Choice, report, general, specialisations, baseline, cut_by_budget_ms, created,
-            gains_nothing_without);
+            gains_nothing_without, packed_trials);
 HONE_FIELDS(Wrapper, parameters, folds, restricted, aligned, max_threads, min_blocks, max_registers,
             spills_to_shared);
 HONE_FIELDS(Member, offset, type);
@@ -85,13 +85,21 @@ concept List = std::same_as<T, std::vector<typename T::value_type>>;
 template <class T>
 concept Number = std::is_arithmetic_v<T> || std::is_enum_v<T>;
 
+inline std::vector<std::string> field_names(std::string_view list) {
+  std::vector<std::string> names;
+  for (const std::string_view name : split(list, ',')) {
+    names.emplace_back(trim(name));
+  }
+  return names;
+}
+
 template <class T>
 void each_field(T& value, auto visit) {
   using Listed = Fields<std::remove_const_t<T>>;
-  const auto names = split(Listed::names, ',');
+  // Never destroyed, since records are still read while the process exits.
+  static const auto& names = *new std::vector(field_names(Listed::names));
   std::size_t next = 0;
-  std::apply([&](auto&... field) { (visit(std::string(trim(names[next++])), field), ...); },
-             Listed::of(value));
+  std::apply([&](auto&... field) { (visit(names[next++], field), ...); }, Listed::of(value));
 }
 
 template <class T>

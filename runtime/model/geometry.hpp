@@ -4,7 +4,9 @@
 #include <array>
 #include <bit>
 #include <cstdint>
+#include <cstring>
 #include <string>
+#include <type_traits>
 
 #include "hone/shape.hpp"
 
@@ -29,19 +31,33 @@ struct Geometry {
   return sizes.x <= limit.x && sizes.y <= limit.y && sizes.z <= limit.z;
 }
 
-/// `max_blocks` bounds the grid of a kernel that strides.
-[[nodiscard]] inline Geometry geometry_for(const ShapeData& shape, const Dim& chosen_block,
-                                           std::int64_t max_blocks = max_grid.x) {
-  const auto blocks = [](std::int64_t threads, std::int64_t size) {
-    return (threads - 1) / size + 1;
+/// `max_blocks` bounds the grid of a kernel that strides. Each number is stored by itself, since a
+/// launch would stall on copying a struct that it has only just written.
+inline void set_geometry(Geometry& geometry, const ShapeData& shape, const Dim& chosen_block,
+                         std::int64_t max_blocks) {
+  const auto blocks = [&](std::int64_t extent, std::int64_t size) {
+    const auto bits = static_cast<std::uint64_t>(size);
+    if (shape.block_is_fixed) {
+      return extent;
+    }
+    return ((bits & (bits - 1)) == 0 ? (extent - 1) >> std::countr_zero(bits)
+                                     : (extent - 1) / size) +
+           1;
   };
   const Dim& block = shape.block_is_fixed ? shape.block : chosen_block;
-  const Dim& extent = shape.extent;
-  Dim grid = shape.block_is_fixed ? extent
-                                  : Dim(blocks(extent.x, block.x), blocks(extent.y, block.y),
-                                        blocks(extent.z, block.z));
-  grid.x = shape.has_grid_stride ? std::min(grid.x, max_blocks) : grid.x;
-  return {grid, block, shape.shared_bytes + shape.shared_bytes_per_thread * block.count()};
+  const std::int64_t across = blocks(shape.extent.x, block.x);
+  geometry.grid.x = shape.has_grid_stride && across > max_blocks ? max_blocks : across;
+  geometry.grid.y = blocks(shape.extent.y, block.y);
+  geometry.grid.z = blocks(shape.extent.z, block.z);
+  geometry.block = block;
+  geometry.shared_bytes = shape.shared_bytes + shape.shared_bytes_per_thread * block.count();
+}
+
+[[nodiscard]] inline Geometry geometry_for(const ShapeData& shape, const Dim& chosen_block,
+                                           std::int64_t max_blocks = max_grid.x) {
+  Geometry geometry;
+  set_geometry(geometry, shape, chosen_block, max_blocks);
+  return geometry;
 }
 
 /// Whether a block that was chosen for another shape may be used for this one.
@@ -62,8 +78,11 @@ struct SizeClass {
   /// A variant that was tuned under a function may be wrong under the baseline's fixed shape.
   bool follows_parameters = false;
 
-  friend bool operator==(const SizeClass&, const SizeClass&) = default;
+  friend bool operator==(const SizeClass& a, const SizeClass& b) {
+    return std::memcmp(&a, &b, sizeof a) == 0;
+  }
 };
+static_assert(std::has_unique_object_representations_v<SizeClass>);
 
 /// The shape must have passed check_shape().
 [[nodiscard]] inline SizeClass size_class(const ShapeData& shape, bool follows_parameters = false) {

@@ -26,6 +26,10 @@ class Judge {
   /// Null if none passed. A special winner may end up assuming nothing.
   Result* pick() {
     while (Result* winner = fastest()) {
+      if (Result* peer = simplest_peer(*winner);
+          peer != nullptr && loses_little(*peer, *winner, measurable)) {
+        winner = peer;
+      }
       while (Result* simpler = winner->ok() ? simpler_than(*winner) : nullptr) {
         winner = simpler;
       }
@@ -112,13 +116,39 @@ class Judge {
     return found;
   }
 
-  Result* simpler_than(Result& winner) {
-    const Point point = winner.point;
-    for (std::size_t d = 0; d < point.size() && ledger_.seconds() < until_; ++d) {
-      if (const auto without = reverted(point, d)) {
-        ledger_.request(*without);
+  /// The simplest of those that seem as fast. It may be many changes away, and needs no compile.
+  Result* simplest_peer(const Result& winner) {
+    Result* simplest = nullptr;
+    for (Result* other : contenders()) {
+      if (other->time_us() < winner.time_us() * measurable &&
+          space_.complexity(other->point) <
+              space_.complexity((simplest != nullptr ? *simplest : winner).point)) {
+        simplest = other;
       }
     }
+    return simplest;
+  }
+
+  /// Each change that goes leads to another round of these, so idle workers compile ahead for them.
+  void request_reversions(const Point& start) {
+    std::vector<Point> points{start};
+    for (std::size_t next = 0; next < points.size() && ledger_.seconds() < until_; ++next) {
+      for (std::size_t d = 0; d < start.size(); ++d) {
+        if (next != 0 &&
+            (ledger_.pending() >= ledger_.capacity() || points.size() > 4 * ledger_.capacity())) {
+          return;
+        }
+        if (const auto without = reverted(points[next], d);
+            without && std::ranges::count(points, *without) == 0) {
+          ledger_.request(points.emplace_back(*without));
+        }
+      }
+    }
+  }
+
+  Result* simpler_than(Result& winner) {
+    const Point point = winner.point;
+    request_reversions(point);
     for (std::size_t d = 0; d < point.size(); ++d) {
       const bool is_costly = effect(d) == Effect::rounding || effect(d) == Effect::assumption;
       for (Result* other : alternatives(point, d, is_costly)) {
@@ -134,12 +164,50 @@ class Judge {
     return nullptr;
   }
 
+  /// With just the arguments that cannot each be done without; null if that loses too much. It
+  /// waits for the compilers twice, however many there are.
+  Result* with_essentials(Result& whole, std::size_t dimension,
+                          const std::vector<std::string>& names) {
+    const Point start = whole.point;
+    std::vector<Point> lacking;
+    for (const std::string& name : names) {
+      std::vector<std::string> rest = names;
+      std::erase(rest, name);
+      ledger_.request(lacking.emplace_back(space_.with_names(start, dimension, rest)));
+    }
+    std::vector<std::string> essential;
+    for (std::size_t i = 0; i < names.size(); ++i) {
+      Result* const other = ledger_.evaluate(lacking[i], until_);
+      const bool seems_as_fast =
+          other != nullptr && other->ok() && other->time_us() < whole.time_us() * measurable;
+      if (!seems_as_fast && (other == nullptr || !loses_little(*other, whole, worthwhile))) {
+        essential.push_back(names[i]);
+      }
+    }
+    if (essential.size() == names.size()) {
+      return &whole;
+    }
+    Result* const fewer =
+        essential.empty() || !whole.ok()
+            ? nullptr
+            : ledger_.evaluate(space_.with_names(start, dimension, essential), until_);
+    return fewer != nullptr && loses_little(*fewer, whole, worthwhile) ? fewer : nullptr;
+  }
+
   /// Takes arguments out of an assumption for as long as all of that together loses little. Most
   /// can go, so the lists that follow are compiled ahead as if they will.
   Result* trimmed(Result& whole, std::size_t dimension) {
     const Point start = whole.point;
     const auto listed = split(space_.dimensions()[dimension].values[start[dimension]], ',');
     std::vector<std::string> names(listed.begin(), listed.end());
+    if (names.size() > 2 && ledger_.capacity() > 2 && ledger_.seconds() < until_) {
+      if (Result* const fewer = with_essentials(whole, dimension, names)) {
+        return fewer;
+      }
+    }
+    if (!whole.ok()) {
+      return &whole;
+    }
     const auto dropping = [&](std::size_t from, std::size_t count) {
       std::vector<std::string> rest = names;
       const auto first = rest.begin() + static_cast<std::ptrdiff_t>(from);

@@ -9,8 +9,17 @@
 namespace hone {
 namespace {
 
-// A candidate this much slower than the best is out after one timing.
-constexpr double hopeless = 1.15;
+/// A candidate slower than this gets one timing, and no more unless it comes to a race. Events add
+/// about the same noise to any kernel, which is much to a short one.
+double hopeless(double best_us) { return 1.02 * best_us + std::min(0.1 * best_us, 1.0); }
+
+/// Adds the time that `work` takes to `total`.
+auto counting(const Clock& clock, double& total, auto work) {
+  const double start = clock.seconds();
+  auto result = work();
+  total += clock.seconds() - start;
+  return result;
+}
 
 }  // namespace
 
@@ -29,7 +38,9 @@ void Ledger::request(const Point& point) {
 }
 
 std::optional<Point> Ledger::collect(double until) {
-  auto built = pending_ != 0 ? builder_.next(std::max(until - seconds(), 0.0)) : std::nullopt;
+  auto built = counting(clock_, waiting_seconds_, [&] {
+    return pending_ != 0 ? builder_.next(std::max(until - seconds(), 0.0)) : std::nullopt;
+  });
   if (!built) {
     return std::nullopt;
   }
@@ -139,7 +150,11 @@ Result& Ledger::measure(const Point& point, const Built& built) {
   }
   const bool assumes = space_.assumes(point);
   Result& result = results_.emplace_back(Result{
-      candidate, measurer_.check(candidate, (assumes ? best_us_ : best_general_us_) * hopeless),
+      candidate,
+      counting(clock_, trial_seconds_,
+               [&] {
+                 return measurer_.check(candidate, hopeless(assumes ? best_us_ : best_general_us_));
+               }),
       point});
   ++timed_;
   by_identity_[key] = &result;
@@ -167,7 +182,8 @@ void Ledger::check_coverage(Result& result) {
 }
 
 void Ledger::time_again(Result& result, std::vector<double>& times) {
-  Measurement measurement = measurer_.time(result.candidate);
+  Measurement measurement =
+      counting(clock_, trial_seconds_, [&] { return measurer_.time(result.candidate); });
   if (measurement.status == Status::ok) {
     times.push_back(measurement.times_us.front());
   } else if (&result == &baseline()) {

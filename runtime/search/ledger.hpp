@@ -52,6 +52,10 @@ class Ledger final : public Evaluator {
   [[nodiscard]] std::vector<Result*> ranking();
   /// How many ran on the GPU.
   [[nodiscard]] int timed() const { return timed_; }
+  /// Whether any variant has turned out to repeat another.
+  [[nodiscard]] bool has_duplicates() const { return by_point_.size() > results_.size(); }
+  [[nodiscard]] double waiting_seconds() const { return waiting_seconds_; }
+  [[nodiscard]] double trial_seconds() const { return trial_seconds_; }
 
   [[nodiscard]] Trial trial(const Point& point) const;
   /// The baseline first. Of the points that repeat another, it has one for each build.
@@ -78,6 +82,8 @@ class Ledger final : public Evaluator {
   double best_general_us_ = 0;
   double best_us_ = 0;
   int timed_ = 0;
+  double waiting_seconds_ = 0;
+  double trial_seconds_ = 0;
 };
 
 }  // namespace hone

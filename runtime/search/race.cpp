@@ -1,18 +1,39 @@
 #include "search/race.hpp"
 
 #include <algorithm>
+#include <functional>
 
 namespace hone {
+namespace {
 
-void race(Ledger& ledger, const std::vector<Result*>& field, double until) {
+using Times = std::vector<double>;
+
+constexpr std::size_t fewest_rounds = 5;
+// Times that agree to a fraction of the least margin that counts need no more rounds.
+constexpr double steady = 1.004;
+
+bool is_steady(const Times& times) {
+  return times.empty() || std::ranges::max(times) <= steady * std::ranges::min(times);
+}
+
+Times gains(const Times& challenger, const Times& holder) {
+  Times ratios(std::min(challenger.size(), holder.size()));
+  std::ranges::transform(holder, challenger, ratios.begin(), std::divides<>());
+  return ratios;
+}
+
+void run_rounds(Ledger& ledger, const std::vector<Result*>& field, double until,
+                const std::function<bool(const std::vector<Times>&)>& is_decided) {
   double round_seconds = 0;
   for (const Result* result : field) {
     round_seconds += result->time_us() * 1e-6;
   }
   const double allowed = std::min(0.05, (until - ledger.seconds()) / 8);
-  const auto rounds = static_cast<std::size_t>(std::clamp(allowed / round_seconds, 5.0, 15.0));
-  std::vector<std::vector<double>> times(field.size());
-  for (std::size_t round = 0; round < rounds; ++round) {
+  const auto rounds =
+      static_cast<std::size_t>(std::clamp(allowed / round_seconds, double{fewest_rounds}, 15.0));
+  std::vector<Times> times(field.size());
+  for (std::size_t round = 0; round < rounds && (round < fewest_rounds || !is_decided(times));
+       ++round) {
     for (std::size_t turn = 0; turn < field.size(); ++turn) {
       const std::size_t i = round % 2 == 0 ? turn : field.size() - 1 - turn;
       if (field[i]->ok()) {
@@ -27,17 +48,26 @@ void race(Ledger& ledger, const std::vector<Result*>& field, double until) {
   }
 }
 
+}  // namespace
+
+void race(Ledger& ledger, const std::vector<Result*>& field, double until) {
+  run_rounds(ledger, field, until,
+             [](const std::vector<Times>& times) { return std::ranges::all_of(times, is_steady); });
+}
+
 bool beats(Ledger& ledger, Result& challenger, Result& holder, double margin, double until) {
   if (&challenger != &holder && challenger.ok() && holder.ok()) {
-    race(ledger, {&challenger, &holder}, until);
+    run_rounds(ledger, {&challenger, &holder}, until, [&](const std::vector<Times>& times) {
+      const Times so_far = gains(times[0], times[1]);
+      const auto won = std::ranges::count_if(so_far, [&](double gain) { return gain >= margin; });
+      return won == 0 || won == std::ssize(so_far);
+    });
   }
   if (&challenger == &holder || !challenger.ok() || !holder.ok()) {
     return challenger.ok() && !holder.ok();
   }
-  std::vector<double> gains(holder.measurement.times_us.size());
-  std::ranges::transform(holder.measurement.times_us, challenger.measurement.times_us,
-                         gains.begin(), std::divides<>());
-  return median(gains) >= margin && quantile(gains, 0.25) > 1;
+  const Times all = gains(challenger.measurement.times_us, holder.measurement.times_us);
+  return median(all) >= margin && quantile(all, 0.25) > 1;
 }
 
 }  // namespace hone

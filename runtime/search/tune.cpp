@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 #include "search/judge.hpp"
 #include "search/strategy.hpp"
@@ -57,7 +58,15 @@ Tuning tune(TuneRequest request, Builder& builder, Measurer& measurer, const Clo
   std::optional<Strategy> strategy(std::in_place, domain_of(space), ledger, options);
   strategy->start();
 
+  Profile profile{.before = clock.seconds()};
   const Reference reference = ledger.prepare();
+  profile.reference = clock.seconds() - profile.before;
+  auto end_phase = [&, last = Profile::Phase{clock.seconds()}]() mutable {
+    const Profile::Phase now{clock.seconds(), ledger.waiting_seconds(), ledger.trial_seconds()};
+    const Profile::Phase then = std::exchange(last, now);
+    return Profile::Phase{now.whole - then.whole, now.compiles - then.compiles,
+                          now.trials - then.trials};
+  };
   if (!reference.inconclusive.empty()) {
     throw Declined(reference.inconclusive, Declined::Until::later);
   }
@@ -77,7 +86,7 @@ Tuning tune(TuneRequest request, Builder& builder, Measurer& measurer, const Clo
 
   const bool complete =
       strategy->run(budget - judging_seconds(budget, ledger.baseline().time_us()));
-  if (!complete && ledger.timed() == 1) {
+  if (!complete && ledger.timed() == 1 && !ledger.has_duplicates()) {
     throw Declined(no_time);
   }
   if (!complete) {
@@ -85,7 +94,9 @@ Tuning tune(TuneRequest request, Builder& builder, Measurer& measurer, const Clo
   }
   ledger.evaluate(space.forced(), budget);
 
+  profile.search = end_phase();
   const auto [general, special] = pick_winners(ledger, budget);
+  profile.races = end_phase();
   const auto pick = [&](const Result* result) {
     return space.pick(result->point, *result->candidate.build);
   };
@@ -97,7 +108,8 @@ Tuning tune(TuneRequest request, Builder& builder, Measurer& measurer, const Clo
           .trials = ledger.trials(),
           .timed = ledger.timed(),
           .cut_by_budget = !complete,
-          .limitation = join(limitations, ", ")};
+          .limitation = join(limitations, ", "),
+          .profile = profile};
 }
 
 }  // namespace hone

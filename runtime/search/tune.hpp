@@ -18,6 +18,20 @@ struct TuneRequest {
   std::function<void(std::size_t done, std::size_t total)> progress;
 };
 
+/// Where a tuning's seconds went.
+struct Profile {
+  struct Phase {
+    double whole = 0;
+    double compiles = 0;  ///< waiting for them
+    double trials = 0;
+  };
+
+  double before = 0;
+  double reference = 0;  ///< with the trial worker's start
+  Phase search;
+  Phase races;
+};
+
 struct Tuning {
   Trial baseline;
   Trial winner;
@@ -28,6 +42,7 @@ struct Tuning {
   int timed = 0;
   bool cut_by_budget = false;
   std::string limitation;  ///< what kept the search from being whole, if anything
+  Profile profile;
 };
 
 /// Throws Declined.

@@ -66,8 +66,8 @@ BackgroundJob::BackgroundJob(Background& background, std::shared_ptr<const Filli
 
 BackgroundJob::~BackgroundJob() {
   if (owner_ != getpid()) {
-    (void)thread_
-        .release();  // NOLINT(bugprone-unused-return-value): a forked child has no such thread
+    // A forked child has no such thread.
+    (void)thread_.release();  // NOLINT(bugprone-unused-return-value)
     return;
   }
   {

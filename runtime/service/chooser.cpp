@@ -10,7 +10,7 @@ namespace {
 constexpr std::size_t max_specialisations = 4;
 
 Finding as_it_is(Choice choice) {
-  Report report = choice.report;
+  Report report = with_trials(choice.report, choice.packed_trials);
   return {std::move(choice), std::move(report)};
 }
 
@@ -47,7 +47,7 @@ Chooser::Chooser(detail::ServiceState& service, const Subject& subject, const Si
       in_background_(in_background),
       tuner_(service, subject, signature, slot.sizes) {}
 
-void Chooser::choose(const std::function<void()>& check_due) {
+void Chooser::choose(bool is_due, const std::function<void()>& check_due) {
   const Mode mode = service_.settings().mode;
   slot_.ignores_cache = slot_.ignores_cache || mode == Mode::retune || mode == Mode::baseline;
   // In the background only a class's first launch may load a module. Later, the job reads the
@@ -55,6 +55,10 @@ void Chooser::choose(const std::function<void()>& check_due) {
   if (!slot_.ignores_cache && (!in_background_ || slot_.plan() == nullptr) &&
       from_cache(mode == Mode::cached)) {
     return;
+  }
+  // In the background nobody waits for the tuning, but a launch does wait for the baseline.
+  if (is_due && !in_background_ && mode != Mode::cached && mode != Mode::baseline) {
+    tuner_.start_ahead();
   }
   try {
     choose_anew(check_due);
@@ -139,7 +143,7 @@ bool Chooser::from_cache(bool takes_any) {
   try {
     auto plan = std::make_unique<const Plan>(std::move(*choice), slot_.modules);
     const Plan::Selection selection = plan->select(request_);
-    const Report report = plan->report(selection);
+    const Report report = plan->report(selection, service_.logs_trials());
     // Constraints are code, which no key can cover. A pinned assumption must hold from the start.
     const bool is_stale = !plan->keeps(request_.constraints) ||
                           (report.outcome == Outcome::pinned && plan->is_miss(selection));

@@ -16,8 +16,8 @@ class Chooser {
   Chooser(detail::ServiceState& service, const Subject& subject, const Signature& signature,
           Slot& slot, const Request& request, bool in_background);
 
-  /// `check_due` throws Declined if this launch is not to be tuned.
-  void choose(const std::function<void()>& check_due);
+  /// `check_due` throws Declined if this launch is not to be tuned, as it will unless `is_due`.
+  void choose(bool is_due, const std::function<void()>& check_due);
   /// Adds a specialisation for this call, if that can be done now.
   void specialise();
 

@@ -17,12 +17,18 @@ KernelState::KernelState(ProgramState& program, Subject subject, Constraints con
 template <class Use>
 void KernelState::resolve(const ShapeSource& source, std::span<const Argument> arguments,
                           bool insist, Use use) {
+  if (source.fixed() != nullptr) {
+    resolve(source, source.fixed()->data(), arguments, insist, use);
+  } else {
+    resolve(source, source(baseline_parameters_).data(), arguments, insist, use);
+  }
+}
+
+template <class Use>
+void KernelState::resolve(const ShapeSource& source, const ShapeData& shape,
+                          std::span<const Argument> arguments, bool insist, Use use) {
   BoundArguments bound(arguments.size());
   binder_.bind(arguments, bound);
-  std::optional<Shape> computed;
-  const ShapeData& shape =
-      (source.fixed() != nullptr ? *source.fixed() : computed.emplace(source(baseline_parameters_)))
-          .data();
   check_shape(shape, name());
   if (is_empty(shape)) {
     return;
@@ -137,19 +143,20 @@ const Plan& KernelState::unsettled_plan(Slot& slot, const Request& request, bool
     return *slot.plan();
   }
   slot.ignores_cache = slot.ignores_cache || was_retuned_;
-  Chooser(service, subject_, signature_, slot, request, is_for_background(insist)).choose([&] {
-    if (!is_due) {
-      throw Declined(is_captured ? "a graph is being captured"
-                     : is_delayed
-                         ? cat("tuning is delayed by ", delay, delay == 1 ? " launch" : " launches")
-                         : "another tuning is under way in the background",
-                     Declined::Until::later);
-    }
-    if (const int limit = service.settings().max_classes; !slots_.admit(slot.sizes, limit)) {
-      throw Declined(cat("the kernel has reached its limit of size classes, ", limit,
-                         "; raise HONE_MAX_CLASSES"));
-    }
-  });
+  Chooser(service, subject_, signature_, slot, request, is_for_background(insist))
+      .choose(is_due, [&] {
+        if (!is_due) {
+          throw Declined(is_captured  ? "a graph is being captured"
+                         : is_delayed ? cat("tuning is delayed by ", delay,
+                                            delay == 1 ? " launch" : " launches")
+                                      : "another tuning is under way in the background",
+                         Declined::Until::later);
+        }
+        if (const int limit = service.settings().max_classes; !slots_.admit(slot.sizes, limit)) {
+          throw Declined(cat("the kernel has reached its limit of size classes, ", limit,
+                             "; raise HONE_MAX_CLASSES"));
+        }
+      });
   return *slot.plan();
 }
 

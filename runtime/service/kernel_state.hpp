@@ -26,6 +26,9 @@ class KernelState {
   template <class Use>
   void resolve(const ShapeSource& source, std::span<const Argument> arguments, bool insist,
                Use use);
+  template <class Use>
+  void resolve(const ShapeSource& source, const ShapeData& shape,
+               std::span<const Argument> arguments, bool insist, Use use);
   [[nodiscard]] const Plan& unsettled_plan(Slot& slot, const Request& request, bool insist);
   void after_miss(Slot& slot, const Request& request, bool insist);
   /// Takes what the slot's job has come to, if it may. False while the job stays.

@@ -86,8 +86,7 @@ void ServiceState::log_choice(LogLevel level, const Report& report) const {
     log_.debug(cat("the trials of ", report.kernel, ":\n", trim(to_table(report))));
   }
   if (log_.enabled(level)) {
-    const bool needs_json = settings().log_sink || settings().log_format == LogFormat::json;
-    log_.write(level, to_string(report), &report, needs_json ? to_json(report) : "");
+    log_.write(level, to_string(report), &report, logs_trials() ? to_json(report) : "");
   }
 }
 

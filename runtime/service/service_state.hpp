@@ -40,6 +40,9 @@ class ServiceState {
     spent_ms_ += std::chrono::ceil<std::chrono::milliseconds>(time).count();
   }
 
+  [[nodiscard]] bool logs_trials() const {
+    return settings().log_sink || settings().log_format == LogFormat::json;
+  }
   void log_choice(LogLevel level, const Report& report) const;
   void show_progress(const std::string& kernel, std::size_t done, std::size_t total) const;
 

@@ -23,7 +23,7 @@ void Slot::fall_back(const Declined& why, std::optional<Choice> baseline) {
     service.log().write(
         level, cat(plan()->choice().report.kernel, ": the earlier choice stays, since ", reason));
   } else {
-    Choice choice = baseline ? std::move(*baseline) : plan()->choice();
+    Choice choice = baseline ? std::move(*baseline) : Choice(plan()->choice());
     choice.report.reason = reason;
     for (Specialisation& pinned : choice.specialisations) {
       pinned.report.reason = reason;

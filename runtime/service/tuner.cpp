@@ -13,6 +13,8 @@
 namespace hone {
 namespace {
 
+std::string lock_name(const cuda::Device& device) { return "hone-gpu-" + device.uuid; }
+
 /// It counts what it has seen against the Service's total budget.
 class BudgetClock final : public Clock {
  public:
@@ -69,7 +71,34 @@ std::optional<Choice> Tuner::cached(bool takes_any) const {
 
 void Tuner::store(Choice& choice) const {
   choice.created = std::time(nullptr);
+  pack_trials(choice);
   service_.cache().keep(key_, choice);
+}
+
+void Tuner::start_ahead() {
+  const Pinned& pinned = subject_.pinned;
+  const bool compiles =
+      !pinned.parameters.empty() || std::ranges::any_of(all_axes(), [&](const Axis* axis) {
+        return axis->compiles && !axis->on_request && pinned.searches(*axis);
+      });
+  // With little to search, the head start would be lost in starting what is not needed.
+  if (!compiles || service_.settings().isolation == Isolation::none ||
+      !device_.unshareable.empty()) {
+    return;
+  }
+  // Of many processes that miss at once, one will tune and the rest will take its choice.
+  ahead_->turn = ipc::lock_on_machine(lock_name(device_), {deadline_in({})});
+  if (!ahead_->turn) {
+    return;
+  }
+  try {
+    ahead_->worker = std::make_unique<Worker>(worker_path(service_.settings().worker), "trial");
+    service_.compiler().start_workers();
+    if (service_.compiler().jobs() > 2) {
+      ahead_->verify_kernels = start_verify_kernels(service_.compiler(), blank_.arch);
+    }
+  } catch (const UnavailableError&) {  // NOLINT(bugprone-empty-catch): the tuning will say so
+  }
 }
 
 Space Tuner::prepare(Situation situation) {
@@ -83,6 +112,7 @@ Space Tuner::prepare(Situation situation) {
     service_.log().warning(warning);
   }
   preparing_ = -time_left(start_);
+  ahead_->turn.reset();  // nobody is to wait for this launch's stream
   return space;
 }
 
@@ -103,7 +133,7 @@ Finding Tuner::tune(const Space& space, const TakeSnapshot& take, const Conclude
   const auto longest =
       std::clamp<Seconds>(6 * Seconds(subject_.budget), Seconds(60), Seconds(3600));
   const Patience patience{deadline_in(longest), cancelled};
-  const auto turn = ipc::lock_on_machine("hone-gpu-" + device_.uuid, patience);
+  const auto turn = ipc::lock_on_machine(lock_name(device_), patience);
   if (auto theirs = may_yield ? cached(false) : std::nullopt) {
     return conclude(std::move(*theirs));
   }
@@ -128,16 +158,19 @@ Tuning Tuner::search(const Space& space, const TakeSnapshot& take, std::chrono::
                      const std::atomic<bool>* cancelled) {
   // Neither the stream's own work nor another's tuning counts against the budget.
   const BudgetClock clock(service_, preparing_);
-  auto verify_kernels = start_verify_kernels(service_.compiler(), blank_.arch);
+  auto verify_kernels = ahead_->verify_kernels.valid()
+                            ? std::move(ahead_->verify_kernels)
+                            : start_verify_kernels(service_.compiler(), blank_.arch);
   auto snapshot = take();
   std::unique_ptr<Measurer> measurer;
   if (auto* const local = std::get_if<LocalSnapshot>(&snapshot)) {
     measurer = std::make_unique<LocalMeasurer>(device_, std::move(*local),
                                                std::move(verify_kernels), subject_.tolerance);
   } else {
-    measurer = std::make_unique<WorkerMeasurer>(WorkerMeasurer::Setup{
-        worker_path(service_.settings().worker), device_, std::get<Snapshot>(std::move(snapshot)),
-        std::move(verify_kernels), subject_.tolerance, budget, cancelled});
+    measurer = std::make_unique<WorkerMeasurer>(
+        WorkerMeasurer::Setup{worker_path(service_.settings().worker), device_,
+                              std::get<Snapshot>(std::move(snapshot)), std::move(verify_kernels),
+                              subject_.tolerance, budget, cancelled, std::move(ahead_->worker)});
   }
   PoolBuilder builder(service_.compiler(), subject_.source, target_, cancelled);
   std::size_t done = 0;
@@ -154,11 +187,26 @@ Tuning Tuner::search(const Space& space, const TakeSnapshot& take, std::chrono::
         hone::tune({space, Seconds(budget).count(), subject_.budget == exhaustive, progress},
                    builder, *measurer, clock);
     finish();
+    const double ended = clock.seconds();
+    measurer.reset();
+    log_profile(tuning.profile, clock.seconds() - ended);
     return tuning;
   } catch (const Error&) {
     finish();
     throw;
   }
+}
+
+void Tuner::log_profile(const Profile& profile, double ending) const {
+  const auto phase = [](const Profile::Phase& spent) {
+    return cat(fixed(spent.whole, 3), " (compiles ", fixed(spent.compiles, 3), ", trials ",
+               fixed(spent.trials, 3), ')');
+  };
+  service_.log().debug(
+      cat(blank_.kernel, ": seconds for the baseline's compile ", fixed(preparing_.count(), 3),
+          ", the snapshot ", fixed(profile.before - preparing_.count(), 3), ", the reference ",
+          fixed(profile.reference, 3), ", the search ", phase(profile.search), ", the races ",
+          phase(profile.races), ", the worker's end ", fixed(ending, 3)));
 }
 
 Choice Tuner::untimed(const Space& space, Outcome outcome, std::string reason) {

@@ -29,6 +29,8 @@ class Tuner {
   [[nodiscard]] std::optional<Choice> cached(bool takes_any) const;
   void store(Choice& choice) const;
 
+  /// Starts what a tuning will need, so that this overlaps the baseline's compile.
+  void start_ahead();
   [[nodiscard]] Space prepare(Situation situation);
   [[nodiscard]] Choice untimed(const Space& space, Outcome outcome, std::string reason);
 
@@ -42,6 +44,7 @@ class Tuner {
  private:
   [[nodiscard]] Tuning search(const Space& space, const TakeSnapshot& take,
                               std::chrono::milliseconds budget, const std::atomic<bool>* cancelled);
+  void log_profile(const Profile& profile, double ending) const;
   [[nodiscard]] Choice choice_of(const Space& space, Tuning tuning, Outcome outcome) const;
 
   detail::ServiceState& service_;
@@ -54,6 +57,13 @@ class Tuner {
   Report blank_;
   std::string key_;
   int compiled_ = 0;
+
+  struct Ahead {
+    std::optional<Descriptor> turn;
+    std::unique_ptr<Worker> worker;
+    std::future<Compiler::Output> verify_kernels;
+  };
+  std::shared_ptr<Ahead> ahead_ = std::make_shared<Ahead>();
 };
 
 }  // namespace hone

@@ -330,16 +330,23 @@ std::vector<std::string> environment() {
   return entries;
 }
 
-void shed_instrumentation() {
-  // A launch that blocks, as it does under these, would wait for ever behind the timing gate.
-  constexpr std::array<std::string_view, 7> dropped{
-      "CUDA_LAUNCH_BLOCKING=", "CUDA_INJECTION", "CUDA_ENABLE_COREDUMP", "CUDA_DEVICE_WAITS_ON",
-      "NV_COMPUTE_PROFILER",   "NV_SANITIZER",   "NVTX_INJECTION"};
-  for (const std::string& entry : environment()) {
-    if (std::ranges::any_of(dropped, [&](auto prefix) { return entry.starts_with(prefix); })) {
-      unsetenv(entry.substr(0, entry.find('=')).c_str());
+bool shed_instrumentation() {
+  const auto unset_all = [](std::initializer_list<std::string_view> prefixes) {
+    bool found = false;
+    for (const std::string& entry : environment()) {
+      if (std::ranges::any_of(prefixes, [&](auto prefix) { return entry.starts_with(prefix); })) {
+        found = unsetenv(entry.substr(0, entry.find('=')).c_str()) == 0 || found;
+      }
     }
-  }
+    return found;
+  };
+  // A launch that blocks, as it does under all of these, would wait for ever behind the timing
+  // gate.
+  unset_all(
+      {"CUDA_LAUNCH_BLOCKING=", "CUDA_ENABLE_COREDUMP", "CUDA_DEVICE_WAITS_ON", "NVTX_INJECTION"});
+  const bool has_tool = unset_all(
+      {"CUDA_INJECTION", "NV_COMPUTE_PROFILER", "NV_SANITIZER", "NVIDIA-PROCESS-TRACKING"});
+  return has_tool && unsetenv("LD_PRELOAD") == 0;
 }
 
 }  // namespace hone

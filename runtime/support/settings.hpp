@@ -45,6 +45,7 @@ struct Configuration {
 
 /// Unsets what would stall or instrument a trial. A worker must do this for itself, since NVIDIA's
 /// tools put their variables into every process that their target starts.
-void shed_instrumentation();
+/// True if there was such a tool, whose libraries only a new start of the program unloads.
+bool shed_instrumentation();
 
 }  // namespace hone

@@ -12,6 +12,10 @@ constexpr double sample_us = 150;
 constexpr double max_batch = 24;
 // A kernel that runs longer than this is steady in one run, and too dear to run for nothing.
 constexpr double long_kernel_us = 2000;
+// From here on, what the last launch left in the caches hardly counts, and one sample will rank it.
+constexpr double settled_kernel_us = 500;
+// Two samples this close need no third.
+constexpr double agreement = 1.01;
 // An idle GPU takes a while to raise its clock.
 constexpr Seconds warm_up{0.02};
 
@@ -108,7 +112,7 @@ double Bench::sample(const Entrant& entrant) {
     }
   };
   // One untimed launch leaves the caches as the application's own loop would.
-  const std::size_t untimed = baseline_us_ < long_kernel_us ? 1 : 0;
+  const std::size_t untimed = baseline_us_ < settled_kernel_us ? 1 : 0;
   return stopwatch_.time(
              1, batch + untimed, [&] { launch_times(untimed); }, [&] { launch_times(batch); }) /
          static_cast<double>(batch);
@@ -123,8 +127,12 @@ Measurement Bench::check(const Entrant& entrant, double enough_us) {
   }
   const bool is_long = first_us > long_kernel_us;
   measurement.times_us = {is_long && first_us > 1.5 * enough_us ? first_us : sample(entrant)};
-  while (measurement.times_us.front() < enough_us && !is_long && measurement.times_us.size() < 3) {
-    measurement.times_us.push_back(sample(entrant));
+  std::vector<double>& times = measurement.times_us;
+  if (times.front() < std::min(enough_us, settled_kernel_us)) {
+    times.push_back(sample(entrant));
+    if (std::max(times[0], times[1]) > agreement * std::min(times[0], times[1])) {
+      times.push_back(sample(entrant));
+    }
   }
   return measurement;
 }

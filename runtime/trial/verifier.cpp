@@ -143,7 +143,7 @@ void Verifier::widen() {
   for (std::size_t i = 0; i < found.size(); ++i) {
     Quantity& quantity = *job_quantities_[i];
     const double spread = as_double(found[i].error);
-    if (found[i].count == 0) {
+    if (found[i].any == 0) {
       continue;
     }
     if (quantity.allowed < 0 || found[i].beyond_measure != 0 ||
@@ -169,7 +169,7 @@ Measurement Verifier::compare() {
   Measurement result{.error = 0.0};
   for (std::size_t i = 0; i < found.size(); ++i) {
     const Quantity& quantity = *job_quantities_[i];
-    if (found[i].count == 0 || quantity.is_unstable) {
+    if (found[i].any == 0 || quantity.is_unstable) {
       continue;
     }
     const double error = as_double(found[i].error);
@@ -200,7 +200,7 @@ Measurement Verifier::compare() {
 
 bool Verifier::is_unchanged() {
   return std::ranges::all_of(scanner_.differences(jobs_),
-                             [](const Differences& found) { return found.count == 0; });
+                             [](const Differences& found) { return found.any == 0; });
 }
 
 void Verifier::undo() const {

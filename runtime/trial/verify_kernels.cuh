@@ -34,8 +34,8 @@ struct Changes {
 
 /// How a lane differs from the reference. All zero means not at all.
 struct Differences {
-  u64 count;
-  u64 beyond_measure;  // integers, and NaN or infinity in other places
+  u64 any;
+  u64 beyond_measure;  // any among integers, or a NaN or infinity in another place
   u64 error;           // the bits of a double, which order as it does
   u64 first_inverted;  // ~(the lowest address)
 };
@@ -85,13 +85,46 @@ __device__ inline double magnitude(double x) { return x < 0 ? -x : x; }
 __device__ inline u64 bits_of(double x) { return static_cast<u64>(__double_as_longlong(x)); }
 __device__ inline u64 greater(u64 a, u64 b) { return a > b ? a : b; }
 
+/// Atomics on one address take turns, so only a thread that may have news makes one.
+__device__ inline void lift(u64* most, u64 value) {
+  if (value > *static_cast<volatile u64*>(most)) {
+    atomicMax(most, value);
+  }
+}
+
+struct alignas(16) Chunk {
+  u64 low;
+  u64 high;
+
+  __device__ u64 part(u64 offset, u64 bytes) const {
+    return (offset < 8 ? low : high) >> offset % 8 * 8 & ~u64{0} >> (64 - 8 * bytes);
+  }
+};
+
 /// Calls visit(offset, actual, expected) for each of this thread's numbers whose bits differ.
 template <class Visit>
 __device__ void each_difference(const Lane& lane, Visit visit) {
   const u64 bytes = width(lane.format);
   const bool dense = lane.run * bytes == lane.stride;
   const u64 step = static_cast<u64>(gridDim.x) * blockDim.x;
-  for (u64 i = static_cast<u64>(blockIdx.x) * blockDim.x + threadIdx.x; i < lane.count; i += step) {
+  const u64 thread = static_cast<u64>(blockIdx.x) * blockDim.x + threadIdx.x;
+  // Memory gives its full speed only to wide loads, and most of what is compared is equal.
+  const u64 chunks = dense && (lane.actual | lane.expected) % sizeof(Chunk) == 0
+                         ? lane.count * bytes / sizeof(Chunk)
+                         : 0;
+  for (u64 i = thread; i < chunks; i += step) {
+    const Chunk actual = *reinterpret_cast<const Chunk*>(lane.actual + i * sizeof(Chunk));
+    const Chunk expected = *reinterpret_cast<const Chunk*>(lane.expected + i * sizeof(Chunk));
+    if (actual.low == expected.low && actual.high == expected.high) {
+      continue;
+    }
+    for (u64 at = 0; at < sizeof(Chunk); at += bytes) {
+      if (actual.part(at, bytes) != expected.part(at, bytes)) {
+        visit(i * sizeof(Chunk) + at, actual.part(at, bytes), expected.part(at, bytes));
+      }
+    }
+  }
+  for (u64 i = chunks * sizeof(Chunk) / bytes + thread; i < lane.count; i += step) {
     const u64 offset = dense ? i * bytes : i / lane.run * lane.stride + i % lane.run * bytes;
     const u64 actual = load(lane.actual + offset, bytes);
     const u64 expected = load(lane.expected + offset, bytes);
@@ -122,21 +155,21 @@ extern "C" __global__ void hone_find_changes(Lane lane, double scale, Changes* t
     atomicAdd(&total->count, mine.count);
     atomicAdd(&total->finite, mine.finite);
     atomicAdd(&total->sum_squares, mine.sum_squares);
-    atomicMax(&total->first_inverted, mine.first_inverted);
-    atomicMax(&total->end, mine.end);
-    atomicMax(&total->most_bits, mine.most_bits);
-    atomicMax(&total->least_bits_inverted, mine.least_bits_inverted);
-    atomicMax(&total->largest, mine.largest);
+    lift(&total->first_inverted, mine.first_inverted);
+    lift(&total->end, mine.end);
+    lift(&total->most_bits, mine.most_bits);
+    lift(&total->least_bits_inverted, mine.least_bits_inverted);
+    lift(&total->largest, mine.largest);
   }
 }
 
 extern "C" __global__ void hone_find_differences(Lane lane, double rms, Differences* total) {
   Differences mine{};
   each_difference(lane, [&](u64 offset, u64 actual_bits, u64 expected_bits) {
-    ++mine.count;
+    mine.any = 1;
     mine.first_inverted = greater(mine.first_inverted, ~(lane.actual + offset));
     if (lane.format < float16) {
-      ++mine.beyond_measure;
+      mine.beyond_measure = 1;
       return;
     }
     const double actual = value_of(actual_bits, lane.format);
@@ -148,14 +181,14 @@ extern "C" __global__ void hone_find_differences(Lane lane, double rms, Differen
     if (is_finite(error)) {
       mine.error = greater(mine.error, bits_of(error));
     } else {
-      ++mine.beyond_measure;
+      mine.beyond_measure = 1;
     }
   });
-  if (mine.count != 0) {
-    atomicAdd(&total->count, mine.count);
-    atomicAdd(&total->beyond_measure, mine.beyond_measure);
-    atomicMax(&total->error, mine.error);
-    atomicMax(&total->first_inverted, mine.first_inverted);
+  if (mine.any != 0) {
+    lift(&total->any, mine.any);
+    lift(&total->beyond_measure, mine.beyond_measure);
+    lift(&total->error, mine.error);
+    lift(&total->first_inverted, mine.first_inverted);
   }
 }
 

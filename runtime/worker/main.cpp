@@ -1,3 +1,4 @@
+#include <malloc.h>
 #include <sys/resource.h>
 #include <sys/syscall.h>
 #include <unistd.h>
@@ -19,13 +20,15 @@ namespace {
 using hone::protocol::Kind;
 
 void leave_the_application_behind() {
-  // Its files and sockets must close when it closes them.
+  // Its files and sockets must close when it closes them. It is better for posix_spawn to see to
+  // that, since by now a preloaded tool such as compute-sanitizer has opened some of its own.
+#if !__GLIBC_PREREQ(2, 34)
   if (syscall(SYS_close_range, hone::ipc::child_socket + 1, ~0U, 0) != 0) {
     for (int fd = hone::ipc::child_socket + 1; fd < 4096; ++fd) {
       close(fd);
     }
   }
-  hone::shed_instrumentation();
+#endif
   const rlimit no_core{0, 0};
   setrlimit(RLIMIT_CORE, &no_core);
   // When the machine runs out of memory, Linux is to kill a worker and not the application.
@@ -35,6 +38,22 @@ void leave_the_application_behind() {
   getrlimit(RLIMIT_STACK, &stack);
   stack.rlim_cur = std::max(stack.rlim_cur, std::min<rlim_t>(stack.rlim_max, rlim_t{100} << 20));
   setrlimit(RLIMIT_STACK, &stack);
+}
+
+/// NVRTC frees all that it took after each compile, and page faults are dear, above all in a
+/// sandbox.
+void keep_freed_memory() {
+  mallopt(M_TRIM_THRESHOLD, 256 << 20);
+  mallopt(M_MMAP_THRESHOLD, 32 << 20);
+  mallopt(M_TOP_PAD, 8 << 20);
+}
+
+/// While the library is still compiling the baseline. The first request reports any failure.
+void start_driver() {
+  try {
+    (void)hone::cuda::driver();
+  } catch (const hone::Error&) {  // NOLINT(bugprone-empty-catch)
+  }
 }
 
 /// Nobody else may be left to end nvcc and remove its files.
@@ -90,6 +109,9 @@ int main(int argc, char** argv) {
                  hone::protocol::stamp().c_str());
     return 2;
   }
+  if (hone::shed_instrumentation()) {
+    syscall(SYS_execve, argv[0], argv, environ);  // the tool's own execve would add it again
+  }
   leave_the_application_behind();
   const hone::ipc::Channel channel{hone::Descriptor(hone::ipc::child_socket)};
   hone::Handlers handlers;
@@ -99,7 +121,10 @@ int main(int argc, char** argv) {
     leave(handlers);
   }).detach();
   if (argv[1] == std::string_view("compile")) {
+    keep_freed_memory();
     std::thread([&] { watch_memory(channel, handlers); }).detach();
+  } else {
+    start_driver();
   }
   try {
     serve(channel, handlers);

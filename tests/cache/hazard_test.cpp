@@ -45,8 +45,10 @@ TEST_F(CacheHazard, WriterThatIsKilledLeavesAWholeFile) {
   cache.keep(key, choice);
   for (int round = 0; round < 30; ++round) {
     const pid_t writer = fork();
-    while (writer == 0) {
-      cache.keep(key, choice);
+    if (writer == 0) {
+      for (;;) {
+        cache.keep(key, choice);
+      }
     }
     std::this_thread::sleep_for(std::chrono::microseconds(731 * round));
     kill(writer, SIGKILL);

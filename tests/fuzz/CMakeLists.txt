@@ -21,6 +21,11 @@ if(NOT HONE_FUZZ)
     SOURCES mutation_test.cpp regression_test.cpp
             ${runtime}/cli/replay_csv.cpp ${runtime}/cli/replay_space.cpp
     LIBRARIES hone_fuzz_targets hone_core hone_cli_parts)
+  # Never built: it gives the fuzzers' main a compile command, for editors and clang-tidy.
+  add_library(hone_fuzzer_main OBJECT EXCLUDE_FROM_ALL fuzzer_main.cpp)
+  hone_configure_target(hone_fuzzer_main)
+  target_compile_definitions(hone_fuzzer_main PRIVATE HONE_FUZZ_TARGET=source_target)
+  target_link_libraries(hone_fuzzer_main PRIVATE hone_fuzz_targets)
   return()
 endif()
 
@@ -33,13 +38,15 @@ set(patterns
   compile/device_names compile/has_include compile/known_headers compile/macro_kinds
   compile/ptx compile/standard_headers* compile/tokens
   cuda/nvrtc ipc/channel
-  model/architecture model/codec_checks model/geometry model/parameters model/report model/signature
+  model/architecture model/choice model/codec_checks model/geometry model/parameters model/report model/signature
   space/*axes space/*axis space/occupancy space/pins*
   support/descriptor support/files support/hash support/log support/scratch support/settings support/text
   worker/protocol)
 list(TRANSFORM patterns REPLACE ".+" "${runtime}/\\0.cpp")
 file(GLOB fuzzed_sources CONFIGURE_DEPENDS ${patterns})
-add_library(hone_fuzzed STATIC ${fuzzed_sources} ${PROJECT_BINARY_DIR}/runtime/build_info.cpp)
+add_library(hone_fuzzed STATIC ${fuzzed_sources} ${PROJECT_BINARY_DIR}/runtime/build_info.cpp
+  ${PROJECT_BINARY_DIR}/runtime/build_id.cpp)
+add_dependencies(hone_fuzzed hone_build_id)
 hone_configure_target(hone_fuzzed)
 target_include_directories(hone_fuzzed PUBLIC ${runtime} ${PROJECT_SOURCE_DIR}/include)
 target_link_libraries(hone_fuzzed PUBLIC hone_dependencies)

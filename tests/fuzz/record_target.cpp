@@ -33,7 +33,8 @@ std::string payload_of(std::string_view shelf, const Record& record) {
 void use(const Build& /*build*/) {}
 
 void use(const Choice& choice) {
-  require(!to_string(choice.report).empty() && !to_table(choice.report).empty(),
+  require(!to_string(choice.report).empty() &&
+              !to_table(with_trials(choice.report, choice.packed_trials)).empty(),
           "a report can be shown");
 }
 

@@ -28,6 +28,9 @@ hone_add_tests(reliability_scripted_tests SOURCES devices_test.cpp stored_cache_
 hone_add_tests(reliability_gpu_tests SOURCES gpu_host_test.cpp gpu_memory_test.cpp
   LIBRARIES hone_reliability_fixture DRIVER gpu)
 
+hone_add_tests(allocation_tests SOURCES allocation_test.cpp LIBRARIES hone_reliability_fixture
+  DRIVER gpu)
+
 find_file(HONE_CUDART NAMES libcudart.so.13 libcudart.so.12
   HINTS ${HONE_CUDA_INCLUDE_DIR}/../lib64 ${HONE_CUDA_INCLUDE_DIR}/../lib)
 mark_as_advanced(HONE_CUDART)

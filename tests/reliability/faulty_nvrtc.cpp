@@ -1,7 +1,6 @@
 // NVRTC, but for the compiles with -ftz=true: those do what FAULTY_NVRTC says.
 
 #include <dlfcn.h>
-#include <nvrtc.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -26,10 +25,10 @@ namespace {
 
 }  // namespace
 
-// NOLINTNEXTLINE(readability-identifier-naming,readability-inconsistent-declaration-parameter-name):
+// NOLINTNEXTLINE(readability-identifier-naming):
 // NVRTC's
-extern "C" __attribute__((visibility("default"))) nvrtcResult nvrtcCompileProgram(
-    nvrtcProgram program, int count, const char* const* options) {
+extern "C" __attribute__((visibility("default"))) int nvrtcCompileProgram(
+    void* program, int count, const char* const* options) {
   const char* const fault = std::getenv("FAULTY_NVRTC");
   if (fault != nullptr && std::any_of(options, options + count, [](std::string_view option) {
         return option.ends_with("ftz=true");

@@ -62,18 +62,23 @@ TEST_F(Host, KilledApplicationLeavesNoWorkerAndNoLock) {
   EXPECT_EQ(count_in_output("hone: tuned on"), 1) << output();
 }
 
-TEST_F(Host, ForkedChildExitsWithoutHarmingItsParent) {
+class ForkingHost : public Host {
+  // A child has the memory of its parent's other threads, but not those threads.
+  ScopedVariable no_leak_check_{"LSAN_OPTIONS", "detect_leaks=0"};
+};
+
+TEST_F(ForkingHost, ChildExitsWithoutHarmingItsParent) {
   expect_clean_run("fork");
   EXPECT_EQ(count_in_output("hone: tuned on"), 2) << output();
 }
 
-TEST_F(Host, ForkDuringABackgroundTuningDoesNotStopIt) {
+TEST_F(ForkingHost, ForkDuringABackgroundTuningDoesNotStopIt) {
   const ScopedVariable mode("HONE_MODE", "background");
   expect_clean_run("fork");
   EXPECT_EQ(count_in_output("hone: tuned on"), 1) << output();
 }
 
-TEST_F(Host, ChildForkedBeforeAnyLaunchTunesByItself) {
+TEST_F(ForkingHost, ChildForkedBeforeAnyLaunchTunesByItself) {
   expect_clean_run("prefork");
   EXPECT_EQ(count_in_output("hone: tuned on"), 1) << output();
 }

@@ -41,6 +41,7 @@ TEST_F(StoredCache, Version1OpensWholeWithNoCompiler) {
   EXPECT_EQ(special.winner.block, Dim(512));
   EXPECT_EQ(special.guard, "a=2, pointers apart");
   EXPECT_NEAR(special.speedup(), 2, 0.01);
+  EXPECT_EQ(count_trials(special, Status::ok), 24);
   EXPECT_EQ(scale.tune(threads(n), out, data, 3, n).guard, "");
 
   const Program program = stored();

@@ -53,6 +53,13 @@ T& the() {
   return *instance;
 }
 
+/// It needs no first use to make it, which ThreadSanitizer could not see in this library.
+template <>
+inline std::mutex& the<std::mutex>() {
+  static constinit std::mutex only;
+  return only;
+}
+
 template <class Pointer>
 struct Body;
 template <class... Parameters>

@@ -213,7 +213,7 @@ TEST_F(Standin, VerifyKernelsRunAndEscapeWildcards) {
   upload(total, std::vector<hone_verify::Differences>(1));
   ok(kernel.launch({.grid = 8, .block = 256}, lane, 0.0, total));
   const auto found = download<hone_verify::Differences>(total, 1).front();
-  EXPECT_EQ(found.count, 2U);
+  EXPECT_EQ(found.any, 1U);
   EXPECT_EQ(~found.first_inverted, lane.actual + 4);
 }
 

@@ -118,6 +118,16 @@ TEST(Settings, CacheIsUnderXdgElseHomeAndAlwaysAbsolute) {
               ElementsAre("/home/user/a", (std::filesystem::current_path() / "b").string()));
 }
 
+TEST(Settings, WorkersShedOnlyAToolsPreload) {
+  const ScopedVariable own("LD_PRELOAD", "libjemalloc.so");
+  EXPECT_FALSE(shed_instrumentation());
+  EXPECT_NE(std::getenv("LD_PRELOAD"), nullptr);
+  const ScopedVariable tool("NV_SANITIZER_INJECTION_PORT_BASE", "49152");
+  EXPECT_TRUE(shed_instrumentation());
+  EXPECT_EQ(std::getenv("LD_PRELOAD"), nullptr);
+  EXPECT_FALSE(shed_instrumentation());
+}
+
 TEST(Settings, WorkersInheritAllButWhatWouldStallThem) {
   const ScopedVariable blocking("CUDA_LAUNCH_BLOCKING", "1");
   const ScopedVariable visible("CUDA_VISIBLE_DEVICES", "3");

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <limits>
 #include <optional>
 #include <random>
@@ -28,6 +29,9 @@ class Memory {
     Reference reference;  ///< empty for an input, which must not change
     std::size_t samples = 0;
   };
+
+  /// For those that this thread makes from now on.
+  static inline thread_local std::uint32_t seed = std::mt19937::default_seed;
 
   /// Uniform in [low, high), and the same on every machine.
   [[nodiscard]] std::vector<float> uniform(std::size_t count, float low, float high);
@@ -72,7 +76,7 @@ class Memory {
  private:
   Entry& find(const void* device);
 
-  std::mt19937 generator_;  // the default seed, so that inputs repeat
+  std::mt19937 generator_{seed};
   std::vector<Entry> entries_;
 };
 

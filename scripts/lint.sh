@@ -1,8 +1,8 @@
 #!/usr/bin/env bash
 # Usage: scripts/lint.sh [--fix] [FILE...]
 #
-# Checks the given files, or all, with clang-format, clang-tidy and shellcheck, and installs those
-# where they are missing. Any finding is an error. clang-tidy takes its compile commands from
+# Checks the given files, or all, with clang-format, clang-tidy, shellcheck, ruff and mypy, and
+# installs those where they are missing. Any finding is an error. clang-tidy takes its compile commands from
 # $BUILD_DIR (default build/), and skips a file that has passed with the same headers and options.
 #
 #   --fix   apply clang-tidy's fixes and clang-format's layout
@@ -13,6 +13,8 @@ source "$(dirname "${BASH_SOURCE[0]}")/lib/build.sh"
 # Findings differ between major versions, so these are fixed.
 format_version=14.0.6
 tidy_version=22.1.8
+ruff_version=0.12.0
+mypy_version=1.16.1
 
 passed_dir=${XDG_CACHE_HOME:-$HOME/.cache}/hone-lint
 
@@ -93,11 +95,12 @@ if ((${#files[@]} == 0)); then
   tidy_pattern='\.cpp$'
 fi
 
-to_format=() to_tidy=() to_shellcheck=()
+to_format=() to_tidy=() to_shellcheck=() to_ruff=()
 for file in "${files[@]}"; do
   [[ ! $file =~ \.(cpp|hpp|h|cu|cuh)$ ]] || to_format+=("$file")
   [[ ! $file =~ $tidy_pattern ]] || to_tidy+=("$file")
   [[ ! $file =~ (\.sh|^\.ci/run)$ ]] || to_shellcheck+=("$file")
+  [[ $file != *.py ]] || to_ruff+=("$file")
 done
 
 failed=()
@@ -122,6 +125,18 @@ if ((${#to_shellcheck[@]} > 0)); then
   have shellcheck || apt_install shellcheck
   say "shellcheck: ${#to_shellcheck[@]} files"
   shellcheck --external-sources "${to_shellcheck[@]}" || failed+=(shellcheck)
+fi
+if ((${#to_ruff[@]} > 0)); then
+  python_tools=$deps_dir/ruff-$ruff_version-mypy-$mypy_version
+  [[ -d $python_tools ]] || pip_install "$python_tools" "ruff==$ruff_version" \
+    "mypy==$mypy_version" mypy_extensions typing_extensions pathspec tomli
+  say "ruff and mypy: ${#to_ruff[@]} files"
+  export RUFF_NO_CACHE=true
+  [[ -z $fix ]] || "$python_tools/bin/ruff" format "${to_ruff[@]}"
+  "$python_tools/bin/ruff" check "${to_ruff[@]}" || failed+=(ruff)
+  "$python_tools/bin/ruff" format --check "${to_ruff[@]}" || failed+=(ruff)
+  PYTHONPATH=$python_tools python3 -m mypy --config-file bench/pyproject.toml \
+    --cache-dir "$passed_dir/mypy" bench/compare || failed+=(mypy)
 fi
 
 ((${#failed[@]} == 0)) || die "findings from ${failed[*]}"

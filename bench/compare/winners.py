@@ -1,0 +1,127 @@
+"""How fast the winners are, how long they take to find, and how well they repeat."""
+
+import functools
+from concurrent.futures import ThreadPoolExecutor
+
+from . import compilers, problems, timer, tuner
+from .hone import Json, Kernel, Problem, call, new_cache, tune_once, workloads
+
+CAPS_AND_BLOCKS = "-rest=baseline -maxrregcount=auto -block=auto"
+MOST_EVALUATIONS = 64
+
+
+def first_launches(names: list[str], cache: str) -> Json:
+    """Each with no worker running and nothing of its own in the cache, which it fills."""
+    rows = {}
+    for problem in workloads(names, seed=1):
+        kernel = Kernel(problem, cache=f"{cache}/{problem.name}", profile=True)
+        seconds = kernel.launch()
+        report = kernel.tune()
+        if mismatch := call("mismatch", workload=problem.owner):
+            raise RuntimeError(f"{problem.name}: {mismatch}")
+        rows[problem.name] = {
+            "seconds": seconds,
+            "setup_seconds": kernel.setup_seconds,
+            "profile": call("profile", service=kernel.service),
+            "report": report | {"trials": []},
+        }
+        kernel.close()
+        call("drop", id=problem.owner)
+    return rows
+
+
+def _kernel_tuner(problem: Problem, fresh: Problem) -> tuple[timer.Launch, float]:
+    """It cannot search compiler flags, so it gets the three maths flags always on."""
+    report = tune_once(problem, flags=CAPS_AND_BLOCKS, budget="exhaustive")
+    space = tuner.caps_and_blocks(problem, report)
+    search: Json = {}
+    if len(space.allowed) > MOST_EVALUATIONS:
+        options = {"max_fevals": MOST_EVALUATIONS}
+        search = {"strategy": "genetic_algorithm", "strategy_options": options}
+    results, seconds = tuner.tune(space, False, compiler_options=tuner.MATHS, **search)
+    best = tuner.best(results)
+    return tuner.winner(space, best, tuner.MATHS, fresh, space.shape(best)), seconds
+
+
+def _side_by_side(problem: Problem, fresh: Problem, cubins: list[str], cache: str) -> Json:
+    row: Json = {}
+    launches = {
+        "nvcc": compilers.launcher(fresh, compilers.load(fresh, cubins[0])),
+        "fast_math": compilers.launcher(fresh, compilers.load(fresh, cubins[1])),
+        "cupy": compilers.launcher(fresh, compilers.raw_kernel(fresh)),
+    }
+    # Kernel Tuner's NVRTC back end takes no struct.
+    if not any("bytes" in argument for argument in problem.arguments):
+        launches["kernel_tuner"], row["kernel_tuner_seconds"] = _kernel_tuner(problem, fresh)
+    kernel = Kernel(problem, cache=f"{cache}/{problem.name}")
+    kernel.tune()
+    launches["hone"] = functools.partial(kernel.launch, fresh)
+    reference = timer.results(fresh, launches["nvcc"])
+    row["error"] = {
+        name: timer.error(timer.results(fresh, launch), reference)
+        for name, launch in launches.items()
+    }
+    row["us"] = timer.microseconds(fresh, launches)
+    kernel.close()
+    return row
+
+
+@functools.cache
+def _pairs(*names: str) -> list[tuple[Problem, Problem]]:
+    """Tools tune on the first of each, and are timed and checked on the second."""
+    return list(zip(workloads(list(names), seed=1), workloads(list(names), seed=2), strict=True))
+
+
+def side_by_side(names: list[str], cache: str) -> Json:
+    def compile_both(pair: tuple[Problem, Problem]) -> list[str]:
+        return [compilers.nvcc(pair[0], options) for options in [[], ["--use_fast_math"]]]
+
+    with ThreadPoolExecutor() as pool:
+        cubins = list(pool.map(compile_both, _pairs(*names)))
+    return {
+        pair[0].name: functools.partial(_side_by_side, *pair, both, cache)
+        for pair, both in zip(_pairs(*names), cubins, strict=True)
+    }
+
+
+def race(
+    problem: Problem,
+    fresh: Problem,
+    options: list[Json],
+    batch: int = 10,
+    rival: timer.Launch | None = None,
+) -> list[Json]:
+    """Tunes once with each set of options, and times the winners and a rival side by side."""
+    kernels, rows = [], []
+    for own in options:
+        given: Json = {"cache": new_cache()} | own
+        report = tune_once(problem, **given)
+        rows.append({key: report[key] for key in ["wall", "timed", "pin"]})
+        kernels.append(Kernel(problem, **given))  # from the cache, so with no idle workers
+        kernels[-1].tune()
+    launches: dict[str, timer.Launch] = {
+        str(i): functools.partial(kernel.launch, fresh) for i, kernel in enumerate(kernels)
+    }
+    times = timer.microseconds(fresh, launches | ({"rival": rival} if rival else {}), batch)
+    for kernel in kernels:
+        kernel.close()
+    return [
+        row | {"us": times[str(i)], "rival_us": times.get("rival")} for i, row in enumerate(rows)
+    ]
+
+
+def against_exhaustive(names: list[str], cache: str) -> Json:
+    def row(problem: Problem, fresh: Problem) -> list[Json]:
+        return race(
+            problem, fresh, [{"cache": f"{cache}/{problem.name}"}, {"budget": "exhaustive"}]
+        )
+
+    return {pair[0].name: functools.partial(row, *pair) for pair in _pairs(*names)}
+
+
+def repeatability(runs: int) -> Json:
+    short = [problems.black_scholes(1 << 19) for _ in range(2)]
+    rows = {"black_scholes, 2^19 options": lambda: race(short[0], short[1], [{}] * runs, 100)}
+    for pair in _pairs("nbody"):
+        rows[pair[0].name] = functools.partial(race, *pair, [{}] * runs)
+    return rows

@@ -15,7 +15,7 @@ esac
 
 [[ -d $deps_dir/cuda-12 ]] || fetch_cuda 12
 export HONE_NVRTC=$deps_dir/cuda-12
-found=$("$build_dir/bin/hone" doctor || true)
+found=$("$build_dir/bin/hone" doctor 2>&1 || true)
 [[ $found == *"NVRTC 12."* ]] || die "hone did not load NVRTC 12: $found"
 
 say "Testing with NVRTC 12"

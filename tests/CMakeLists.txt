@@ -13,12 +13,14 @@ target_link_libraries(hone_test_common PUBLIC GTest::gmock GTest::gtest ${CMAKE_
 # What scripts/sanitize.sh builds for ThreadSanitizer.
 add_custom_target(threaded_tests)
 
-# hone_add_tests(<target> SOURCES ... [LIBRARIES ...] [DRIVER standin|gpu|both] [LABEL label])
+# hone_add_tests(<target> SOURCES ... [LIBRARIES ...] [DRIVER standin|gpu|both] [LABEL label]
+#                [ALONE filter])
 # With `both`, each test runs as standin.<name> and as gpu.<name>. Tests on the real driver have
 # the label "gpu", and skip themselves where there is none. Of the others, those labelled "threads"
-# also run under ThreadSanitizer, and those labelled "compiler" with NVRTC 12.
+# also run under ThreadSanitizer, and those labelled "compiler" with NVRTC 12. On the stand-in,
+# nothing runs beside the tests that ALONE matches, which would starve it.
 function(hone_add_tests target)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "" "DRIVER;LABEL" "SOURCES;LIBRARIES")
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "ALONE;DRIVER;LABEL" "SOURCES;LIBRARIES")
   set(properties TIMEOUT 300)
   if(arg_LABEL)
     list(APPEND properties LABELS ${arg_LABEL})
@@ -35,8 +37,14 @@ function(hone_add_tests target)
   endif()
   if(arg_DRIVER MATCHES "standin|both")
     add_dependencies(${target} hone_standin)
-    gtest_discover_tests(${target} TEST_PREFIX standin. DISCOVERY_TIMEOUT 60 PROPERTIES ${properties}
+    list(APPEND properties
       ENVIRONMENT_MODIFICATION LD_LIBRARY_PATH=path_list_prepend:${HONE_STANDIN_DIR})
+    gtest_discover_tests(${target} TEST_PREFIX standin. TEST_FILTER *-${arg_ALONE}
+      DISCOVERY_TIMEOUT 60 PROPERTIES ${properties})
+    if(arg_ALONE)
+      gtest_discover_tests(${target} TEST_PREFIX standin. TEST_FILTER ${arg_ALONE}
+        DISCOVERY_TIMEOUT 60 PROPERTIES ${properties} RUN_SERIAL ON)
+    endif()
   endif()
   if(arg_DRIVER MATCHES "gpu|both")
     gtest_discover_tests(${target} TEST_PREFIX gpu. DISCOVERY_TIMEOUT 60 PROPERTIES TIMEOUT 300

@@ -157,7 +157,8 @@ Finding Tuner::tune(const Space& space, const TakeSnapshot& take, const Conclude
 Tuning Tuner::search(const Space& space, const TakeSnapshot& take, std::chrono::milliseconds budget,
                      const std::atomic<bool>* cancelled) {
   // Neither the stream's own work nor another's tuning counts against the budget.
-  const BudgetClock clock(service_, preparing_);
+  // The baseline must be compiled anyway, and a slow one is not to leave the search with nothing.
+  const BudgetClock clock(service_, std::min<Seconds>(preparing_, Seconds(budget) / 4));
   auto verify_kernels = ahead_->verify_kernels.valid()
                             ? std::move(ahead_->verify_kernels)
                             : start_verify_kernels(service_.compiler(), blank_.arch);

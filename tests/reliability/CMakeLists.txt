@@ -20,7 +20,8 @@ hone_add_tests(reliability_tests
   SOURCES fault_test.cpp host_test.cpp injection_test.cpp isolation_test.cpp limit_test.cpp
           verification_test.cpp
   LIBRARIES hone_reliability_fixture
-  DRIVER both)
+  DRIVER both
+  ALONE Host.ThirtyTwo*)
 hone_add_tests(reliability_thread_tests SOURCES background_test.cpp thread_test.cpp
   LIBRARIES hone_reliability_fixture DRIVER both LABEL threads)
 hone_add_tests(reliability_scripted_tests SOURCES devices_test.cpp stored_cache_test.cpp

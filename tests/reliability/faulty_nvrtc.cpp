@@ -25,8 +25,7 @@ namespace {
 
 }  // namespace
 
-// NOLINTNEXTLINE(readability-identifier-naming):
-// NVRTC's
+// NOLINTNEXTLINE(readability-identifier-naming): NVRTC's name
 extern "C" __attribute__((visibility("default"))) int nvrtcCompileProgram(
     void* program, int count, const char* const* options) {
   const char* const fault = std::getenv("FAULTY_NVRTC");

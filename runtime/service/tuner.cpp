@@ -158,7 +158,8 @@ Tuning Tuner::search(const Space& space, const TakeSnapshot& take, std::chrono::
                      const std::atomic<bool>* cancelled) {
   // Neither the stream's own work nor another's tuning counts against the budget.
   // The baseline must be compiled anyway, and a slow one is not to leave the search with nothing.
-  const BudgetClock clock(service_, std::min<Seconds>(preparing_, Seconds(budget) / 4));
+  const Seconds charged = std::min<Seconds>(preparing_, Seconds(budget) / 4);
+  const BudgetClock clock(service_, charged);
   auto verify_kernels = ahead_->verify_kernels.valid()
                             ? std::move(ahead_->verify_kernels)
                             : start_verify_kernels(service_.compiler(), blank_.arch);
@@ -190,6 +191,7 @@ Tuning Tuner::search(const Space& space, const TakeSnapshot& take, std::chrono::
     finish();
     const double ended = clock.seconds();
     measurer.reset();
+    tuning.profile.before -= charged.count();  // leaves the snapshot's time
     log_profile(tuning.profile, clock.seconds() - ended);
     return tuning;
   } catch (const Error&) {
@@ -205,7 +207,7 @@ void Tuner::log_profile(const Profile& profile, double ending) const {
   };
   service_.log().debug(
       cat(blank_.kernel, ": seconds for the baseline's compile ", fixed(preparing_.count(), 3),
-          ", the snapshot ", fixed(profile.before - preparing_.count(), 3), ", the reference ",
+          ", the snapshot ", fixed(profile.before, 3), ", the reference ",
           fixed(profile.reference, 3), ", the search ", phase(profile.search), ", the races ",
           phase(profile.races), ", the worker's end ", fixed(ending, 3)));
 }

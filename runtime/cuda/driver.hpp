@@ -30,7 +30,7 @@
   X(module_global, cuModuleGetGlobal, 3020)                           \
   X(function_attribute, cuFuncGetAttribute, 2020)                     \
   X(function_set_attribute, cuFuncSetAttribute, 9000)                 \
-  X(launch, cuLaunchKernel, 4000)                                     \
+  X(launch, cuLaunchKernelEx, 11060)                                  \
   X(memory_info, cuMemGetInfo, 3020)                                  \
   X(allocate, cuMemAlloc, 3020)                                       \
   X(free, cuMemFree, 3020)                                            \

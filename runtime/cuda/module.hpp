@@ -40,8 +40,10 @@ void set_carveout(CUfunction function, int percent);
                                      const Geometry& geometry, CUstream stream, void** arguments) {
   const auto& [grid, block, shared, carveout] = geometry;
   const auto narrow = [](auto size) { return static_cast<unsigned>(size); };
-  return api.launch(function, narrow(grid.x), narrow(grid.y), narrow(grid.z), narrow(block.x),
-                    narrow(block.y), narrow(block.z), narrow(shared), stream, arguments, nullptr);
+  // The driver takes less time over this call than over cuLaunchKernel.
+  const CUlaunchConfig config{narrow(grid.x),  narrow(grid.y),  narrow(grid.z), narrow(block.x),
+                              narrow(block.y), narrow(block.z), narrow(shared), stream};
+  return api.launch(&config, function, arguments, nullptr);
 }
 
 }  // namespace hone::cuda

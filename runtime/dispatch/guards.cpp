@@ -12,29 +12,6 @@
 namespace hone {
 namespace {
 
-bool are_apart(const std::vector<Apart>& pairs, const Passed& passed) {
-  // No kernel with more parameters than this gets __restrict__.
-  std::array<std::array<std::uint64_t, 2>, 64> reaches;
-  std::uint64_t known = 0;
-  for (const Apart& pair : pairs) {
-    for (const Position i : {pair.first, pair.second}) {
-      if ((known >> i & 1U) == 0) {
-        const auto reach = passed.reach(i);
-        if (!reach) {
-          return false;
-        }
-        reaches[i] = {reach->first, reach->second};
-        known |= std::uint64_t{1} << i;
-      }
-    }
-    if (reaches[pair.first][0] < reaches[pair.second][1] &&
-        reaches[pair.second][0] < reaches[pair.first][1]) {
-      return false;
-    }
-  }
-  return true;
-}
-
 std::string value_text(const Fold& fold, TypeKind kind) {
   std::array<char, 32> text{};
   const auto shortest = [&](auto real) {
@@ -75,6 +52,38 @@ std::optional<std::pair<std::uint64_t, std::uint64_t>> Passed::reach(Position po
   }
   const auto range = cuda::range_around(argument.bits);
   return range.first != range.second ? std::optional(range) : std::nullopt;
+}
+
+bool are_apart(std::span<const Apart> pairs, const Passed& passed) {
+  // No kernel with more parameters than this gets __restrict__.
+  std::array<std::array<std::uint64_t, 2>, 64> reaches;
+  std::uint64_t known = 0;
+  const auto is_known = [&](Position i) { return (known >> i & 1U) != 0; };
+  const auto learn = [&](Position i) {
+    if (const auto reach = is_known(i) ? std::nullopt : passed.reach(i)) {
+      reaches[i] = {reach->first, reach->second};
+      known |= std::uint64_t{1} << i;
+    }
+    return is_known(i);
+  };
+  for (const Apart& pair : pairs) {
+    const auto [one, other] = is_known(pair.second) ? std::pair(pair.second, pair.first)
+                                                    : std::pair(pair.first, pair.second);
+    if (!learn(one)) {
+      return false;
+    }
+    // Allocations do not overlap, so the driver need not be asked about a pointer outside this one.
+    const detail::ArgumentData& given = passed.given[other].data();
+    if (!passed.given[one].data().has_extent && !given.has_extent &&
+        (given.bits < reaches[one][0] || given.bits > reaches[one][1])) {
+      continue;
+    }
+    if (!learn(other) ||
+        (reaches[one][0] < reaches[other][1] && reaches[other][0] < reaches[one][1])) {
+      return false;
+    }
+  }
+  return true;
 }
 
 bool holds(const Guard& guard, const Passed& passed) {

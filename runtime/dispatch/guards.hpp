@@ -25,6 +25,7 @@ struct Passed {
       Position position) const;
 };
 
+[[nodiscard]] bool are_apart(std::span<const Apart> pairs, const Passed& passed);
 [[nodiscard]] bool holds(const Guard& guard, const Passed& passed);
 
 /// Such as "n=4096, pointers apart".

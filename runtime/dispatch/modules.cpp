@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "cuda/device.hpp"
 #include "hone/error.hpp"
 #include "support/hash.hpp"
 #include "support/text.hpp"

@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "cuda/device.hpp"
 #include "cuda/module.hpp"
 
 namespace hone {
@@ -45,14 +46,19 @@ class Modules {
   /// The function is null for a build of no kernel.
   [[nodiscard]] Entry load(const Build& build, int carveout = -1);
 
-  [[nodiscard]] CUresult launch(const cuda::Driver& api, const Entry& entry,
-                                const Geometry& geometry, CUstream stream, void** arguments) {
+  [[nodiscard]] CUresult launch(const Entry& entry, const Geometry& geometry, CUstream stream,
+                                void** arguments) {
+    std::atomic<bool>& is_captured = entry.loaded->is_captured;
+    if (stream != nullptr && !is_captured.load(std::memory_order_relaxed) &&
+        cuda::is_capturing(stream)) {
+      is_captured = true;
+    }
     std::unique_lock lock(mutex_, std::defer_lock);
     if (is_stateful_.load(std::memory_order_acquire)) {
       lock.lock();
       hand_state_to(*entry.loaded, stream);
     }
-    return cuda::launch(api, entry.function, geometry, stream, arguments);
+    return cuda::launch(cuda::driver(), entry.function, geometry, stream, arguments);
   }
 
   /// Null if no loaded module has it.

@@ -87,22 +87,16 @@ Plan::Selection Plan::select(const Request& request) const {
 }
 
 void Plan::launch(const Selection& selection, const Request& request) const {
-  const Modules::Entry& entry = routes_[selection.route].entry;
-  const Geometry& geometry = selection.geometry;
-  CUstream stream = request.shape.stream;
-  std::atomic<bool>& is_captured = entry.loaded->is_captured;
-  if (stream != nullptr && !is_captured.load(std::memory_order_relaxed) &&
-      cuda::is_capturing(stream)) {
-    is_captured = true;
-  }
-  const CUresult result =
-      modules_.launch(cuda::driver(), entry, geometry, stream, request.passed.bound);
-  if (result != CUDA_SUCCESS) {
-    cuda::fail(result, cat("launch ", choice_.report.kernel, " with ", to_string(geometry.grid),
-                           " blocks of ", to_string(geometry.block), " threads and ",
-                           geometry.shared_bytes, " shared bytes")
-                           .c_str());
-  }
+  check(modules_.launch(routes_[selection.route].entry, selection.geometry, request.shape.stream,
+                        request.passed.bound),
+        selection.geometry);
+}
+
+void Plan::fail(CUresult result, const Geometry& geometry) const {
+  cuda::fail(result, cat("launch ", choice_.report.kernel, " with ", to_string(geometry.grid),
+                         " blocks of ", to_string(geometry.block), " threads and ",
+                         geometry.shared_bytes, " shared bytes")
+                         .c_str());
 }
 
 Report Plan::report(const Selection& selection, bool has_trials) const {

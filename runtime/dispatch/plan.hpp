@@ -48,6 +48,15 @@ class Plan {
   /// do, else the baseline. Throws ArgumentError if not even that can be launched.
   [[nodiscard]] Selection select(const Request& request) const;
   void launch(const Selection& selection, const Request& request) const;
+  /// Throws DriverError for a launch that has failed.
+  void check(CUresult result, const Geometry& geometry) const {
+    if (result != CUDA_SUCCESS) {
+      fail(result, geometry);
+    }
+  }
+
+  [[nodiscard]] const Route& first_route() const { return routes_.front(); }
+  [[nodiscard]] Modules& modules() const { return modules_; }
 
   /// Whether there are specialisations, and this is none of them.
   [[nodiscard]] bool is_miss(const Selection& selection) const {
@@ -62,6 +71,7 @@ class Plan {
   }
 
  private:
+  [[noreturn]] void fail(CUresult result, const Geometry& geometry) const;
   void add_route(const Pick& pick);
   [[nodiscard]] bool fit(const Route& route, const Request& request, Geometry& geometry) const;
 

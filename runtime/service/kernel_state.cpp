@@ -8,6 +8,7 @@ namespace hone::detail {
 
 KernelState::KernelState(ProgramState& program, Subject subject, Constraints constraints)
     : program_(program),
+      background_(program.service().background()),
       subject_(std::move(subject)),
       constraints_(std::move(constraints)),
       baseline_parameters_(subject_.pinned.baseline_parameters()),
@@ -39,7 +40,7 @@ void KernelState::resolve(const ShapeSource& source, const ShapeData& shape,
   Slot* const known = slots_.find(context, sizes);
   Slot& slot =
       known != nullptr ? *known : slots_.add(program_.service(), program_.modules(context), sizes);
-  program_.service().background().tidy();
+  background_.tidy();
   const Plan* plan = slot.settled.load(std::memory_order_acquire);
   plan = plan != nullptr ? plan : &unsettled_plan(slot, request, insist);
   Plan::Selection selection = plan->select(request);
@@ -51,10 +52,33 @@ void KernelState::resolve(const ShapeSource& source, const ShapeData& shape,
       selection = plan->select(request);
     }
   }
+  if (slot.shortened.load(std::memory_order_relaxed) != plan) {
+    add_shortcut(slot, *plan, selection, request);
+  }
   use(*plan, selection, request);
 }
 
+void KernelState::add_shortcut(Slot& slot, const Plan& plan, const Plan::Selection& selection,
+                               const Request& request) {
+  if (slot.settled.load() != &plan) {
+    return;
+  }
+  const std::unique_lock lock(slot.mutex, std::try_to_lock);
+  if (lock && slot.shortened.exchange(&plan) != &plan) {
+    if (auto made = Shortcut::make(slot.settled, plan, selection, request, signature_)) {
+      shortcut_.store(slot.shortcuts.emplace_back(std::move(made)).get(),
+                      std::memory_order_release);
+    }
+  }
+}
+
 void KernelState::launch(const ShapeSource& source, std::span<const Argument> arguments) {
+  if (const Shortcut* shortcut = shortcut_.load(std::memory_order_acquire);
+      shortcut != nullptr && source.fixed() != nullptr &&
+      shortcut->launch(source.fixed()->data(), arguments)) {
+    background_.tidy();
+    return;
+  }
   resolve(source, arguments, false,
           [](const Plan& plan, const Plan::Selection& selection, const Request& request) {
             plan.launch(selection, request);
@@ -93,7 +117,7 @@ bool KernelState::take_over() {
       has_taken = slot->take_over() || has_taken;
     }
   }
-  program_.service().background().tidy();
+  background_.tidy();
   return has_taken;
 }
 
@@ -129,7 +153,7 @@ const Plan& KernelState::unsettled_plan(Slot& slot, const Request& request, bool
   }
   ServiceState& service = program_.service();
   const bool is_captured = cuda::is_capturing(request.shape.stream);
-  const bool must_queue = is_for_background(insist) && service.background().is_busy();
+  const bool must_queue = is_for_background(insist) && background_.is_busy();
   // The delay is for a class's first tuning. It passes while others are tuned.
   const auto delay = static_cast<std::uint64_t>(insist || slot.has_winner() ? 0 : subject_.delay);
   const bool is_delayed = slot.unsettled_launches < delay;
@@ -175,7 +199,7 @@ void KernelState::after_miss(Slot& slot, const Request& request, bool insist) {
   const bool is_due = slot.watcher.note_miss(signature_, request.passed) || insist;
   if (is_due && !slot.watcher.has_given_up() && plan.is_miss(plan.select(request)) &&
       !cuda::is_capturing(request.shape.stream) &&
-      !(is_for_background(insist) && program_.service().background().is_busy())) {
+      !(is_for_background(insist) && background_.is_busy())) {
     Chooser(program_.service(), subject_, signature_, slot, request, is_for_background(insist))
         .specialise();
     slot.watcher.note_attempt();

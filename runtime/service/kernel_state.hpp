@@ -29,6 +29,8 @@ class KernelState {
   template <class Use>
   void resolve(const ShapeSource& source, const ShapeData& shape,
                std::span<const Argument> arguments, bool insist, Use use);
+  void add_shortcut(Slot& slot, const Plan& plan, const Plan::Selection& selection,
+                    const Request& request);
   [[nodiscard]] const Plan& unsettled_plan(Slot& slot, const Request& request, bool insist);
   void after_miss(Slot& slot, const Request& request, bool insist);
   /// Takes what the slot's job has come to, if it may. False while the job stays.
@@ -36,6 +38,8 @@ class KernelState {
   [[nodiscard]] bool is_for_background(bool insist) const;
 
   ProgramState& program_;
+  Background& background_;
+  std::atomic<const Shortcut*> shortcut_ = nullptr;  ///< the newest
   Subject subject_;
   Constraints constraints_;
   ParameterValues baseline_parameters_;

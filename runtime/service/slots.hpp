@@ -7,7 +7,7 @@
 #include <mutex>
 #include <vector>
 
-#include "dispatch/plan.hpp"
+#include "dispatch/shortcut.hpp"
 #include "dispatch/watcher.hpp"
 #include "service/service_state.hpp"
 
@@ -45,6 +45,8 @@ struct Slot {
   /// Null while a later launch may still bring a better plan.
   std::atomic<const Plan*> settled = nullptr;
   std::atomic<bool> may_specialise = false;
+  /// The last plan whose first call was made a Shortcut, or could not be.
+  std::atomic<const Plan*> shortened = nullptr;
   const detail::ServiceState& service;
   Modules& modules;
 
@@ -52,6 +54,7 @@ struct Slot {
   std::mutex mutex;
   /// The earlier ones stay, since a launch on another thread may be using one.
   std::vector<std::unique_ptr<const Plan>> plans;
+  std::vector<std::unique_ptr<const Shortcut>> shortcuts;
   Watcher watcher;
   std::uint64_t unsettled_launches = 0;
   bool ignores_cache = false;

@@ -56,8 +56,9 @@ class LoadedKernel {
   template <class... Arguments>
   [[nodiscard]] CUresult launch(const Shape& shape, Arguments... arguments) const {
     std::vector<void*> pointers{&arguments...};
-    return cuda::driver().launch(function_, shape.grid, shape.grid_y, 1, shape.block, shape.block_y,
-                                 1, shape.shared_bytes, shape.stream, pointers.data(), nullptr);
+    const CUlaunchConfig config{shape.grid,         shape.grid_y, 1, shape.block, shape.block_y, 1,
+                                shape.shared_bytes, shape.stream};
+    return cuda::driver().launch(&config, function_, pointers.data(), nullptr);
   }
 
  private:

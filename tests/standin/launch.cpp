@@ -110,12 +110,14 @@ void hang(double seconds) {
 
 }  // namespace
 
-void api::launch(CUfunction handle, unsigned grid_x, unsigned grid_y, unsigned grid_z,
-                 unsigned block_x, unsigned block_y, unsigned block_z, unsigned shared_bytes,
-                 CUstream stream, void** arguments, void** extra) {
+void api::launch(const CUlaunchConfig* config, CUfunction handle, void** arguments, void** extra) {
+  require(config != nullptr && config->numAttrs == 0);
   const Function& function = the<Handles<Function>>().in_current_context(handle);
-  const Launch launch{
-      function, {grid_x, grid_y, grid_z}, {block_x, block_y, block_z}, shared_bytes, stream};
+  const Launch launch{function,
+                      {config->gridDimX, config->gridDimY, config->gridDimZ},
+                      {config->blockDimX, config->blockDimY, config->blockDimZ},
+                      config->sharedMemBytes,
+                      config->hStream};
   check_limits(launch);
   if (extra != nullptr) {
     unsupported("it takes a launch's arguments as kernelParams only");
@@ -125,7 +127,7 @@ void api::launch(CUfunction handle, unsigned grid_x, unsigned grid_y, unsigned g
     unsupported("no host function has the name and parameter sizes of " + function.kernel.symbol +
                 "; add tests/standin/kernels/" + function.name + ".cu");
   }
-  if (!runs_work(stream)) {
+  if (!runs_work(config->hStream)) {
     return;
   }
   const std::uint64_t count = ++the<LaunchCounts>()[function.name];
@@ -138,7 +140,7 @@ void api::launch(CUfunction handle, unsigned grid_x, unsigned grid_y, unsigned g
   // As on a GPU, the launch succeeds and the next call reports the fault.
   Context& context = current_context();
   context.sticky_error =
-      execute(function, launch.grid, launch.block, shared_bytes, arguments, effects);
+      execute(function, launch.grid, launch.block, config->sharedMemBytes, arguments, effects);
   context.clock_us += duration_us(effects, count);
   if (effects.sleep_seconds > 0) {
     hang(effects.sleep_seconds);

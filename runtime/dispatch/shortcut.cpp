@@ -1,0 +1,116 @@
+#include "dispatch/shortcut.hpp"
+
+#include <bit>
+
+namespace hone {
+namespace {
+
+using detail::ArgumentData;
+using detail::HostType;
+
+bool are_same(const HostType& a, const HostType& b) {
+  return a.kind == b.kind && a.is_const == b.is_const && a.size == b.size;
+}
+
+/// But for the stream. Hints are not compared, so neither may have any.
+bool are_same(const ShapeData& a, const ShapeData& b) {
+  // This stops compiling when a shape has a new field.
+  const auto& [extent, block, is_fixed, strides, min_block, most, shared, per_thread, keys, stream,
+               hints] = a;
+  return extent == b.extent && block == b.block && is_fixed == b.block_is_fixed &&
+         strides == b.has_grid_stride && min_block == b.min_block && most == b.max_block &&
+         shared == b.shared_bytes && per_thread == b.shared_bytes_per_thread &&
+         keys[0] == b.keys[0] && keys[1] == b.keys[1] && keys[2] == b.keys[2] &&
+         keys[3] == b.keys[3] && hints.empty();
+}
+
+bool is_integer(TypeKind kind) {
+  return kind == TypeKind::signed_integer || kind == TypeKind::unsigned_integer;
+}
+
+}  // namespace
+
+std::optional<Shortcut::From> Shortcut::source_of(const ArgumentData& given, const Type& wanted) {
+  const TypeKind kind = given.type.kind;
+  if (kind == TypeKind::record) {
+    return wanted.kind == TypeKind::record ? std::optional(From::record) : std::nullopt;
+  }
+  if (kind == TypeKind::floating && wanted.kind == kind) {
+    return wanted.size == sizeof(float) ? From::real_as_float : From::real;
+  }
+  if (is_integer(kind) && wanted.kind == TypeKind::pointer) {
+    return From::address;
+  }
+  const bool is_as_it_is = is_integer(kind) ? is_integer(wanted.kind) : kind == wanted.kind;
+  return is_as_it_is ? std::optional(From::bits) : std::nullopt;
+}
+
+std::unique_ptr<const Shortcut> Shortcut::make(const std::atomic<const Plan*>& settled,
+                                               const Plan& plan, const Plan::Selection& selection,
+                                               const Request& request, const Signature& signature) {
+  const std::span<const Argument> arguments = request.passed.given;
+  // A later variant is right only where the guards before it fail.
+  if (selection.route != 0 || request.source.fixed() == nullptr || !request.constraints.empty() ||
+      !request.shape.hints.empty() || arguments.size() > max_arguments) {
+    return nullptr;
+  }
+  std::unique_ptr<Shortcut> made(new Shortcut);
+  for (std::size_t i = 0; i < arguments.size(); ++i) {
+    const ArgumentData& given = arguments[i].data();
+    const auto from = source_of(given, signature.types[signature.parameters[i].type]);
+    if (!from) {
+      return nullptr;
+    }
+    made->expected_[i] = {.type = given.type, .element = given.element, .from = *from};
+  }
+  const Plan::Route& route = plan.first_route();
+  const Guard& guard = route.pick->guard;
+  for (const Position i : guard.aligned) {
+    made->expected_[i].mask = assumed_alignment - 1;
+  }
+  for (const Fold& fold : guard.values) {
+    made->expected_[fold.position].mask = ~std::uint64_t{0} >> (64 - 8 * fold.size);
+    made->expected_[fold.position].bits = fold.bits;
+  }
+  made->settled_ = &settled;
+  made->plan_ = &plan;
+  made->context_ = plan.modules().context();
+  made->modules_ = &plan.modules();
+  made->entry_ = route.entry;
+  made->geometry_ = selection.geometry;
+  made->shape_ = request.shape;
+  made->apart_ = guard.apart;
+  made->count_ = arguments.size();
+  return made;
+}
+
+bool Shortcut::launch(const ShapeData& shape, std::span<const Argument> arguments) const {
+  if (settled_->load(std::memory_order_acquire) != plan_ || arguments.size() != count_ ||
+      !are_same(shape, shape_)) {
+    return false;
+  }
+  std::array<std::uint64_t, max_arguments> values;
+  std::array<void*, max_arguments> bound;
+  for (std::size_t i = 0; i < count_; ++i) {
+    const ArgumentData& given = arguments[i].data();
+    const Expected& expected = expected_[i];
+    values[i] = expected.from == From::real_as_float
+                    ? std::bit_cast<std::uint32_t>(static_cast<float>(given.real))
+                : expected.from == From::real ? std::bit_cast<std::uint64_t>(given.real)
+                                              : given.bits;
+    bound[i] = expected.from == From::record ? const_cast<void*>(given.record) : &values[i];
+    if (!are_same(given.type, expected.type) || !are_same(given.element, expected.element) ||
+        (values[i] & expected.mask) != expected.bits ||
+        (expected.from == From::address && !given.may_be_address)) {
+      return false;
+    }
+  }
+  if (cuda::enter_context() != context_ ||
+      (!apart_.empty() && !are_apart(apart_, {arguments, bound.data()}))) {
+    return false;
+  }
+  plan_->check(modules_->launch(entry_, geometry_, shape.stream, bound.data()), geometry_);
+  return true;
+}
+
+}  // namespace hone

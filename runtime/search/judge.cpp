@@ -1,6 +1,8 @@
 #include "search/judge.hpp"
 
 #include <algorithm>
+#include <cmath>
+#include <numeric>
 
 #include "search/race.hpp"
 #include "space/objection.hpp"
@@ -11,7 +13,7 @@ namespace {
 
 // What a relaxed flag or an assumption must gain to stay, and a winner to replace the baseline.
 constexpr double worthwhile = 1.02;
-// What any other change must gain.
+// What any other change must gain, and all the arguments that an assumption sheds may lose.
 constexpr double measurable = 1.01;
 // So far apart in the first timings that a race would only repeat them.
 constexpr double obvious = 1.15;
@@ -33,6 +35,11 @@ class Judge {
       while (Result* simpler = winner->ok() ? simpler_than(*winner) : nullptr) {
         winner = simpler;
       }
+      if (is_special_ && winner->ok()) {
+        // The general winner is judged next, and its compiles can run beside the trimming.
+        ledger_.request(space_.without(Effect::assumption, winner->point));
+        Judge(ledger_, false, until_).look_ahead();
+      }
       for (std::size_t d = 0; d < winner->point.size(); ++d) {
         winner = assumes_freely(d) && winner->ok() && winner->point[d] != 0 ? trimmed(*winner, d)
                                                                             : winner;
@@ -44,9 +51,17 @@ class Judge {
     return nullptr;
   }
 
+  void look_ahead() { (void)plan_reversions(*contenders().front()); }
+
  private:
   [[nodiscard]] Effect effect(std::size_t dimension) const {
     return space_.dimensions()[dimension].axis->effect;
+  }
+  [[nodiscard]] bool is_costly(std::size_t dimension) const {
+    return effect(dimension) == Effect::rounding || effect(dimension) == Effect::assumption;
+  }
+  [[nodiscard]] double margin_of(std::size_t dimension) const {
+    return is_costly(dimension) ? worthwhile : measurable;
   }
   [[nodiscard]] bool is_forced(std::size_t dimension) const {
     return is_special_ && space_.dimensions()[dimension].is_forced;
@@ -97,13 +112,13 @@ class Judge {
 
   /// What there is instead of one change: the same without it and, for a costly change, the best
   /// that does without it, since another cap or block may make up the loss.
-  std::vector<Result*> alternatives(const Point& point, std::size_t dimension, bool is_costly) {
+  std::vector<Result*> alternatives(const Point& point, std::size_t dimension) {
     const auto without = reverted(point, dimension);
     if (!without) {
       return {};
     }
     std::vector<Result*> found{ledger_.evaluate(*without, until_)};
-    if (is_costly) {
+    if (is_costly(dimension)) {
       const auto field = contenders();
       const auto best = std::ranges::find_if(field, [&](const Result* other) {
         return other->point[dimension] == 0 &&
@@ -129,34 +144,61 @@ class Judge {
     return simplest;
   }
 
-  /// Each change that goes leads to another round of these, so idle workers compile ahead for them.
-  void request_reversions(const Point& start) {
-    std::vector<Point> points{start};
-    for (std::size_t next = 0; next < points.size() && ledger_.seconds() < until_; ++next) {
-      for (std::size_t d = 0; d < start.size(); ++d) {
-        if (next != 0 &&
-            (ledger_.pending() >= ledger_.capacity() || points.size() > 4 * ledger_.capacity())) {
-          return;
-        }
-        if (const auto without = reverted(points[next], d);
-            without && std::ranges::count(points, *without) == 0) {
-          ledger_.request(points.emplace_back(*without));
+  /// Whether the times so far suggest that a point could do without one of its changes.
+  bool seems_idle(const Result& result, std::size_t dimension) {
+    const double limit = result.time_us() * margin_of(dimension);
+    const auto field = contenders();
+    return std::ranges::any_of(field, [&](const Result* other) {
+      return other->point[dimension] == 0 && other->time_us() < limit;
+    });
+  }
+
+  [[nodiscard]] bool has_idle_workers() const {
+    return ledger_.pending() < ledger_.capacity() && ledger_.seconds() < until_;
+  }
+
+  /// The dimensions in which to look for something simpler, those that seem idle first. Each change
+  /// that goes leads to another compile, so idle workers go ahead as if all of those will.
+  std::vector<std::size_t> plan_reversions(const Result& winner) {
+    std::vector<std::size_t> order(winner.point.size());
+    std::iota(order.begin(), order.end(), 0);
+    std::erase_if(order, [&](std::size_t d) { return !reverted(winner.point, d); });
+    const auto needed =
+        std::ranges::stable_partition(order, [&](std::size_t d) { return seems_idle(winner, d); });
+    const auto look_ahead = [&](const std::optional<Point>& point) {
+      if (point && has_idle_workers()) {
+        ledger_.request(*point);
+      }
+    };
+    Point last = winner.point;
+    for (auto d = order.begin(); d != needed.begin(); ++d) {
+      const auto next = reverted(last, *d);
+      if (next && space_.assumes(*next) == is_special_) {
+        look_ahead(last = *next);
+      }
+    }
+    for (const Point& start : {last, winner.point}) {
+      for (const std::size_t d : order) {
+        look_ahead(reverted(start, d));
+      }
+      for (std::size_t d = 0; start == last && d < last.size(); ++d) {
+        for (const Point& point : assumes_freely(d) ? lacking_one(last, d) : std::vector<Point>()) {
+          look_ahead(point);
         }
       }
     }
+    return order;
   }
 
   Result* simpler_than(Result& winner) {
     const Point point = winner.point;
-    request_reversions(point);
-    for (std::size_t d = 0; d < point.size(); ++d) {
-      const bool is_costly = effect(d) == Effect::rounding || effect(d) == Effect::assumption;
-      for (Result* other : alternatives(point, d, is_costly)) {
+    for (const std::size_t d : plan_reversions(winner)) {
+      for (Result* other : alternatives(point, d)) {
         if (winner.point != point) {
           return &winner;  // a simpler point has turned out to give the same code
         }
         if (space_.complexity(other->point) < space_.complexity(point) &&
-            loses_little(*other, winner, is_costly ? worthwhile : measurable)) {
+            loses_little(*other, winner, margin_of(d))) {
           return other;
         }
       }
@@ -164,23 +206,42 @@ class Judge {
     return nullptr;
   }
 
+  [[nodiscard]] std::vector<std::string> names_of(const Point& point, std::size_t dimension) const {
+    const auto listed = split(space_.dimensions()[dimension].values[point[dimension]], ',');
+    return {listed.begin(), listed.end()};
+  }
+
+  /// For each argument of an assumption that has several, the point without it.
+  std::vector<Point> lacking_one(const Point& point, std::size_t dimension) {
+    const std::vector<std::string> names = names_of(point, dimension);
+    std::vector<Point> points;
+    for (std::size_t i = 0; names.size() > 1 && i < names.size(); ++i) {
+      std::vector<std::string> rest = names;
+      std::erase(rest, names[i]);
+      points.push_back(space_.with_names(point, dimension, rest));
+    }
+    return points;
+  }
+
   /// With just the arguments that cannot each be done without; null if that loses too much. It
   /// waits for the compilers twice, however many there are.
   Result* with_essentials(Result& whole, std::size_t dimension,
                           const std::vector<std::string>& names) {
     const Point start = whole.point;
-    std::vector<Point> lacking;
-    for (const std::string& name : names) {
-      std::vector<std::string> rest = names;
-      std::erase(rest, name);
-      ledger_.request(lacking.emplace_back(space_.with_names(start, dimension, rest)));
+    const std::vector<Point> lacking = lacking_one(start, dimension);
+    for (const Point& point : lacking) {
+      ledger_.request(point);
+    }
+    // Most often one argument is all that counts.
+    for (std::size_t i = 0; i < names.size() && has_idle_workers(); ++i) {
+      ledger_.request(space_.with_names(start, dimension, {names[i]}));
     }
     std::vector<std::string> essential;
     for (std::size_t i = 0; i < names.size(); ++i) {
       Result* const other = ledger_.evaluate(lacking[i], until_);
-      const bool seems_as_fast =
-          other != nullptr && other->ok() && other->time_us() < whole.time_us() * measurable;
-      if (!seems_as_fast && (other == nullptr || !loses_little(*other, whole, worthwhile))) {
+      const bool seems_as_fast = other != nullptr && other->ok() &&
+                                 other->time_us() < whole.time_us() * std::sqrt(measurable);
+      if (!seems_as_fast && (other == nullptr || !loses_little(*other, whole, measurable))) {
         essential.push_back(names[i]);
       }
     }
@@ -191,15 +252,14 @@ class Judge {
         essential.empty() || !whole.ok()
             ? nullptr
             : ledger_.evaluate(space_.with_names(start, dimension, essential), until_);
-    return fewer != nullptr && loses_little(*fewer, whole, worthwhile) ? fewer : nullptr;
+    return fewer != nullptr && loses_little(*fewer, whole, measurable) ? fewer : nullptr;
   }
 
   /// Takes arguments out of an assumption for as long as all of that together loses little. Most
   /// can go, so the lists that follow are compiled ahead as if they will.
   Result* trimmed(Result& whole, std::size_t dimension) {
     const Point start = whole.point;
-    const auto listed = split(space_.dimensions()[dimension].values[start[dimension]], ',');
-    std::vector<std::string> names(listed.begin(), listed.end());
+    std::vector<std::string> names = names_of(start, dimension);
     if (names.size() > 2 && ledger_.capacity() > 2 && ledger_.seconds() < until_) {
       if (Result* const fewer = with_essentials(whole, dimension, names)) {
         return fewer;
@@ -222,7 +282,7 @@ class Judge {
         ledger_.request(dropping(next, count));
       }
       Result* fewer = ledger_.evaluate(dropping(next, 1), until_);
-      if (fewer != nullptr && loses_little(*fewer, whole, worthwhile)) {
+      if (fewer != nullptr && loses_little(*fewer, whole, measurable)) {
         winner = fewer;
         names.erase(names.begin() + static_cast<std::ptrdiff_t>(next));
       } else {

@@ -3,7 +3,7 @@
 namespace hone {
 
 LocalMeasurer::LocalMeasurer(const cuda::Device& device, LocalSnapshot snapshot,
-                             std::future<Compiler::Output> verify_kernels, double tolerance)
+                             std::future<VerifyKernels> verify_kernels, double tolerance)
     : snapshot_(std::move(snapshot)),
       verify_kernels_(std::move(verify_kernels)),
       tolerance_(tolerance),
@@ -26,8 +26,7 @@ Entrant LocalMeasurer::enter(const Candidate& candidate) {
 
 // Launches are never batched: to find out whether they can be might fault.
 Reference LocalMeasurer::prepare(const Candidate& baseline) {
-  return bench_.prepare(enter(baseline), *verify_kernels_.get().build, tolerance_,
-                        snapshot_.spare_bytes);
+  return bench_.prepare(enter(baseline), verify_kernels_.get(), tolerance_, snapshot_.spare_bytes);
 }
 
 Measurement LocalMeasurer::check(const Candidate& candidate, double enough_us) {

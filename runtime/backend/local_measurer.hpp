@@ -15,7 +15,7 @@ namespace hone {
 class LocalMeasurer final : public Measurer {
  public:
   LocalMeasurer(const cuda::Device& device, LocalSnapshot snapshot,
-                std::future<Compiler::Output> verify_kernels, double tolerance);
+                std::future<VerifyKernels> verify_kernels, double tolerance);
   LocalMeasurer(const LocalMeasurer&) = delete;
   LocalMeasurer& operator=(const LocalMeasurer&) = delete;
   ~LocalMeasurer() override;
@@ -28,7 +28,7 @@ class LocalMeasurer final : public Measurer {
   Entrant enter(const Candidate& candidate);
 
   LocalSnapshot snapshot_;
-  std::future<Compiler::Output> verify_kernels_;
+  std::future<VerifyKernels> verify_kernels_;
   double tolerance_;
   Bench bench_;
   std::set<std::string> loaded_;

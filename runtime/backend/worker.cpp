@@ -62,12 +62,24 @@ void Worker::greet(Patience patience) {
   has_greeted_ = true;
 }
 
+void Worker::post(Kind kind, const std::string& payload) {
+  try {
+    process_.channel().send(static_cast<std::uint32_t>(kind), payload, {deadline_in(Seconds(1))});
+    ++unread_answers_;
+  } catch (const Error&) {
+    process_.stop();
+  }
+}
+
 std::string Worker::exchange(Kind kind, const std::string& payload, Patience patience,
                              int descriptor) {
   greet(patience);
   ipc::Message answer;
   try {
     process_.channel().send(static_cast<std::uint32_t>(kind), payload, patience, descriptor);
+    for (; unread_answers_ != 0; --unread_answers_) {
+      (void)process_.channel().receive(patience);
+    }
     answer = process_.channel().receive(patience);
   } catch (const ipc::Disconnected&) {
     is_gone_ = true;

@@ -29,12 +29,19 @@ class Worker {
         exchange(Request::kind, encode(request), patience, descriptor));
   }
 
+  /// Sends a request and does not wait. The next ask() passes over its answer, and reports a loss.
+  template <class Request>
+  void tell(const Request& request) {
+    post(Request::kind, encode(request));
+  }
+
   /// Waits until it runs. Throws UnavailableError if it is no worker of this build.
   void greet(Patience patience);
 
   [[nodiscard]] bool is_gone() const { return is_gone_; }
 
  private:
+  void post(protocol::Kind kind, const std::string& payload);
   std::string exchange(protocol::Kind kind, const std::string& payload, Patience patience,
                        int descriptor);
 
@@ -42,6 +49,7 @@ class Worker {
   ipc::Process process_;
   bool has_greeted_ = false;
   bool is_gone_ = false;
+  int unread_answers_ = 0;
 };
 
 }  // namespace hone

@@ -20,11 +20,18 @@ Declined::Until until_after(const Error& error) {
 
 }  // namespace
 
-std::future<Compiler::Output> start_verify_kernels(Compiler& compiler, const std::string& arch) {
-  const SourceOrigin origin{"verify_kernels.cuh", build_info::verify_source};
-  // The application can do without them, so they must never be compiled in its own process.
-  return compiler.start(std::make_shared<const Source>(gather_source(origin, {})), {}, arch,
-                        std::make_shared<std::atomic<bool>>(false));
+std::future<VerifyKernels> start_verify_kernels(Compiler& compiler, const std::string& arch) {
+  const auto source = std::make_shared<const Source>(
+      gather_source({"verify_kernels.cuh", build_info::verify_source}, {}));
+  const auto start = [&](const char* option) {
+    // The application can do without them, so they must never be compiled in its own process.
+    return compiler.start(source, {.options = {option}}, arch,
+                          std::make_shared<std::atomic<bool>>(false));
+  };
+  return std::async(std::launch::deferred, [changes = start("-DHONE_NO_DIFFERENCES"),
+                                            differences = start("-DHONE_NO_CHANGES")]() mutable {
+    return VerifyKernels{*changes.get().build, *differences.get().build};
+  });
 }
 
 void WorkerMeasurer::open_snapshot() {
@@ -58,7 +65,7 @@ Reference WorkerMeasurer::start_worker() {
   open_snapshot();
   loaded_ = {name_in_worker(*baseline_.build)};
   if (!verify_kernels_) {
-    verify_kernels_ = setup_.verify_kernels.get().build;
+    verify_kernels_ = setup_.verify_kernels.get();
   }
   Reference reference;
   try {

@@ -13,8 +13,8 @@
 namespace hone {
 
 /// Starts the compile of the kernels that verify trials.
-[[nodiscard]] std::future<Compiler::Output> start_verify_kernels(Compiler& compiler,
-                                                                 const std::string& arch);
+[[nodiscard]] std::future<VerifyKernels> start_verify_kernels(Compiler& compiler,
+                                                              const std::string& arch);
 
 /// Runs one tuning's trials in a worker, and starts another when a candidate has cost it. The
 /// worker ends with this, which gives all its GPU memory back.
@@ -24,7 +24,7 @@ class WorkerMeasurer final : public Measurer {
     std::string worker_path;
     cuda::Device device;
     Snapshot snapshot;
-    std::future<Compiler::Output> verify_kernels;
+    std::future<VerifyKernels> verify_kernels;
     double tolerance = 0;
     Seconds budget{};
     const std::atomic<bool>* cancelled = nullptr;
@@ -44,7 +44,7 @@ class WorkerMeasurer final : public Measurer {
   [[nodiscard]] Patience trial_patience() const;
 
   Setup setup_;
-  SharedBuild verify_kernels_;
+  std::optional<VerifyKernels> verify_kernels_;
   Candidate baseline_;
   double baseline_us_ = 0;
   bool may_batch_ = true;

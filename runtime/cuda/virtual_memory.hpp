@@ -42,6 +42,7 @@ class AddressRange {
   void abandon();
 
   [[nodiscard]] CUdeviceptr address() const { return address_; }
+  [[nodiscard]] std::size_t size() const { return size_; }
   [[nodiscard]] bool holds(CUdeviceptr at) const { return at - address_ < size_; }
 
  private:

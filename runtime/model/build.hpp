@@ -78,6 +78,12 @@ struct Build {
 
 using SharedBuild = std::shared_ptr<const Build>;
 
+/// The two of trial/verify_kernels.cuh.
+struct VerifyKernels {
+  Build changes;
+  Build differences;
+};
+
 struct GlobalValue {
   std::string name;
   Bytes bytes;  ///< from its start; may be fewer than it has

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <optional>
 #include <string>
@@ -44,6 +45,10 @@ struct Run {
   friend bool operator==(const Run&, const Run&) = default;
 };
 
+[[nodiscard]] inline bool has_pointers(const std::vector<Run>& value) {
+  return std::ranges::count(value, TypeKind::pointer, &Run::kind) != 0;
+}
+
 /// Why a source goes to nvcc, and what nvcc reads for it beside the Source.
 struct Fallback {
   std::string reason;
@@ -59,6 +64,7 @@ struct Signature {
 
   /// Covers every byte of a value in order. Padding and unions are runs of unknown single bytes.
   [[nodiscard]] std::vector<Run> runs(TypeId type) const;
+  [[nodiscard]] bool has_pointers(TypeId type) const { return hone::has_pointers(runs(type)); }
 
   [[nodiscard]] std::vector<Parameter> public_parameters() const;
 

@@ -3,13 +3,6 @@
 #include <algorithm>
 
 namespace hone {
-namespace {
-
-bool has_pointers(const Signature& signature, TypeId type) {
-  return std::ranges::count(signature.runs(type), TypeKind::pointer, &Run::kind) != 0;
-}
-
-}  // namespace
 
 Situation situation_of(const Request& request, const Signature& signature,
                        const cuda::Device& device, const Watcher& watcher) {
@@ -23,12 +16,12 @@ Situation situation_of(const Request& request, const Signature& signature,
     const bool is_pointer = type.kind == TypeKind::pointer;
     arguments.push_back({parameter.name, type.kind, static_cast<std::uint32_t>(type.size),
                          request.passed.bits(position, type.size),
-                         has_pointers(signature, is_pointer ? type.target : parameter.type),
+                         signature.has_pointers(is_pointer ? type.target : parameter.type),
                          watcher.keeps_changing(position),
                          is_pointer ? request.passed.reach(position) : std::nullopt});
   }
   situation.has_pointers_in_globals = std::ranges::any_of(
-      signature.globals, [&](const Named& global) { return has_pointers(signature, global.type); });
+      signature.globals, [&](const Named& global) { return signature.has_pointers(global.type); });
   if (request.source.fixed() == nullptr) {
     situation.shape_for = [&request](const ParameterValues& values) {
       return request.source(values).data();
@@ -40,6 +33,22 @@ Situation situation_of(const Request& request, const Signature& signature,
     };
   }
   return situation;
+}
+
+std::vector<Extent> direct_memory(const Passed& passed, const Signature& signature) {
+  std::vector<Extent> extents;
+  for (Position i = 0; i < signature.parameters.size(); ++i) {
+    const TypeId id = signature.parameters[i].type;
+    const Type& type = signature.types[id];
+    if (signature.has_pointers(type.kind == TypeKind::pointer ? type.target : id)) {
+      return {};
+    }
+    if (const auto reach = type.kind == TypeKind::pointer ? passed.reach(i) : std::nullopt;
+        reach && reach->first != reach->second) {
+      extents.push_back({reach->first, reach->second - reach->first});
+    }
+  }
+  return extents;
 }
 
 std::vector<PassedArgument> copy_arguments(const Passed& passed, const Signature& signature) {

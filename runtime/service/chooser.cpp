@@ -58,7 +58,7 @@ void Chooser::choose(bool is_due, const std::function<void()>& check_due) {
   }
   // In the background nobody waits for the tuning, but a launch does wait for the baseline.
   if (is_due && !in_background_ && mode != Mode::cached && mode != Mode::baseline) {
-    tuner_.start_ahead();
+    tuner_.start_ahead(direct_memory(request_.passed, signature_));
   }
   try {
     choose_anew(check_due);

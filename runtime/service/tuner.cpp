@@ -75,7 +75,7 @@ void Tuner::store(Choice& choice) const {
   service_.cache().keep(key_, choice);
 }
 
-void Tuner::start_ahead() {
+void Tuner::start_ahead(std::vector<Extent> reached) {
   const Pinned& pinned = subject_.pinned;
   const bool compiles =
       !pinned.parameters.empty() || std::ranges::any_of(all_axes(), [&](const Axis* axis) {
@@ -93,8 +93,11 @@ void Tuner::start_ahead() {
   }
   try {
     ahead_->worker = std::make_unique<Worker>(worker_path(service_.settings().worker), "trial");
+    if (!reached.empty()) {
+      ahead_->worker->tell(protocol::MakeContext{device_.uuid, std::move(reached)});
+    }
     service_.compiler().start_workers();
-    if (service_.compiler().jobs() > 2) {
+    if (service_.compiler().jobs() > 3) {
       ahead_->verify_kernels = start_verify_kernels(service_.compiler(), blank_.arch);
     }
   } catch (const UnavailableError&) {  // NOLINT(bugprone-empty-catch): the tuning will say so

@@ -29,8 +29,9 @@ class Tuner {
   [[nodiscard]] std::optional<Choice> cached(bool takes_any) const;
   void store(Choice& choice) const;
 
-  /// Starts what a tuning will need, so that this overlaps the baseline's compile.
-  void start_ahead();
+  /// Starts what a tuning will need, so that this overlaps the baseline's compile. `reached` is a
+  /// guess at the snapshot's memory, if there is one.
+  void start_ahead(std::vector<Extent> reached);
   [[nodiscard]] Space prepare(Situation situation);
   [[nodiscard]] Choice untimed(const Space& space, Outcome outcome, std::string reason);
 
@@ -61,7 +62,7 @@ class Tuner {
   struct Ahead {
     std::optional<Descriptor> turn;
     std::unique_ptr<Worker> worker;
-    std::future<Compiler::Output> verify_kernels;
+    std::future<VerifyKernels> verify_kernels;
   };
   std::shared_ptr<Ahead> ahead_ = std::make_shared<Ahead>();
 };

@@ -330,6 +330,8 @@ std::vector<std::string> environment() {
   return entries;
 }
 
+void ask_for_one_connection() { setenv("CUDA_DEVICE_MAX_CONNECTIONS", "1", 1); }
+
 bool shed_instrumentation() {
   const auto unset_all = [](std::initializer_list<std::string_view> prefixes) {
     bool found = false;

@@ -48,4 +48,7 @@ struct Configuration {
 /// True if there was such a tool, whose libraries only a new start of the program unloads.
 bool shed_instrumentation();
 
+/// Has the driver make contexts for one stream, which halves the time to make and to end one.
+void ask_for_one_connection();
+
 }  // namespace hone

@@ -68,7 +68,7 @@ double Bench::run_from_snapshot(const Entrant& entrant) {
   return stopwatch_.time_first([&] { launch(entrant); });
 }
 
-Reference Bench::prepare(const Entrant& baseline, const Build& kernels, double tolerance,
+Reference Bench::prepare(const Entrant& baseline, const VerifyKernels& kernels, double tolerance,
                          std::uint64_t spare_bytes) {
   const Loaded& loaded = loaded_.at(baseline.code);
   workspace_.adopt_globals(loaded.module);

@@ -28,9 +28,9 @@ class Bench {
 
   void load(const Build& build);
 
-  /// Comes first. `kernels` is the build of verify_kernels.cuh.
-  [[nodiscard]] Reference prepare(const Entrant& baseline, const Build& kernels, double tolerance,
-                                  std::uint64_t spare_bytes);
+  /// Comes first.
+  [[nodiscard]] Reference prepare(const Entrant& baseline, const VerifyKernels& kernels,
+                                  double tolerance, std::uint64_t spare_bytes);
 
   /// Finds out whether launches can follow one another with no restoring between, by running the
   /// baseline on its own output. No kernel has promised to survive that.

@@ -26,10 +26,6 @@ bool may_hide_pointer(const Run& run) {
          (run.size == 8 && run.kind != TypeKind::floating);
 }
 
-bool has_pointers(const std::vector<Run>& element) {
-  return std::ranges::count(element, TypeKind::pointer, &Run::kind) != 0;
-}
-
 std::vector<Run> runs_of(const detail::HostType& type) {
   if (type.kind == TypeKind::unknown || type.kind == TypeKind::record) {
     return {};

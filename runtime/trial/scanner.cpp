@@ -13,10 +13,11 @@ constexpr std::int64_t numbers_a_thread = 16;
 
 }  // namespace
 
-Scanner::Scanner(const Build& kernels, int multiprocessors, CUstream stream)
-    : module_(kernels),
-      find_changes_(module_.function("hone_find_changes")),
-      find_differences_(module_.function("hone_find_differences")),
+Scanner::Scanner(const VerifyKernels& kernels, int multiprocessors, CUstream stream)
+    : changes_(kernels.changes),
+      differences_(kernels.differences),
+      find_changes_(changes_.function("hone_find_changes")),
+      find_differences_(differences_.function("hone_find_differences")),
       max_blocks_(multiprocessors * blocks_a_multiprocessor),
       stream_(stream) {}
 

@@ -18,7 +18,7 @@ class Scanner {
     double factor = 0;  ///< the scale for changes, and the rms for differences
   };
 
-  Scanner(const Build& kernels, int multiprocessors, CUstream stream);
+  Scanner(const VerifyKernels& kernels, int multiprocessors, CUstream stream);
 
   [[nodiscard]] std::vector<Changes> changes(const std::vector<Job>& jobs) {
     return scan<Changes>(find_changes_, jobs);
@@ -37,7 +37,8 @@ class Scanner {
   void scan_into(void* totals, std::size_t total_size, CUfunction kernel,
                  const std::vector<Job>& jobs);
 
-  cuda::Module module_;
+  cuda::Module changes_;
+  cuda::Module differences_;
   CUfunction find_changes_;
   CUfunction find_differences_;
   std::int64_t max_blocks_;

@@ -38,7 +38,7 @@ std::string weakness(const std::vector<Changes>& changes, const std::vector<Scan
 
 }  // namespace
 
-Verifier::Verifier(const Workspace& workspace, const Build& kernels, double tolerance)
+Verifier::Verifier(const Workspace& workspace, const VerifyKernels& kernels, double tolerance)
     : workspace_(workspace),
       scanner_(kernels, workspace.device().multiprocessors, workspace.stream()),
       tolerance_(tolerance) {

@@ -12,7 +12,7 @@ namespace hone {
 /// Holds what the baseline left in memory, and compares the workspace with it.
 class Verifier {
  public:
-  Verifier(const Workspace& workspace, const Build& kernels, double tolerance);
+  Verifier(const Workspace& workspace, const VerifyKernels& kernels, double tolerance);
 
   /// Takes the workspace as it is now for the reference. Gives the reason if that can prove
   /// nothing. Throws Declined if it needs more than `spare_bytes`.

@@ -134,6 +134,8 @@ __device__ void each_difference(const Lane& lane, Visit visit) {
   }
 }
 
+// A tuning's first trial waits for these two, so each is compiled by itself, at the same time.
+#ifndef HONE_NO_CHANGES
 extern "C" __global__ void hone_find_changes(Lane lane, double scale, Changes* total) {
   Changes mine{};
   each_difference(lane, [&](u64 offset, u64 actual, u64 /*before*/) {
@@ -162,7 +164,9 @@ extern "C" __global__ void hone_find_changes(Lane lane, double scale, Changes* t
     lift(&total->largest, mine.largest);
   }
 }
+#endif
 
+#ifndef HONE_NO_DIFFERENCES
 extern "C" __global__ void hone_find_differences(Lane lane, double rms, Differences* total) {
   Differences mine{};
   each_difference(lane, [&](u64 offset, u64 actual_bits, u64 expected_bits) {
@@ -191,6 +195,7 @@ extern "C" __global__ void hone_find_differences(Lane lane, double rms, Differen
     lift(&total->first_inverted, mine.first_inverted);
   }
 }
+#endif
 
 #endif
 

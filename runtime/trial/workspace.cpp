@@ -6,24 +6,57 @@
 
 namespace hone {
 
-std::optional<Workspace> Workspace::open(const std::string& device_uuid, Layout layout,
-                                         const Descriptor& snapshot) {
+namespace {
+
+using Ranges = std::vector<cuda::AddressRange>;
+
+cuda::Device find_device(const std::string& uuid) {
   const auto devices = cuda::devices();
-  const auto device = std::ranges::find(devices, device_uuid, &cuda::Device::uuid);
-  if (device == devices.end()) {
-    throw UnavailableError("the worker cannot see the application's GPU");
+  const auto device = std::ranges::find(devices, uuid, &cuda::Device::uuid);
+  return device != devices.end()
+             ? *device
+             : throw UnavailableError("the worker cannot see the application's GPU");
+}
+
+/// A context takes addresses of its own, so this is best done before there is one.
+std::optional<Ranges> reserve(const std::vector<Extent>& sorted, Ranges reserved) {
+  const std::vector<Extent> wanted = whole_pages(sorted, cuda::address_alignment);
+  const auto extent_of = [](const auto& range) { return Extent{range.address(), range.size()}; };
+  if (std::ranges::equal(wanted, reserved, {}, {}, extent_of)) {
+    return reserved;
   }
-  // A context takes addresses of its own, so these come first.
-  std::vector<cuda::AddressRange> ranges;
-  for (const Extent& wanted : whole_pages(layout.segments, cuda::address_alignment)) {
-    auto range = cuda::AddressRange::at(wanted.address, wanted.bytes);
+  reserved.clear();
+  for (const Extent& extent : wanted) {
+    auto range = cuda::AddressRange::at(extent.address, extent.bytes);
     if (!range) {
       return std::nullopt;
     }
-    ranges.push_back(std::move(*range));
+    reserved.push_back(std::move(*range));
   }
-  cuda::use_primary_context(device->handle);
-  return Workspace(*device, std::move(layout), std::move(ranges), snapshot);
+  return reserved;
+}
+
+}  // namespace
+
+Ranges Workspace::make_context(const std::string& device_uuid, const std::vector<Extent>& extents) {
+  const cuda::Device device = find_device(device_uuid);
+  auto ranges = reserve(merged(extents), {});
+  if (!ranges) {
+    return {};
+  }
+  cuda::use_primary_context(device.handle);
+  return std::move(*ranges);
+}
+
+std::optional<Workspace> Workspace::open(const std::string& device_uuid, Layout layout,
+                                         const Descriptor& snapshot, Ranges reserved) {
+  const cuda::Device device = find_device(device_uuid);
+  auto ranges = reserve(layout.segments, std::move(reserved));
+  if (!ranges) {
+    return std::nullopt;
+  }
+  cuda::use_primary_context(device.handle);
+  return Workspace(device, std::move(layout), std::move(*ranges), snapshot);
 }
 
 Workspace::Workspace(cuda::Device device, Layout layout, std::vector<cuda::AddressRange> ranges,

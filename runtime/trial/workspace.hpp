@@ -20,9 +20,15 @@ struct Area {
 /// context, or the application's memory itself.
 class Workspace {
  public:
-  /// Nothing if the addresses are taken in this process. It must have no context yet.
+  /// Makes the context ahead of open(), and keeps it from these addresses. Makes none if they are
+  /// taken.
+  [[nodiscard]] static std::vector<cuda::AddressRange> make_context(
+      const std::string& device_uuid, const std::vector<Extent>& extents);
+
+  /// Nothing if the addresses are taken in this process. `reserved` is make_context()'s, if any.
   [[nodiscard]] static std::optional<Workspace> open(const std::string& device_uuid, Layout layout,
-                                                     const Descriptor& snapshot);
+                                                     const Descriptor& snapshot,
+                                                     std::vector<cuda::AddressRange> reserved);
 
   /// In the current context. `snapshot` must outlive it.
   Workspace(cuda::Device device, Layout layout, CUdeviceptr snapshot);

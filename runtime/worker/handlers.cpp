@@ -18,6 +18,8 @@ std::string Handlers::answer(const ipc::Message& request) {
       return encode(handle(decode<ListKernels>(payload)));
     case Compile::kind:
       return encode(handle(decode<Compile>(payload)));
+    case MakeContext::kind:
+      return encode(handle(decode<MakeContext>(payload)));
     case OpenSnapshot::kind:
       return encode(handle(decode<OpenSnapshot>(payload), request.descriptor));
     case Prepare::kind:
@@ -61,8 +63,14 @@ Build Handlers::handle(const Compile& request) {
   return compile(nvrtc_.value(), source, recipe, arch);
 }
 
+bool Handlers::handle(const MakeContext& request) {
+  reserved_ = Workspace::make_context(request.device_uuid, request.extents);
+  return true;
+}
+
 bool Handlers::handle(const OpenSnapshot& request, const Descriptor& snapshot) {
-  auto workspace = Workspace::open(request.device_uuid, request.layout, snapshot);
+  auto workspace =
+      Workspace::open(request.device_uuid, request.layout, snapshot, std::move(reserved_));
   if (workspace) {
     bench_.emplace(std::move(*workspace));
   }

@@ -26,12 +26,14 @@ class Handlers {
   Signature handle(const protocol::Describe& request);
   std::vector<std::string> handle(const protocol::ListKernels& request);
   Build handle(const protocol::Compile& request);
+  bool handle(const protocol::MakeContext& request);
   bool handle(const protocol::OpenSnapshot& request, const Descriptor& snapshot);
   Reference handle(const protocol::Prepare& request);
   bool handle(const protocol::TryBatching& request);
   Measurement handle(const protocol::RunTrial& request);
 
   std::optional<cuda::Nvrtc> nvrtc_;
+  std::vector<cuda::AddressRange> reserved_;
   std::optional<Bench> bench_;
   std::mutex mutex_;
   std::string scratch_;

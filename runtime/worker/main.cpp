@@ -112,6 +112,7 @@ int main(int argc, char** argv) {
   if (hone::shed_instrumentation()) {
     syscall(SYS_execve, argv[0], argv, environ);  // the tool's own execve would add it again
   }
+  hone::ask_for_one_connection();
   leave_the_application_behind();
   const hone::ipc::Channel channel{hone::Descriptor(hone::ipc::child_socket)};
   hone::Handlers handlers;

@@ -27,6 +27,7 @@ enum class Kind : std::uint8_t {
   try_batching,
   trial,
   list_kernels,
+  make_context,
 };
 
 struct Failure {
@@ -75,6 +76,14 @@ struct Compile {
   CompilerInput input;
 };
 
+/// It may come before OpenSnapshot, with the addresses that the snapshot is likely to need.
+struct MakeContext {
+  static constexpr Kind kind = Kind::make_context;
+  using Reply = bool;  // always true
+  std::string device_uuid;
+  std::vector<Extent> extents;
+};
+
 /// The snapshot's descriptor comes with it. The reply is false if the addresses were taken.
 struct OpenSnapshot {
   static constexpr Kind kind = Kind::open_snapshot;
@@ -88,7 +97,7 @@ struct Prepare {
   using Reply = Reference;
   Build build;
   Geometry geometry;
-  Build verify_kernels;
+  VerifyKernels verify_kernels;
   double tolerance = 0;
   std::uint64_t spare_bytes = 0;
 };

@@ -61,6 +61,7 @@ bool decodes(const ipc::Message& message) {
     case Kind::list_kernels: return decodes<ListKernels>(message.payload);
     case Kind::compile: return decodes<Compile>(message.payload);
     case Kind::open_snapshot: return decodes<OpenSnapshot>(message.payload);
+    case Kind::make_context: return decodes<MakeContext>(message.payload);
     case Kind::prepare: return decodes<Prepare>(message.payload);
     case Kind::try_batching: return decodes<TryBatching>(message.payload);
     case Kind::trial: return decodes<RunTrial>(message.payload);
@@ -103,6 +104,7 @@ Texts seeds() {
   add(Kind::failure, Failure{Failure::Type::driver, "no", 700});
   add(Kind::load_compiler, LoadCompiler{.driver_version = 13000});
   add(Kind::compile, Compile{input});
+  add(Kind::make_context, MakeContext{"uuid", layout.segments});
   add(Kind::open_snapshot, OpenSnapshot{"uuid", layout});
   add(Kind::trial, RunTrial{.build = sample_build(), .enough_us = 1.5});
   add(Kind::reply, sample_signature());

@@ -1,11 +1,12 @@
 # Reading and wording, apart from the commands so that the unit tests can link them.
-add_library(hone_cli_parts STATIC
+file(GLOB format_sources CONFIGURE_DEPENDS formats/*.cpp report/*.cpp)
+add_library(hone_cli_parts STATIC ${format_sources}
   arguments.cpp cache_lookup.cpp contents.cpp explain.cpp expression.cpp expression_tokens.cpp
   expression_tree.cpp inspection_text.cpp launch_shape.cpp npy.cpp npy_header.cpp numbers.cpp
   progress_bar.cpp scalar.cpp text.cpp user_parameters.cpp ../support/text.cpp)
 hone_configure_target(hone_cli_parts)
 target_include_directories(hone_cli_parts PUBLIC ..)
-target_link_libraries(hone_cli_parts PUBLIC hone::hone)
+target_link_libraries(hone_cli_parts PUBLIC hone::hone PRIVATE hone_dependencies)
 
 add_executable(hone_cli
   cache.cpp command_line.cpp doctor.cpp globals.cpp inspect.cpp json.cpp main.cpp report_text.cpp

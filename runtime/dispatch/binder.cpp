@@ -13,9 +13,6 @@ using detail::ArgumentData;
 using detail::HostType;
 
 bool is_number(TypeKind kind) { return kind >= TypeKind::boolean && kind <= TypeKind::floating; }
-bool is_integer(TypeKind kind) {
-  return kind == TypeKind::signed_integer || kind == TypeKind::unsigned_integer;
-}
 bool is_short_float(TypeKind kind) { return kind == TypeKind::half || kind == TypeKind::bfloat16; }
 
 /// Kinds and sizes are compared, not names: the host may well declare a struct for itself.

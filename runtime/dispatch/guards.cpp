@@ -67,8 +67,13 @@ bool are_apart(std::span<const Apart> pairs, const Passed& passed) {
     return is_known(i);
   };
   for (const Apart& pair : pairs) {
-    const auto [one, other] = is_known(pair.second) ? std::pair(pair.second, pair.first)
-                                                    : std::pair(pair.first, pair.second);
+    // The higher one first, since a pointer at the very end of an allocation may still be its own.
+    const bool starts_with_second =
+        is_known(pair.first) != is_known(pair.second)
+            ? is_known(pair.second)
+            : passed.given[pair.second].data().bits > passed.given[pair.first].data().bits;
+    const auto [one, other] = starts_with_second ? std::pair(pair.second, pair.first)
+                                                 : std::pair(pair.first, pair.second);
     if (!learn(one)) {
       return false;
     }

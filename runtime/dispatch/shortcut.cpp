@@ -24,10 +24,6 @@ bool are_same(const ShapeData& a, const ShapeData& b) {
          keys[3] == b.keys[3] && hints.empty();
 }
 
-bool is_integer(TypeKind kind) {
-  return kind == TypeKind::signed_integer || kind == TypeKind::unsigned_integer;
-}
-
 }  // namespace
 
 std::optional<Shortcut::From> Shortcut::source_of(const ArgumentData& given, const Type& wanted) {

@@ -15,6 +15,10 @@ using TypeId = std::uint32_t;
 /// The type that stands for void and for all that is not known.
 inline constexpr TypeId unknown_type = 0;
 
+[[nodiscard]] inline bool is_integer(TypeKind kind) {
+  return kind == TypeKind::signed_integer || kind == TypeKind::unsigned_integer;
+}
+
 struct Member {
   std::uint64_t offset = 0;
   TypeId type = unknown_type;

@@ -18,6 +18,8 @@ constexpr double measurable = 1.01;
 // So far apart in the first timings that a race would only repeat them.
 constexpr double obvious = 1.15;
 constexpr std::size_t finalists = 6;
+// Below this, the gap between launches is enough of a time to hide a part of any gain.
+constexpr double short_kernel_us = 20;
 
 /// Finds the winner among the results that assume something of the call, or those that do not.
 class Judge {
@@ -29,7 +31,7 @@ class Judge {
   Result* pick() {
     while (Result* winner = fastest()) {
       if (Result* peer = simplest_peer(*winner);
-          peer != nullptr && loses_little(*peer, *winner, measurable)) {
+          peer != nullptr && loses_little(*peer, *winner, free_margin())) {
         winner = peer;
       }
       while (Result* simpler = winner->ok() ? simpler_than(*winner) : nullptr) {
@@ -60,8 +62,11 @@ class Judge {
   [[nodiscard]] bool is_costly(std::size_t dimension) const {
     return effect(dimension) == Effect::rounding || effect(dimension) == Effect::assumption;
   }
+  [[nodiscard]] double free_margin() const {
+    return ledger_.baseline().time_us() < short_kernel_us ? std::sqrt(measurable) : measurable;
+  }
   [[nodiscard]] double margin_of(std::size_t dimension) const {
-    return is_costly(dimension) ? worthwhile : measurable;
+    return is_costly(dimension) ? worthwhile : free_margin();
   }
   [[nodiscard]] bool is_forced(std::size_t dimension) const {
     return is_special_ && space_.dimensions()[dimension].is_forced;
@@ -135,7 +140,7 @@ class Judge {
   Result* simplest_peer(const Result& winner) {
     Result* simplest = nullptr;
     for (Result* other : contenders()) {
-      if (other->time_us() < winner.time_us() * measurable &&
+      if (other->time_us() < winner.time_us() * free_margin() &&
           space_.complexity(other->point) <
               space_.complexity((simplest != nullptr ? *simplest : winner).point)) {
         simplest = other;

@@ -5,6 +5,7 @@ project(hone VERSION 0.1.0 LANGUAGES CXX
 option(HONE_BUILD_CLI "Build the hone command" ${PROJECT_IS_TOP_LEVEL})
 option(HONE_BUILD_TESTS "Build the tests, examples and benchmarks" ${PROJECT_IS_TOP_LEVEL})
 option(HONE_INSTALL "Install hone's files and CMake package" ${PROJECT_IS_TOP_LEVEL})
+option(HONE_MPI "Make the target hone::mpi, where there is an MPI" ${HONE_BUILD_TESTS})
 option(HONE_WERROR "Treat compiler warnings as errors" OFF)
 
 if(PROJECT_IS_TOP_LEVEL)
@@ -18,6 +19,10 @@ include(cmake/Dependencies.cmake)
 include(cmake/Targets.cmake)
 
 add_subdirectory(runtime)
+include(cmake/Embed.cmake)
+if(HONE_MPI)
+  include(cmake/Mpi.cmake)
+endif()
 
 if(HONE_INSTALL)
   include(cmake/Install.cmake)

@@ -4,7 +4,7 @@ include(GNUInstallDirs)
 install(TARGETS hone EXPORT hone
   LIBRARY DESTINATION ${CMAKE_INSTALL_LIBDIR}
   INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
-install(TARGETS hone_worker EXPORT hone RUNTIME DESTINATION ${CMAKE_INSTALL_LIBDIR}/hone)
+install(TARGETS hone_worker hone_embed EXPORT hone RUNTIME DESTINATION ${CMAKE_INSTALL_LIBDIR}/hone)
 install(DIRECTORY include/hone DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
 install(FILES LICENSE NOTICE DESTINATION ${CMAKE_INSTALL_DATAROOTDIR}/doc/hone)
 
@@ -19,8 +19,8 @@ if(TARGET hone_cli)
   install(TARGETS hone_cli RUNTIME DESTINATION ${CMAKE_INSTALL_BINDIR})
 endif()
 
-# The package has no dependencies to find, so the exported targets are the whole config file.
 set(package_dir ${CMAKE_INSTALL_LIBDIR}/cmake/hone)
-install(EXPORT hone NAMESPACE hone:: FILE honeConfig.cmake DESTINATION ${package_dir})
+install(EXPORT hone NAMESPACE hone:: FILE honeTargets.cmake DESTINATION ${package_dir})
 write_basic_package_version_file(honeConfigVersion.cmake COMPATIBILITY SameMinorVersion)
-install(FILES ${PROJECT_BINARY_DIR}/honeConfigVersion.cmake DESTINATION ${package_dir})
+install(FILES ${PROJECT_BINARY_DIR}/honeConfigVersion.cmake cmake/honeConfig.cmake cmake/Embed.cmake
+  cmake/Mpi.cmake DESTINATION ${package_dir})

@@ -10,7 +10,7 @@ target_compile_options(hone_strategy PRIVATE -O3 -fno-math-errno -ffp-contract=o
 # Everything but the public classes, for libhone, hone-worker and the unit tests.
 file(GLOB core_sources CONFIGURE_DEPENDS
   support/*.cpp model/*.cpp space/*.cpp search/*.cpp cuda/*.cpp compile/*.cpp trial/*.cpp
-  cache/*.cpp ipc/*.cpp worker/*.cpp backend/*.cpp dispatch/*.cpp)
+  cache/*.cpp ipc/*.cpp worker/*.cpp backend/*.cpp dispatch/*.cpp team/*.cpp)
 list(FILTER core_sources EXCLUDE REGEX "worker/main\\.cpp$")
 list(REMOVE_ITEM core_sources ${strategy_sources})
 file(GLOB service_sources CONFIGURE_DEPENDS service/*.cpp)
@@ -41,6 +41,13 @@ hone_configure_target(hone_worker)
 target_link_libraries(hone_worker PRIVATE hone_core)
 set_target_properties(hone_worker PROPERTIES OUTPUT_NAME hone-worker EXPORT_NAME worker)
 hone_place_target(hone_worker ${HONE_LIB_DIR}/hone)
+
+add_executable(hone_embed embed/main.cpp)
+add_executable(hone::embed ALIAS hone_embed)
+hone_configure_target(hone_embed)
+target_link_libraries(hone_embed PRIVATE hone_core)
+set_target_properties(hone_embed PROPERTIES OUTPUT_NAME hone-embed EXPORT_NAME embed)
+hone_place_target(hone_embed ${HONE_LIB_DIR}/hone)
 
 add_library(hone SHARED ${service_sources})
 add_library(hone::hone ALIAS hone)

@@ -36,6 +36,12 @@ class HONE_API UnavailableError : public Error {
   using Error::Error;
 };
 
+/// Under Mode::require, the cache has no choice. The message says how the nearest one differs.
+class HONE_API MissError : public Error {
+ public:
+  using Error::Error;
+};
+
 /// A call to the CUDA driver failed.
 class HONE_API DriverError : public Error {
  public:

@@ -1,6 +1,6 @@
 #pragma once
 
-// The whole public API. It needs C++17 and no CUDA header.
+// The whole public API but hone/mpi.hpp. It needs C++17 and no CUDA header.
 
 #include "hone/argument.hpp"
 #include "hone/buffer.hpp"
@@ -13,4 +13,5 @@
 #include "hone/report.hpp"
 #include "hone/service.hpp"
 #include "hone/shape.hpp"
+#include "hone/team.hpp"
 #include "hone/version.hpp"

@@ -10,6 +10,7 @@
 #include "hone/export.hpp"
 #include "hone/report.hpp"
 #include "hone/shape.hpp"
+#include "hone/team.hpp"
 
 namespace hone {
 namespace detail {
@@ -41,6 +42,14 @@ class HONE_API Kernel {
   Report tune(const ShapeSource& shape, const std::vector<Argument>& arguments) const {
     return tune_list(shape, arguments.data(), arguments.size());
   }
+
+  /// Collective. The ranks with the same GPU model share the work, and all get the same winner. One
+  /// that has to throw does so only when the others no longer need it.
+  template <class... Args>
+  Report tune(Team& team, const ShapeSource& shape, const Args&... args) const {
+    return tune(team, shape, std::vector<Argument>{Argument(args)...});
+  }
+  Report tune(Team& team, const ShapeSource& shape, const std::vector<Argument>& arguments) const;
 
   /// Has each size class tuned anew at its next launch or tune(), whatever the cache holds.
   void retune() const;

@@ -15,16 +15,28 @@ namespace detail {
 class ProgramState;
 }
 
+/// A file with its headers, as the CMake function hone_embed puts it into a program.
+struct EmbeddedSource {
+  const unsigned char* data = nullptr;
+  std::size_t size = 0;
+};
+
 /// CUDA source, and the globals that its kernels share. Cheap to copy and thread-safe.
 class HONE_API Program {
  public:
   /// Reads the file and the headers that it includes. Later edits do not reach this Program.
   [[nodiscard]] static Program from_file(const std::string& path, const Options& options = {});
   [[nodiscard]] static Program from_source(const std::string& text, const Options& options = {});
+  /// It reads no file, and finds the same choices in the cache as from_file() would.
+  [[nodiscard]] static Program from_embedded(const EmbeddedSource& source,
+                                             const Options& options = {});
 
   /// `name` is any C++ name, such as "ns::wave<float, 4>". Throws CompileError if the source does
   /// not compile or has no such kernel. Needs no GPU.
   [[nodiscard]] Kernel kernel(const std::string& name, const KernelOptions& options = {}) const;
+  /// Collective. One rank compiles for all, so the others need no compiler.
+  [[nodiscard]] Kernel kernel(Team& team, const std::string& name,
+                              const KernelOptions& options = {}) const;
 
   /// Such as "ns::wave(float*, int)", or "wave<...>" for a template. Needs no GPU.
   [[nodiscard]] std::vector<std::string> kernels() const;

@@ -40,6 +40,9 @@ struct Cleared {
   std::uint64_t bytes = 0;
 };
 
+/// The choices in a file of Service::export_cache, newest first. Throws Error.
+[[nodiscard]] HONE_API std::vector<CacheEntry> export_entries(const std::string& path);
+
 /// Owns settings, cache, workers and the log. Copies share them; all methods are thread-safe.
 class HONE_API Service {
  public:
@@ -63,6 +66,14 @@ class HONE_API Service {
 
   /// Removes all that hone wrote to the writable cache, and nothing else.
   Cleared clear_cache() const;
+
+  /// Writes the choices with those ids, or else all, to one file with their code. Returns how many.
+  /// Throws Error for an id that the cache lacks, and if it has no choice at all.
+  std::size_t export_cache(const std::string& path, const std::vector<std::string>& ids = {}) const;
+
+  /// Puts an export's choices into the writable cache, in place of any with the same ids. Returns
+  /// how many. Throws Error for a damaged file, before it writes anything.
+  std::size_t import_cache(const std::string& path) const;
 
  private:
   friend class Program;

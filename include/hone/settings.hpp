@@ -25,6 +25,7 @@ enum class Mode : std::uint8_t {
   cached,      ///< use the cache, and run the baseline on a miss
   baseline,    ///< run the baseline, with the pins
   background,  ///< as tune, but the baseline runs while a miss is tuned
+  require,     ///< use the cache, and throw MissError on a miss
 };
 
 /// Where trials run.

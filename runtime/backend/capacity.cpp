@@ -7,6 +7,7 @@
 #include <optional>
 
 #include "support/files.hpp"
+#include "support/hash.hpp"
 #include "support/text.hpp"
 
 namespace hone {
@@ -27,6 +28,12 @@ std::optional<std::int64_t> number_in(const char* path, std::string_view label, 
 }
 
 }  // namespace
+
+std::string name_of_cores() {
+  cpu_set_t cores{};
+  sched_getaffinity(0, sizeof cores, &cores);
+  return hash_of(cat(host_name(), std::string_view(reinterpret_cast<char*>(&cores), sizeof cores)));
+}
 
 int affordable_jobs() {
   cpu_set_t cores;

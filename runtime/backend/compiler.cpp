@@ -52,6 +52,9 @@ Toolchain Compiler::toolchain() {
 
 Signature Compiler::describe(const Source& source, const Recipe& recipe, const std::string& arch) {
   const std::string key = signature_key(source, recipe);
+  if (const std::lock_guard lock(mutex_); adopted_.contains(key)) {
+    return adopted_.at(key);
+  }
   if (auto known = cache_.find<Signature>(key);
       known && !(known->fallback && is_stale(*known->fallback))) {
     return std::move(*known);
@@ -59,8 +62,17 @@ Signature Compiler::describe(const Source& source, const Recipe& recipe, const s
   Signature signature = run([&](CompileWorker& worker) {
                           return worker.describe({source, recipe, arch});
                         }).get();
+  signature.source = source.hash;
   cache_.keep(key, signature);
   return signature;
+}
+
+void Compiler::adopt(const std::string& key, const Signature& signature) {
+  if (!cache_.find<Signature>(key)) {
+    cache_.keep(key, signature);
+  }
+  const std::lock_guard lock(mutex_);
+  adopted_.insert_or_assign(key, signature);
 }
 
 std::vector<std::string> Compiler::list_kernels(const Source& source, const Recipe& recipe,

@@ -4,6 +4,7 @@
 
 #include <atomic>
 #include <future>
+#include <map>
 #include <memory>
 #include <mutex>
 #include <optional>
@@ -39,6 +40,9 @@ class Compiler {
   [[nodiscard]] Signature describe(const Source& source, const Recipe& recipe,
                                    const std::string& arch);
 
+  /// Takes a signature from another process. It holds even where the cache cannot be written.
+  void adopt(const std::string& key, const Signature& signature);
+
   [[nodiscard]] std::vector<std::string> list_kernels(const Source& source, const Recipe& recipe,
                                                       const std::string& arch);
 
@@ -61,6 +65,7 @@ class Compiler {
   const Cache& cache_;
   std::mutex mutex_;
   std::optional<Toolchain> toolchain_;
+  std::map<std::string, Signature> adopted_;
   pid_t pool_owner_ = 0;
   std::unique_ptr<CompilePool> pool_;
 };

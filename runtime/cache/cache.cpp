@@ -28,6 +28,17 @@ bool erase(const Store::File& file) {
 
 }  // namespace
 
+CacheEntry entry_of(std::string id, const Store::File& file, std::uint64_t bytes,
+                    const Choice& choice) {
+  return {std::move(id), file.path,      file.read_only,
+          bytes,         choice.created, with_trials(choice.report, choice.packed_trials)};
+}
+
+void sort_newest_first(std::vector<CacheEntry>& entries) {
+  std::ranges::sort(entries, std::greater<>(),
+                    [](const CacheEntry& entry) { return std::tie(entry.created, entry.id); });
+}
+
 // A lost build costs a compile and a lost choice a tuning. Choices are found through signatures.
 Cache::Cache(const std::vector<std::string>& directories, const Log& log, std::uint64_t max_bytes)
     : store_(directories, log, {shelf<Build>, shelf<Choice>, shelf<Signature>}, max_bytes),
@@ -53,6 +64,13 @@ void Cache::keep(const std::string& key, const Record& record) const {
   store_.write(shelf<Record>, key, encode(record));
 }
 
+template <class Record>
+bool Cache::has_kept(const std::string& key) const {
+  return store_.has_written(shelf<Record>, key);
+}
+
+template bool Cache::has_kept<Choice>(const std::string&) const;
+template bool Cache::has_kept<Signature>(const std::string&) const;
 template std::optional<Choice> Cache::find(const std::string&) const;
 template std::optional<Build> Cache::find(const std::string&) const;
 template std::optional<Signature> Cache::find(const std::string&) const;
@@ -60,22 +78,35 @@ template void Cache::keep(const std::string&, const Choice&) const;
 template void Cache::keep(const std::string&, const Build&) const;
 template void Cache::keep(const std::string&, const Signature&) const;
 
-std::vector<CacheEntry> Cache::entries() const {
-  std::vector<CacheEntry> found;
+template <class Record>
+void Cache::each(const std::function<void(const Store::File&, const Record&)>& visit) const {
   std::set<std::string> seen;
-  for (const Store::File& file : store_.files(shelf<Choice>)) {
-    const std::string id = file.path.filename();
-    if (file.path.has_extension() || seen.contains(id)) {
+  for (const Store::File& file : store_.files(shelf<Record>)) {
+    if (file.path.has_extension() || seen.contains(file.path.filename())) {
       continue;
     }
-    if (auto choice = parse<Choice>(store_.read(file))) {
-      seen.insert(id);
-      found.push_back({id, file.path, file.read_only, size_of(file.path), choice->created,
-                       with_trials(std::move(choice->report), choice->packed_trials)});
+    if (const auto record = parse<Record>(store_.read(file))) {
+      seen.insert(file.path.filename());
+      visit(file, *record);
     }
   }
-  std::ranges::sort(found, std::greater<>(),
-                    [](const CacheEntry& entry) { return std::tie(entry.created, entry.id); });
+}
+
+void Cache::each_choice(const std::function<void(const Store::File&, const Choice&)>& visit) const {
+  each(visit);
+}
+
+void Cache::each_signature(
+    const std::function<void(const Store::File&, const Signature&)>& visit) const {
+  each(visit);
+}
+
+std::vector<CacheEntry> Cache::entries() const {
+  std::vector<CacheEntry> found;
+  each_choice([&](const Store::File& file, const Choice& choice) {
+    found.push_back(entry_of(file.path.filename(), file, size_of(file.path), choice));
+  });
+  sort_newest_first(found);
   return found;
 }
 

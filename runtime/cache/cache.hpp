@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <optional>
 #include <string>
 #include <vector>
@@ -10,6 +11,10 @@
 #include "model/signature.hpp"
 
 namespace hone {
+
+[[nodiscard]] CacheEntry entry_of(std::string id, const Store::File& file, std::uint64_t bytes,
+                                  const Choice& choice);
+void sort_newest_first(std::vector<CacheEntry>& entries);
 
 /// Choices, builds and signatures on disk. Thread-safe, and never throws.
 class Cache {
@@ -22,6 +27,14 @@ class Cache {
   template <class Record>
   void keep(const std::string& key, const Record& record) const;
 
+  /// Each key once, from the first directory that has it whole.
+  void each_choice(const std::function<void(const Store::File&, const Choice&)>& visit) const;
+  void each_signature(const std::function<void(const Store::File&, const Signature&)>& visit) const;
+
+  /// Whether the writable directory has it.
+  template <class Record>
+  [[nodiscard]] bool has_kept(const std::string& key) const;
+
   [[nodiscard]] std::vector<CacheEntry> entries() const;
   [[nodiscard]] bool remove_choice(const std::string& key) const;
   [[nodiscard]] Cleared clear() const;
@@ -30,6 +43,8 @@ class Cache {
  private:
   template <class Record>
   [[nodiscard]] std::optional<Record> parse(const std::optional<std::string>& payload) const;
+  template <class Record>
+  void each(const std::function<void(const Store::File&, const Record&)>& visit) const;
 
   Store store_;
   const Log& log_;

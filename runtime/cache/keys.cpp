@@ -1,10 +1,13 @@
 #include "cache/keys.hpp"
 
+#include <array>
 #include <bit>
+#include <charconv>
 #include <cstdint>
 #include <filesystem>
 
 #include "support/hash.hpp"
+#include "support/text.hpp"
 
 namespace hone {
 namespace {
@@ -13,6 +16,19 @@ namespace {
 // reached through its signature, so a machine with no NVRTC loses its choices with the second.
 constexpr int build_generation = 2;
 constexpr int signature_generation = 1;
+
+constexpr const char* source_part = "hash of the source";
+
+std::string listed(const std::vector<std::string>& words) {
+  return words.empty() ? "none" : join(words, " ");
+}
+
+std::string precision_text(double tolerance) {
+  std::array<char, 32> text{};
+  return tolerance == 0
+             ? "exact"
+             : std::string(text.data(), std::to_chars(text.begin(), text.end(), tolerance).ptr);
+}
 
 Hasher hash_input(const Source& source, const Recipe& recipe) {
   Hasher hasher;
@@ -79,6 +95,38 @@ std::string choice_key(const ChoiceScope& scope) {
   }
   hasher.add(std::bit_cast<std::uint64_t>(scope.tolerance));
   return hasher.add(scope.device).add(scope.arch).add(scope.problem).digest();
+}
+
+KeyParts key_parts(const Source& source, const Recipe& baseline) {
+  return {{source_part, source.hash}, {"compiler options", listed(baseline.options)}};
+}
+
+KeyParts key_parts(const ChoiceScope& scope) {
+  std::vector<std::string> pins;
+  pins.reserve(scope.pinned_axes.size());
+  for (const auto& [axis, value] : scope.pinned_axes) {
+    pins.push_back(cat('-', axis, '=', value));
+  }
+  std::vector<std::string> parameters;
+  for (const UserParameter& parameter : scope.parameters) {
+    std::string& text = parameters.emplace_back(parameter.name);
+    for (const ParameterValue& value : parameter.values) {
+      text += cat(text == parameter.name ? '=' : ',', value.text());
+    }
+  }
+  KeyParts parts = key_parts(scope.source, scope.baseline);
+  parts.insert(parts.end(), {{"pins", listed(pins)},
+                             {"parameters", listed(parameters)},
+                             {"precision", precision_text(scope.tolerance)},
+                             {"GPU", scope.device},
+                             {"architecture", scope.arch},
+                             {"problem size", scope.problem}});
+  return parts;
+}
+
+std::string source_of(const KeyParts& parts) {
+  const auto found = std::ranges::find(parts, source_part, &KeyParts::value_type::first);
+  return found != parts.end() ? found->second : "";
 }
 
 }  // namespace hone

@@ -3,7 +3,7 @@
 #include <map>
 #include <string>
 
-#include "model/build.hpp"
+#include "model/choice.hpp"
 #include "model/source.hpp"
 
 // Stored caches are found by these, so a change here must leave the old keys as they are.
@@ -27,5 +27,11 @@ struct ChoiceScope {
 };
 
 [[nodiscard]] std::string choice_key(const ChoiceScope& scope);
+
+/// What of the key is known before a launch: the source and the compiler's options.
+[[nodiscard]] KeyParts key_parts(const Source& source, const Recipe& baseline);
+[[nodiscard]] KeyParts key_parts(const ChoiceScope& scope);
+/// The hash among them; empty if there is none.
+[[nodiscard]] std::string source_of(const KeyParts& parts);
 
 }  // namespace hone

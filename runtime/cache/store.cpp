@@ -15,24 +15,42 @@ namespace {
 
 namespace fs = std::filesystem;
 
-// A file is this line, the hash of its payload on a line, and the payload.
-constexpr std::string_view magic = "hone cache 1\n";
+constexpr std::string_view cache_magic = "hone cache 1\n";
 constexpr std::string_view version_directory = "v1";
 constexpr std::size_t hash_length = 32;
 
 bool is_named_by_hone(std::string_view name) {
-  const std::size_t digits = std::min(name.find_first_not_of("0123456789abcdef"), name.size());
-  return digits == hash_length &&
-         (name.size() == digits || name.substr(digits).starts_with(".tmp-"));
-}
-
-bool is_of_a_later_format(std::string_view data) {
-  constexpr std::string_view start = "hone cache ";
-  return data.starts_with(start) &&
-         parse_real(data.substr(start.size(), data.find('\n') - start.size())) > 1;
+  return is_key(name.substr(0, hash_length)) &&
+         (name.size() == hash_length || name.substr(hash_length).starts_with(".tmp-"));
 }
 
 }  // namespace
+
+std::string seal(std::string_view magic, std::string_view payload) {
+  return cat(magic, hash_of(payload), '\n', payload);
+}
+
+std::optional<std::string> unseal(std::string_view magic, std::string_view data) {
+  const std::size_t start = magic.size() + hash_length + 1;
+  if (data.size() < start || !data.starts_with(magic) || data[start - 1] != '\n' ||
+      data.substr(magic.size(), hash_length) != hash_of(data.substr(start))) {
+    return std::nullopt;
+  }
+  return std::string(data.substr(start));
+}
+
+bool is_of_a_later_format(std::string_view magic, std::string_view data) {
+  const std::size_t start = magic.rfind(' ') + 1;
+  const auto version = [&](std::string_view text) {
+    return parse_real(text.substr(start, text.find('\n') - start));
+  };
+  return data.starts_with(magic.substr(0, start)) && version(data) > version(magic);
+}
+
+bool is_key(std::string_view name) {
+  return name.size() == hash_length &&
+         name.find_first_not_of("0123456789abcdef") == std::string_view::npos;
+}
 
 Store::Store(const std::vector<std::string>& directories, const Log& log,
              std::vector<std::string_view> shelves, std::uint64_t max_bytes)
@@ -97,17 +115,19 @@ std::optional<std::string> Store::read(const File& file) const {
   if (!data) {
     return std::nullopt;
   }
-  if (is_of_a_later_format(*data)) {
+  if (is_of_a_later_format(cache_magic, *data)) {
     warn_once(cat(path.string(), " was written by a newer hone, and is passed over"));
     return std::nullopt;
   }
-  const std::size_t start = magic.size() + hash_length + 1;
-  if (data->size() < start || !data->starts_with(magic) || (*data)[start - 1] != '\n' ||
-      data->substr(magic.size(), hash_length) != hash_of(std::string_view(*data).substr(start))) {
+  auto payload = unseal(cache_magic, *data);
+  if (!payload) {
     log_.warning(cat(path.string(), " is damaged, and is passed over"));
-    return std::nullopt;
   }
-  return data->substr(start);
+  return payload;
+}
+
+bool Store::has_written(std::string_view shelf, const std::string& key) const {
+  return is_file(roots_.front() / shelf / key);
 }
 
 void Store::write(std::string_view shelf, const std::string& key, std::string_view payload) const {
@@ -116,8 +136,9 @@ void Store::write(std::string_view shelf, const std::string& key, std::string_vi
   }
   try {
     make_private_directories(roots_.front() / shelf);
-    replace_file(roots_.front() / shelf / key, cat(magic, hash_of(payload), '\n', payload));
-    make_room(magic.size() + hash_length + 1 + payload.size());
+    const std::string data = seal(cache_magic, payload);
+    replace_file(roots_.front() / shelf / key, data);
+    make_room(data.size());
   } catch (const Error& error) {
     if (!has_warned_.exchange(true)) {
       log_.warning(cat("choices will not be remembered: ", error.what(),
@@ -175,7 +196,7 @@ std::string Store::write_failure() const {
   try {
     make_private_directories(roots_.front());
     const fs::path probe = roots_.front() / cat("probe-", getpid());
-    replace_file(probe, magic);
+    replace_file(probe, cache_magic);
     unlink(probe.c_str());
     return {};
   } catch (const Error& error) {

@@ -14,6 +14,15 @@
 
 namespace hone {
 
+/// The line `magic`, the hash of the payload on a line, and the payload.
+[[nodiscard]] std::string seal(std::string_view magic, std::string_view payload);
+/// Nothing unless it is whole.
+[[nodiscard]] std::optional<std::string> unseal(std::string_view magic, std::string_view data);
+/// Whether it starts as `magic` does, but for a higher number at the line's end.
+[[nodiscard]] bool is_of_a_later_format(std::string_view magic, std::string_view data);
+
+[[nodiscard]] bool is_key(std::string_view name);
+
 /// Checksummed files under keys, in a writable directory and any read-only ones behind it. Nothing
 /// here throws: a file that cannot be read is a miss, and one that cannot be written is a warning.
 class Store {
@@ -31,6 +40,7 @@ class Store {
                                                 const std::string& key) const;
   [[nodiscard]] std::optional<std::string> read(const File& file) const;
   void write(std::string_view shelf, const std::string& key, std::string_view payload) const;
+  [[nodiscard]] bool has_written(std::string_view shelf, const std::string& key) const;
 
   /// The files that hone named, half-written ones too, the writable directory's first.
   [[nodiscard]] std::vector<File> files(std::string_view shelf) const;

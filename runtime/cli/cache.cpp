@@ -20,10 +20,12 @@ constexpr const char* footer =
 Examples:
   hone cache list
   hone cache show nbody
-  hone cache clear 3fa94c1e)";
+  hone cache clear 3fa94c1e
+  hone cache export kernels.hone)";
 
 constexpr const char* list_footer = R"(Examples:
   hone cache list
+  hone cache list kernels.hone
   HONE_CACHE_DIR=/shared/hone hone cache list --json)";
 
 constexpr const char* show_footer = R"(Examples:
@@ -36,6 +38,20 @@ constexpr const char* clear_footer =
 Examples:
   hone cache clear
   hone cache clear 3fa9 nbody)";
+
+constexpr const char* export_footer =
+    R"(The file holds the winners' code, so a machine that imports it needs no compiler.
+
+Examples:
+  hone cache export kernels.hone
+  hone cache export nbody.hone nbody)";
+
+constexpr const char* import_footer =
+    R"(An export holds code that will run, so import only what you trust.
+
+Examples:
+  hone cache import kernels.hone
+  HONE_CACHE_DIR=/opt/app/cache hone cache import h100.hone a100.hone)";
 
 std::string date_text(std::time_t seconds) {
   std::tm local{};
@@ -102,8 +118,10 @@ Cleared remove_named(const Service& service, const std::vector<std::string>& wor
 
 Result list(const Given& given) {
   const Service service = open_service();
-  const std::vector<CacheEntry> entries = service.cache_entries();
-  const std::vector<std::string>& directories = service.settings().cache_dirs;
+  const std::vector<CacheEntry> entries =
+      given.has("FILE") ? export_entries(given.one("FILE")) : service.cache_entries();
+  const std::vector<std::string>& directories =
+      given.has("FILE") ? given.all("FILE") : service.settings().cache_dirs;
   return {given.json() ? cache_list_json(entries, directories) : list_text(entries, directories)};
 }
 
@@ -129,16 +147,47 @@ Result clear(const Given& given) {
                              size_text(cleared.bytes) + ")\n"};
 }
 
+Result export_choices(const Given& given) {
+  const Service service = open_service();
+  const std::vector<CacheEntry> entries =
+      given.has("ID") ? service.cache_entries() : std::vector<CacheEntry>();
+  std::vector<std::string> ids;
+  for (const std::string& word : given.all("ID")) {
+    for (const CacheEntry& entry : look_up(entries, word)) {
+      ids.push_back(entry.id);
+    }
+  }
+  const std::size_t count = service.export_cache(given.one("FILE"), ids);
+  return {given.json()
+              ? moved_json(count, given.one("FILE"))
+              : "Exported " + counted(count, "choice") + " to " + given.one("FILE") + "\n"};
+}
+
+Result import_choices(const Given& given) {
+  const Service service = open_service();
+  std::size_t count = service.import_cache(given.one("FILE"));
+  for (const std::string& file : given.all("MORE")) {
+    count += service.import_cache(file);
+  }
+  const std::string& directory = service.settings().cache_dirs.front();
+  return {given.json() ? moved_json(count, directory)
+                       : "Imported " + counted(count, "choice") + " into " + directory + "\n"};
+}
+
 }  // namespace
 
 Command cache_command() {
   using enum Option::Count;
   const std::string id = "The start of an id, or a kernel's name";
   return {.name = "cache",
-          .summary = "List, show or remove the choices in the cache",
+          .summary = "List, show, remove, export or import the choices in the cache",
           .footer = footer,
           .subcommands = {
-              {"list", "List the choices, newest first", list_footer, {}, list},
+              {"list",
+               "List the choices, newest first",
+               list_footer,
+               {{"FILE", "", "An export, to list in place of the cache"}},
+               list},
               {"show",
                "Show a choice with its trials",
                show_footer,
@@ -149,6 +198,17 @@ Command cache_command() {
                clear_footer,
                {{"ID", "", id, repeated}},
                clear},
+              {"export",
+               "Write the choices named, or else all, to one file",
+               export_footer,
+               {{"FILE", "", "The file to write", required}, {"ID", "", id, repeated}},
+               export_choices},
+              {"import",
+               "Put an export's choices into the cache",
+               import_footer,
+               {{"FILE", "", "A file of 'hone cache export'", required},
+                {"MORE", "", "More such files", repeated}},
+               import_choices},
           }};
 }
 

@@ -120,6 +120,10 @@ std::string cleared_json(const Cleared& cleared) {
   return line({{"choices", cleared.choices}, {"bytes", cleared.bytes}});
 }
 
+std::string moved_json(std::size_t choices, const std::string& path) {
+  return line({{"choices", choices}, {"path", path}});
+}
+
 std::string with_error(const std::string& object, const std::string& message) {
   Json fields = object.empty() ? Json::object() : Json::parse(object);
   fields["error"] = message;

@@ -19,6 +19,7 @@ namespace hone::cli {
                                           const std::vector<std::string>& directories);
 [[nodiscard]] std::string cache_show_json(const std::vector<CacheEntry>& entries);
 [[nodiscard]] std::string cleared_json(const Cleared& cleared);
+[[nodiscard]] std::string moved_json(std::size_t choices, const std::string& path);
 
 /// `object` with an `error` field. It may be empty.
 [[nodiscard]] std::string with_error(const std::string& object, const std::string& message);

@@ -306,10 +306,25 @@ class Gatherer {
   std::map<std::string, std::set<std::string>> meanings_;
 };
 
+Source with_toolkits(Source source, const std::vector<std::string>& options) {
+  for (const std::string& option : options) {
+    if (option.starts_with(pre_include)) {
+      throw SettingError(cat(source.path(), " is embedded with all its headers, so it cannot take ",
+                             option, ". Include that file in the source"));
+    }
+    const std::size_t start = option.starts_with("-I") ? 2 : system_include.size();
+    if (is_gathered_option(option) && holds_toolkit(option.substr(start))) {
+      source.toolkit_dirs.push_back(option.substr(start));
+    }
+  }
+  return source;
+}
+
 }  // namespace
 
 Source gather_source(const SourceOrigin& origin, const std::vector<std::string>& options) {
-  return Gatherer(origin, options).run();
+  return origin.embedded ? with_toolkits(*origin.embedded, options)
+                         : Gatherer(origin, options).run();
 }
 
 bool is_gathered_option(const std::string& option) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <map>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -16,6 +17,8 @@ struct SourceOrigin {
   std::string text;
   bool is_file = false;  ///< then its directory is searched first for "quoted" headers
   std::map<std::string, std::string> headers;
+  /// Gathered when the application was built. It takes the place of the text and the headers.
+  std::optional<Source> embedded;
 };
 
 /// Reads every header of the user's that the text may include, whatever the #if lines say. Of

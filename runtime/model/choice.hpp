@@ -10,6 +10,7 @@
 #include "model/build.hpp"
 #include "model/geometry.hpp"
 #include "model/guard.hpp"
+#include "model/measurement.hpp"
 
 namespace hone {
 
@@ -23,11 +24,20 @@ struct Pick {
   Guard guard;
 };
 
+/// With no guard.
+[[nodiscard]] inline Pick pick_of(const Candidate& candidate) {
+  return {*candidate.build, candidate.geometry.block, candidate.max_blocks,
+          candidate.geometry.carveout, candidate.parameters};
+}
+
 struct Specialisation {
   Pick pick;
   Report report;
   std::string packed_trials;
 };
+
+/// The parts of a choice's key in words, by name.
+using KeyParts = std::vector<std::pair<std::string, std::string>>;
 
 /// All that the launches of one size class need, with no compiler.
 struct Choice {
@@ -45,6 +55,7 @@ struct Choice {
   /// A launch needs no trials, and to decode them would be most of its cost. So a stored report's
   /// stay encoded, here and in each specialisation.
   std::string packed_trials;
+  KeyParts key_parts;
 };
 
 void pack_trials(Choice& choice);

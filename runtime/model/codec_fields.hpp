@@ -57,7 +57,7 @@ HONE_FIELDS(Guard, values, apart, aligned);
 HONE_FIELDS(Pick, build, block, max_blocks, carveout, parameters, guard);
 HONE_FIELDS(Specialisation, pick, report, packed_trials);
 HONE_FIELDS(Choice, report, general, specialisations, baseline, cut_by_budget_ms, created,
-            gains_nothing_without, packed_trials);
+            gains_nothing_without, packed_trials, key_parts);
 HONE_FIELDS(Wrapper, parameters, folds, restricted, aligned, max_threads, min_blocks, max_registers,
             spills_to_shared);
 HONE_FIELDS(Member, offset, type);
@@ -65,7 +65,7 @@ HONE_FIELDS(Type, kind, name, size, target, target_is_const, members);
 HONE_FIELDS(Named, name, type);
 HONE_FIELDS(Run, offset, count, kind, size, target);
 HONE_FIELDS(Fallback, reason, headers);
-HONE_FIELDS(Signature, types, parameters, globals, fallback);
+HONE_FIELDS(Signature, types, parameters, globals, fallback, source);
 HONE_FIELDS(SourceFile, path, text);
 HONE_FIELDS(Alias, first, second);
 HONE_FIELDS(Source, files, aliases, toolkit_dirs, hash, needs_nvcc);

@@ -3,7 +3,15 @@
 #include <algorithm>
 #include <cmath>
 
+#include "support/text.hpp"
+
 namespace hone {
+
+std::string identity(const Candidate& candidate) {
+  const Geometry& geometry = candidate.geometry;
+  return cat(candidate.build->code, ' ', to_string(geometry.grid), ' ', to_string(geometry.block),
+             ' ', geometry.shared_bytes, ' ', geometry.carveout);
+}
 
 double quantile(std::vector<double> values, double fraction) {
   std::ranges::sort(values);

@@ -14,7 +14,13 @@ namespace hone {
 struct Candidate {
   SharedBuild build;
   Geometry geometry;
+  /// With these, another process can work out the geometry for a launch of its own.
+  std::int64_t max_blocks = max_grid.x;
+  std::vector<std::pair<std::string, std::string>> parameters;
 };
+
+/// The same for candidates that run the same code at the same launch.
+[[nodiscard]] std::string identity(const Candidate& candidate);
 
 struct Measurement {
   Status status = Status::ok;

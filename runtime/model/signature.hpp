@@ -65,6 +65,7 @@ struct Signature {
   std::vector<Named> parameters;
   std::vector<Named> globals;
   std::optional<Fallback> fallback;
+  std::string source;  ///< its hash, by which an export finds the signatures for a choice
 
   /// Covers every byte of a value in order. Padding and unions are runs of unknown single bytes.
   [[nodiscard]] std::vector<Run> runs(TypeId type) const;

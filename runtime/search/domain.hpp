@@ -50,6 +50,11 @@ class Evaluator {
   virtual std::optional<double> time(const Point& point) = 0;
   /// Since the tuning began.
   [[nodiscard]] virtual double seconds() const = 0;
+
+  /// How many timings can run at once.
+  [[nodiscard]] virtual std::size_t lanes() const { return 1; }
+  /// Says that the point's time is likely to be asked for, so that a spare lane may start on it.
+  virtual void foresee(const Point& /*point*/) {}
 };
 
 }  // namespace hone

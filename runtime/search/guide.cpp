@@ -225,6 +225,24 @@ std::optional<Guide::Pick> Guide::pick(Scope scope, Notebook::Build::State state
   return Pick{blind ? tempered(chosen->point) : chosen->point, most};
 }
 
+std::vector<Point> Guide::favourites(Scope scope, std::size_t count) {
+  std::vector<std::pair<float, std::size_t>> order;
+  for (std::size_t i = 0; count != 0 && i < beliefs_.size(); ++i) {
+    const Candidate& candidate = pool_[i];
+    if (!candidate.asked && candidate.build->state == Notebook::Build::State::ready &&
+        (scope == Scope::any || !candidate.assumes)) {
+      order.emplace_back(
+          -expected_improvement(beliefs_[i], best_targets_[static_cast<std::size_t>(scope)]), i);
+    }
+  }
+  std::ranges::sort(order);
+  std::vector<Point> points;
+  for (std::size_t i = 0; i < std::min(count, order.size()); ++i) {
+    points.push_back(pool_[order[i].second].point);
+  }
+  return points;
+}
+
 Point Guide::tempered(const Point& point) {
   if (!lattice_.domain().listed.empty()) {
     return point;

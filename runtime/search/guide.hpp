@@ -21,6 +21,8 @@ class Guide {
 
   /// The most promising point whose build is in that state, and unlike those that are pending.
   std::optional<Pick> pick(Scope scope, Notebook::Build::State state);
+  /// The points that pick() is likeliest to give next for the builds that are ready.
+  std::vector<Point> favourites(Scope scope, std::size_t count);
   /// The most promising first.
   std::vector<Point> ordered(std::vector<Point> points);
   /// Draws the pool of candidates anew.

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <set>
 
-#include "space/occupancy.hpp"
 #include "support/text.hpp"
 
 namespace hone {
@@ -37,9 +36,13 @@ void Ledger::request(const Point& point) {
   }
 }
 
+void Ledger::foresee(const Point& point) { foresight_.foresee(point, hopeless(best_general_us_)); }
+
 std::optional<Point> Ledger::collect(double until) {
   auto built = counting(clock_, waiting_seconds_, [&] {
-    return pending_ != 0 ? builder_.next(std::max(until - seconds(), 0.0)) : std::nullopt;
+    return pending_ != 0
+               ? foresight_.next(std::max(until - seconds(), 0.0), hopeless(best_general_us_))
+               : std::nullopt;
   });
   if (!built) {
     return std::nullopt;
@@ -57,6 +60,7 @@ std::optional<Point> Ledger::collect(double until) {
 void Ledger::forget_requests(double until) {
   while (collect(until)) {
   }
+  foresight_.forget();
   std::erase_if(builds_,
                 [](const auto& entry) { return entry.second && changes(entry.first) != 0; });
 }
@@ -77,8 +81,7 @@ std::optional<double> Ledger::time(const Point& point) {
 
 Reference Ledger::prepare() {
   const Point point = space_.baseline();
-  const Candidate candidate{space_.situation().baseline,
-                            space_.geometry(point, *space_.situation().baseline)};
+  const Candidate candidate = space_.candidate(point, space_.situation().baseline);
   Reference reference = measurer_.prepare(candidate);
   if (reference.inconclusive.empty()) {
     Result& result = results_.emplace_back(
@@ -126,17 +129,7 @@ Result& Ledger::measure(const Point& point, const Built& built) {
     return reject(point, {}, Status::compile_failed, built.failure);
   }
   Candidate candidate{built.build};
-  try {
-    candidate.geometry = space_.geometry(point, *built.build);
-  } catch (const ArgumentError& error) {
-    return reject(point, {}, Status::cannot_launch, error.what());
-  }
-  const Situation& situation = space_.situation();
-  std::string obstacle =
-      built.build->traits.parameter_sizes != situation.baseline->traits.parameter_sizes
-          ? "it takes other arguments than the baseline"
-          : launch_obstacle(situation.architecture, *built.build, candidate.geometry);
-  if (!obstacle.empty()) {
+  if (std::string obstacle = admit(space_, point, candidate); !obstacle.empty()) {
     return reject(point, candidate, Status::cannot_launch, std::move(obstacle));
   }
   const std::string key = identity(candidate);
@@ -235,12 +228,6 @@ std::vector<Trial> Ledger::trials() const {
     }
   }
   return all;
-}
-
-std::string Ledger::identity(const Candidate& candidate) {
-  const Geometry& geometry = candidate.geometry;
-  return cat(candidate.build->code, ' ', to_string(geometry.grid), ' ', to_string(geometry.block),
-             ' ', geometry.shared_bytes, ' ', geometry.carveout);
 }
 
 }  // namespace hone

@@ -6,8 +6,7 @@
 #include <vector>
 
 #include "search/domain.hpp"
-#include "search/seams.hpp"
-#include "space/space.hpp"
+#include "search/foresight.hpp"
 
 namespace hone {
 
@@ -35,6 +34,8 @@ class Ledger final : public Evaluator {
   [[nodiscard]] std::string code(const Point& point) const override;
   std::optional<double> time(const Point& point) override;
   [[nodiscard]] double seconds() const override { return clock_.seconds(); }
+  [[nodiscard]] std::size_t lanes() const override { return measurer_.lanes(); }
+  void foresee(const Point& point) override;
 
   /// Lets a new search ask for the same builds again.
   void forget_requests(double until);
@@ -66,13 +67,13 @@ class Ledger final : public Evaluator {
   Result& measure(const Point& point, const Built& built);
   void check_coverage(Result& result);
   Result& reject(const Point& point, Candidate candidate, Status status, std::string note);
-  [[nodiscard]] static std::string identity(const Candidate& candidate);
 
   Space& space_;
   Builder& builder_;
   Measurer& measurer_;
   const Clock& clock_;
   std::vector<Point> tickets_;
+  Foresight foresight_{space_, builder_, measurer_, tickets_};
   std::map<Point, std::optional<Built>> builds_;
   std::size_t pending_ = 0;
   std::deque<Result> results_;

@@ -35,6 +35,13 @@ void Notebook::want(const Point& point) {
   } else if (build.state == State::ready) {
     due_.push_back(point);
   }
+  foresee(point);
+}
+
+void Notebook::foresee(const Point& point) {
+  if (lanes() > 1 && !known(point) && lattice_.allows(point)) {
+    evaluator_.foresee(point);
+  }
 }
 
 std::optional<Point> Notebook::collect(double until) {

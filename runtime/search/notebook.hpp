@@ -46,6 +46,9 @@ class Notebook {
   const Build& build(const Point& point) { return entry(point); }
   /// Requests the point's build if need be. The point falls due when that is ready.
   void want(const Point& point);
+  /// As Evaluator::foresee, for a point whose time is not known.
+  void foresee(const Point& point);
+  [[nodiscard]] std::size_t lanes() const { return evaluator_.lanes(); }
   /// Notes the baseline, which has needed no request.
   void begin();
   /// Takes in one build, and gives its point.

@@ -40,6 +40,11 @@ class Measurer {
   virtual Measurement check(const Candidate& candidate, double enough_us) = 0;
   /// One more time, for a candidate that has passed.
   virtual Measurement time(const Candidate& candidate) = 0;
+
+  /// How many checks can run at once.
+  [[nodiscard]] virtual std::size_t lanes() const { return 1; }
+  /// Says that a check is likely to come, so that a lane with nothing to do may start it.
+  virtual void foresee(const Candidate& /*candidate*/, double /*enough_us*/) {}
 };
 
 class Clock {

@@ -25,6 +25,8 @@ constexpr double least_gain = 0.005;
 constexpr std::size_t timings_per_build = 2;
 /// One build in so many is for the best point that assumes nothing.
 constexpr std::size_t general_period = 5;
+/// More builds at once would be picked blindly, and each must be waited for and timed.
+constexpr std::size_t most_guided_builds = 64;
 
 constexpr std::size_t most_launches = 1024;
 constexpr double fewest_launches = 12;
@@ -127,7 +129,8 @@ class Strategy::Search {
 
   /// More than run at once, so that a worker has its next build while a timing holds this thread.
   [[nodiscard]] std::size_t depth() const {
-    const std::size_t capacity = std::max<std::size_t>(evaluator_.capacity(), 1);
+    const std::size_t capacity = std::clamp<std::size_t>(
+        evaluator_.capacity(), 1, options_.exhaustive ? SIZE_MAX / 2 : most_guided_builds);
     return capacity + (options_.max_evaluations != 0 ? 0 : (capacity + 1) / 2);
   }
 
@@ -169,6 +172,9 @@ class Strategy::Search {
         return;
       }
       notebook_.want(pick->point);
+      if (const search::Sample& best = notebook_.best(scope); best.time != failure) {
+        notebook_.foresee(lattice_.joined(pick->point, best.point));
+      }
     }
   }
 
@@ -212,6 +218,9 @@ class Strategy::Search {
           static_cast<double>(build->promise) * timing) {
         return false;
       }
+    }
+    for (const Point& point : guide_.favourites(scope, notebook_.lanes() - 1)) {
+      notebook_.foresee(point);
     }
     notebook_.time(launch->point);
     return true;
@@ -272,6 +281,9 @@ class Strategy::Search {
     if (static_cast<double>(points.size()) > fewest_launches) {
       points = guide_.ordered(std::move(points));
       points.resize(std::min(points.size(), static_cast<std::size_t>(affordable)));
+    }
+    for (const Point& other : points) {
+      notebook_.foresee(other);
     }
     for (const Point& other : points) {
       if (!go_on()) {

@@ -4,6 +4,7 @@ namespace hone::search {
 namespace {
 
 constexpr int points_per_look = 4096;
+constexpr int most_foreseen = 256;
 
 }  // namespace
 
@@ -20,6 +21,7 @@ void Sweep::request() {
       const Notebook::Build::State state = notebook_.build(cursor_).state;
       if (state == Notebook::Build::State::unasked) {
         notebook_.want(cursor_);
+        foresee_launches(cursor_);
       } else if (state == Notebook::Build::State::ready &&
                  (listed.empty() || !notebook_.known(cursor_))) {
         ready_.push_back(cursor_);
@@ -33,11 +35,21 @@ void Sweep::request() {
   }
 }
 
+void Sweep::foresee_launches(Point point) {
+  for (int i = 0; i < most_foreseen && notebook_.lanes() > 1; ++i) {
+    notebook_.foresee(point);
+    if (!lattice_.advance(Part::launch, point)) {
+      return;
+    }
+  }
+}
+
 bool Sweep::time_launches(Point point, const std::function<bool()>& go_on) {
   point = lattice_.only(Part::build, point);
   if (notebook_.build(point).code == nullptr) {
     return true;
   }
+  foresee_launches(point);
   do {
     if (!notebook_.known(point)) {
       if (!go_on()) {

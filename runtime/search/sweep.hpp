@@ -21,6 +21,7 @@ class Sweep {
   [[nodiscard]] std::size_t passed() const { return passed_; }
 
  private:
+  void foresee_launches(Point point);
   bool time_launches(Point point, const std::function<bool()>& go_on);
 
   const Lattice& lattice_;

@@ -3,6 +3,21 @@
 #include <algorithm>
 
 namespace hone {
+namespace {
+
+std::vector<PassedArgument> copy_arguments(const Passed& passed, const Signature& signature) {
+  std::vector<PassedArgument> copies;
+  copies.reserve(passed.given.size());
+  for (std::size_t i = 0; i < passed.given.size(); ++i) {
+    const detail::ArgumentData& given = passed.given[i].data();
+    copies.push_back(
+        {copy_bytes(passed.bound[i], signature.types[signature.parameters[i].type].size),
+         given.element, given.has_extent ? std::optional(given.extent) : std::nullopt});
+  }
+  return copies;
+}
+
+}  // namespace
 
 Situation situation_of(const Request& request, const Signature& signature,
                        const cuda::Device& device, const Watcher& watcher) {
@@ -51,16 +66,14 @@ std::vector<Extent> direct_memory(const Passed& passed, const Signature& signatu
   return extents;
 }
 
-std::vector<PassedArgument> copy_arguments(const Passed& passed, const Signature& signature) {
-  std::vector<PassedArgument> copies;
-  copies.reserve(passed.given.size());
-  for (std::size_t i = 0; i < passed.given.size(); ++i) {
-    const detail::ArgumentData& given = passed.given[i].data();
-    copies.push_back(
-        {copy_bytes(passed.bound[i], signature.types[signature.parameters[i].type].size),
-         given.element, given.has_extent ? std::optional(given.extent) : std::nullopt});
-  }
-  return copies;
+Call call_of(const Request& request, const Signature& signature, const Build& baseline,
+             Modules& modules, Isolation isolation) {
+  return {.signature = signature,
+          .shape = request.shape,
+          .baseline = baseline,
+          .arguments = copy_arguments(request.passed, signature),
+          .globals = modules.global_values(request.shape.stream),
+          .is_in_place = isolation == Isolation::none};
 }
 
 }  // namespace hone

@@ -5,6 +5,7 @@
 #include "cuda/device.hpp"
 #include "dispatch/plan.hpp"
 #include "dispatch/watcher.hpp"
+#include "hone/settings.hpp"
 #include "space/axis.hpp"
 #include "trial/call.hpp"
 #include "trial/layout.hpp"
@@ -19,7 +20,7 @@ namespace hone {
 /// What the pointer arguments reach; nothing if their types show that the kernel reaches more.
 [[nodiscard]] std::vector<Extent> direct_memory(const Passed& passed, const Signature& signature);
 
-[[nodiscard]] std::vector<PassedArgument> copy_arguments(const Passed& passed,
-                                                         const Signature& signature);
+[[nodiscard]] Call call_of(const Request& request, const Signature& signature,
+                           const Build& baseline, Modules& modules, Isolation isolation);
 
 }  // namespace hone

@@ -2,6 +2,7 @@
 
 #include "service/call_facts.hpp"
 #include "support/text.hpp"
+#include "support/trace.hpp"
 
 namespace hone {
 namespace {
@@ -48,16 +49,20 @@ Chooser::Chooser(detail::ServiceState& service, const Subject& subject, const Si
       tuner_(service, subject, signature, slot.sizes) {}
 
 void Chooser::choose(bool is_due, const std::function<void()>& check_due) {
+  const TraceRange range(cat("choose ", subject_.pinned.kernel));
   const Mode mode = service_.settings().mode;
   slot_.ignores_cache = slot_.ignores_cache || mode == Mode::retune || mode == Mode::baseline;
   // In the background only a class's first launch may load a module. Later, the job reads the
   // cache.
   if (!slot_.ignores_cache && (!in_background_ || slot_.plan() == nullptr) &&
-      from_cache(mode == Mode::cached)) {
+      from_cache(!service_.may_tune())) {
     return;
   }
+  if (mode == Mode::require) {
+    service_.report_miss(subject_.pinned.kernel, tuner_.key_parts());
+  }
   // In the background nobody waits for the tuning, but a launch does wait for the baseline.
-  if (is_due && !in_background_ && mode != Mode::cached && mode != Mode::baseline) {
+  if (is_due && !in_background_ && service_.may_tune()) {
     tuner_.start_ahead(direct_memory(request_.passed, signature_));
   }
   try {
@@ -107,6 +112,7 @@ void Chooser::choose_anew(const std::function<void()>& check_due) {
 }
 
 void Chooser::specialise() {
+  const TraceRange range(cat("specialise ", subject_.pinned.kernel));
   const Choice& so_far = slot_.plan()->choice();
   const std::vector<Position> changing = slot_.watcher.changing();
   if (so_far.gains_nothing_without == changing) {
@@ -153,6 +159,11 @@ bool Chooser::from_cache(bool takes_any) {
     }
   } catch (const DriverError& error) {
     // Another machine's NVRTC may have been too new for this driver.
+    if (service_.settings().mode == Mode::require) {
+      throw MissError(
+          cat(subject_.pinned.kernel,
+              ": the mode is require, and the cached choice cannot be loaded: ", error.what()));
+    }
     service_.log().warning(
         cat(subject_.pinned.kernel, ": the cached choice is passed over: ", error.what()));
   }
@@ -170,13 +181,10 @@ Call Chooser::make_call(const Space& space) const {
     throw Declined("the globals that kernels write can be read only on an idle stream",
                    Declined::Until::idle_stream);
   }
-  return {signature_,
-          request_.shape,
-          *space.situation().baseline,
-          copy_arguments(request_.passed, signature_),
-          slot_.modules.global_values(request_.shape.stream),
-          may_wait,
-          service_.settings().isolation == Isolation::none};
+  Call call = call_of(request_, signature_, *space.situation().baseline, slot_.modules,
+                      service_.settings().isolation);
+  call.may_wait = may_wait;
+  return call;
 }
 
 void Chooser::tune(const Space& space, bool may_yield, const Conclude& conclude) {
@@ -185,13 +193,7 @@ void Chooser::tune(const Space& space, bool may_yield, const Conclude& conclude)
     start_job(space, may_yield, conclude);
     return;
   }
-  const Settings& settings = service_.settings();
-  const auto take = [&]() -> std::variant<Snapshot, LocalSnapshot> {
-    if (settings.isolation == Isolation::none) {
-      return take_local_snapshot(make_call(space), tuner_.device(), settings.max_memory);
-    }
-    return take_snapshot(make_call(space), tuner_.device(), settings.max_memory);
-  };
+  const auto take = [&] { return tuner_.snapshot(make_call(space)); };
   cuda::synchronize(request_.shape.stream);  // before others are kept waiting
   adopt(tuner_.tune(space, take, conclude, may_yield, nullptr));
 }

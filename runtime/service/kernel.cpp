@@ -14,6 +14,11 @@ void Kernel::retune() const { state_->retune(); }
 
 bool Kernel::take_over() const { return state_->take_over(); }
 
+Report Kernel::tune(Team& team, const ShapeSource& shape,
+                    const std::vector<Argument>& arguments) const {
+  return state_->tune(team, shape, arguments);
+}
+
 void Kernel::launch_list(const ShapeSource& shape, const Argument* arguments,
                          std::size_t count) const {
   state_->launch(shape, {arguments, count});

@@ -2,6 +2,7 @@
 
 #include <bit>
 
+#include "service/collective.hpp"
 #include "support/text.hpp"
 
 namespace hone::detail {
@@ -14,6 +15,14 @@ KernelState::KernelState(ProgramState& program, Subject subject, Constraints con
       baseline_parameters_(subject_.pinned.baseline_parameters()),
       signature_(program_.describe(subject_)),
       binder_(name(), signature_) {}
+
+inline Slot& KernelState::slot_for(const Request& request) {
+  const std::uint64_t context = cuda::enter_context();
+  const SizeClass sizes = request.sizes();
+  Slot* const known = slots_.find(context, sizes);
+  return known != nullptr ? *known
+                          : slots_.add(program_.service(), program_.modules(context), sizes);
+}
 
 template <class Use>
 void KernelState::resolve(const ShapeSource& source, std::span<const Argument> arguments,
@@ -35,11 +44,7 @@ void KernelState::resolve(const ShapeSource& source, const ShapeData& shape,
     return;
   }
   const Request request{source, shape, constraints_, {arguments, bound.pointers()}};
-  const std::uint64_t context = cuda::enter_context();
-  const SizeClass sizes = request.sizes();
-  Slot* const known = slots_.find(context, sizes);
-  Slot& slot =
-      known != nullptr ? *known : slots_.add(program_.service(), program_.modules(context), sizes);
+  Slot& slot = slot_for(request);
   background_.tidy();
   const Plan* plan = slot.settled.load(std::memory_order_acquire);
   plan = plan != nullptr ? plan : &unsettled_plan(slot, request, insist);
@@ -85,11 +90,15 @@ void KernelState::launch(const ShapeSource& source, std::span<const Argument> ar
           });
 }
 
+Report KernelState::report_of_no_threads() const {
+  return {.kernel = name(),
+          .source = subject_.source->path(),
+          .problem = "no threads",
+          .reason = "the launch has no threads"};
+}
+
 Report KernelState::tune(const ShapeSource& source, std::span<const Argument> arguments) {
-  Report report{.kernel = name(),
-                .source = subject_.source->path(),
-                .problem = "no threads",
-                .reason = "the launch has no threads"};
+  Report report = report_of_no_threads();
   resolve(source, arguments, true,
           [&](const Plan& plan, const Plan::Selection& selection, const Request& /*request*/) {
             report = plan.report(selection);
@@ -97,9 +106,31 @@ Report KernelState::tune(const ShapeSource& source, std::span<const Argument> ar
   return report;
 }
 
+Report KernelState::tune(Team& team, const ShapeSource& source,
+                         std::span<const Argument> arguments) {
+  bool has_joined = false;
+  try {
+    const Shape shape = source(baseline_parameters_);
+    BoundArguments bound(arguments.size());
+    binder_.bind(arguments, bound);
+    check_shape(shape.data(), name());
+    const Request request{source, shape.data(), constraints_, {arguments, bound.pointers()}};
+    Slot& slot = slot_for(request);
+    const std::lock_guard lock(slot.mutex);
+    slot.ignores_cache = slot.ignores_cache || was_retuned_;
+    Collective collective(program_.service(), subject_, signature_, slot, request, team);
+    has_joined = true;
+    return collective.run().value_or(report_of_no_threads());
+  } catch (...) {
+    if (!has_joined) {
+      team::Meeting(team).attend({});
+    }
+    throw;
+  }
+}
+
 void KernelState::retune() {
-  const Mode mode = program_.service().settings().mode;
-  if (mode == Mode::cached || mode == Mode::baseline) {
+  if (!program_.service().may_tune()) {
     return;
   }
   was_retuned_ = true;

@@ -4,6 +4,7 @@
 #include <span>
 
 #include "dispatch/binder.hpp"
+#include "hone/team.hpp"
 #include "service/chooser.hpp"
 
 namespace hone::detail {
@@ -17,6 +18,8 @@ class KernelState {
 
   void launch(const ShapeSource& source, std::span<const Argument> arguments);
   [[nodiscard]] Report tune(const ShapeSource& source, std::span<const Argument> arguments);
+  [[nodiscard]] Report tune(Team& team, const ShapeSource& source,
+                            std::span<const Argument> arguments);
   void retune();
   bool take_over();
 
@@ -29,6 +32,8 @@ class KernelState {
   template <class Use>
   void resolve(const ShapeSource& source, const ShapeData& shape,
                std::span<const Argument> arguments, bool insist, Use use);
+  [[nodiscard]] Slot& slot_for(const Request& request);
+  [[nodiscard]] Report report_of_no_threads() const;
   void add_shortcut(Slot& slot, const Plan& plan, const Plan::Selection& selection,
                     const Request& request);
   [[nodiscard]] const Plan& unsettled_plan(Slot& slot, const Request& request, bool insist);

@@ -1,7 +1,9 @@
 #include "hone/program.hpp"
 
+#include "model/codec.hpp"
 #include "service/inspector.hpp"
 #include "service/kernel_state.hpp"
+#include "service/team_signature.hpp"
 #include "support/files.hpp"
 #include "support/text.hpp"
 
@@ -39,6 +41,20 @@ Program Program::from_source(const std::string& text, const Options& options) {
       service_of(options).state_, SourceOrigin{name, text, false, options.headers}, options));
 }
 
+Program Program::from_embedded(const EmbeddedSource& source, const Options& options) {
+  auto whole = decode<Source>({reinterpret_cast<const char*>(source.data), source.size});
+  if (whole.files.empty()) {
+    throw CompileError("this is no source that hone_embed has made");
+  }
+  if (!options.headers.empty()) {
+    throw SettingError(cat(whole.path(),
+                           " is embedded with all its headers, so it cannot take "
+                           "Options::headers. Give hone_embed their directory"));
+  }
+  return Program(std::make_shared<detail::ProgramState>(
+      service_of(options).state_, SourceOrigin{.embedded = std::move(whole)}, options));
+}
+
 Kernel Program::kernel(const std::string& name, const KernelOptions& options) const {
   if (options.parameters.empty() && options.constraints.empty()) {
     return Kernel({state_, &state_->kernel(checked_name(name), options)});
@@ -50,6 +66,11 @@ Kernel Program::kernel(const std::string& name, const KernelOptions& options) co
   return Kernel(
       {owner, &owner->second.emplace(*state_, state_->subject(checked_name(name), options),
                                      options.constraints)});
+}
+
+Kernel Program::kernel(Team& team, const std::string& name, const KernelOptions& options) const {
+  share_signature(team, *state_, [&] { return state_->subject(checked_name(name), options); });
+  return kernel(name, options);
 }
 
 std::vector<std::string> Program::kernels() const { return state_->list_kernels(); }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "cache/keys.hpp"
 #include "cuda/device.hpp"
 #include "service/kernel_state.hpp"
 #include "support/text.hpp"
@@ -98,6 +99,12 @@ Signature ProgramState::describe(Subject& subject) const {
       throw;
     }
     signature = service_->describe(subject.source, recipe, subject.pinned.target_for(*arch));
+  } catch (const UnavailableError&) {
+    // With no compiler, a changed source or option shows here and not at the launch.
+    if (service_->settings().mode == Mode::require && !recipe.kernel.empty()) {
+      service_->report_miss(subject.pinned.kernel, key_parts(*subject.source, recipe));
+    }
+    throw;
   }
   const std::lock_guard lock(mutex_);
   for (const Named& global : signature.globals) {

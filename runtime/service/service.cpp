@@ -4,6 +4,7 @@
 
 #include <cstdlib>
 
+#include "cache/export.hpp"
 #include "hone/version.hpp"
 #include "service/diagnosis.hpp"
 #include "service/service_state.hpp"
@@ -39,5 +40,14 @@ bool Service::remove_from_cache(const std::string& id) const {
 }
 
 Cleared Service::clear_cache() const { return state_->cache().clear(); }
+
+std::size_t Service::export_cache(const std::string& path,
+                                  const std::vector<std::string>& ids) const {
+  return write_export(state_->cache(), path, ids);
+}
+
+std::size_t Service::import_cache(const std::string& path) const {
+  return read_export(state_->cache(), path);
+}
 
 }  // namespace hone

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "cache/miss.hpp"
 #include "compile/fallback.hpp"
 #include "compile/gather.hpp"
 #include "support/text.hpp"
@@ -50,6 +51,10 @@ Signature ServiceState::describe(SharedSource& source, const Recipe& recipe,
     }
   }
   return signature;
+}
+
+void ServiceState::report_miss(const std::string& kernel, const KeyParts& wanted) const {
+  hone::report_miss(cache_, settings().cache_dirs, kernel, wanted);
 }
 
 void ServiceState::warn_of_unused_patterns() {

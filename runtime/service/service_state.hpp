@@ -40,6 +40,13 @@ class ServiceState {
     spent_ms_ += std::chrono::ceil<std::chrono::milliseconds>(time).count();
   }
 
+  /// Whether the mode lets a miss be tuned.
+  [[nodiscard]] bool may_tune() const {
+    const Mode mode = settings().mode;
+    return mode != Mode::cached && mode != Mode::baseline && mode != Mode::require;
+  }
+  [[noreturn]] void report_miss(const std::string& kernel, const KeyParts& wanted) const;
+
   [[nodiscard]] bool logs_trials() const {
     return settings().log_sink || settings().log_format == LogFormat::json;
   }

@@ -8,10 +8,10 @@ namespace hone {
 
 void Slot::settle(std::unique_ptr<const Plan> chosen, const Report& report) {
   service.log_choice(LogLevel::info, report);
+  agreement.clear();
   in_force = plans.emplace_back(std::move(chosen)).get();
   settled.store(plan(), std::memory_order_release);
-  may_specialise =
-      has_winner() && service.settings().mode != Mode::cached && !watcher.has_given_up();
+  may_specialise = has_winner() && service.may_tune() && !watcher.has_given_up();
 }
 
 void Slot::fall_back(const Declined& why, std::optional<Choice> baseline) {
@@ -66,6 +66,7 @@ bool Slot::take_over() {
 }
 
 void Slot::reopen() {
+  agreement.clear();
   job.reset();
   may_specialise = false;
   settled = nullptr;

@@ -57,6 +57,8 @@ struct Slot {
   std::vector<std::unique_ptr<const Shortcut>> shortcuts;
   Watcher watcher;
   std::uint64_t unsettled_launches = 0;
+  /// Names the plan in force, if a Team has agreed on it.
+  std::string agreement;
   bool ignores_cache = false;
   bool awaits_idle_stream = false;
   std::unique_ptr<BackgroundJob> job;

@@ -9,11 +9,19 @@
 #include "ipc/machine_lock.hpp"
 #include "service/preparation.hpp"
 #include "support/text.hpp"
+#include "support/trace.hpp"
 
 namespace hone {
 namespace {
 
 std::string lock_name(const cuda::Device& device) { return "hone-gpu-" + device.uuid; }
+
+void each_report(Choice& choice, const std::function<void(Report&)>& change) {
+  change(choice.report);
+  for (Specialisation& specialisation : choice.specialisations) {
+    change(specialisation.report);
+  }
+}
 
 /// It counts what it has seen against the Service's total budget.
 class BudgetClock final : public Clock {
@@ -33,6 +41,12 @@ class BudgetClock final : public Clock {
 
 }  // namespace
 
+auto Tuner::in_scope(const std::string& problem, auto use) const {
+  return use(ChoiceScope{*subject_.source, subject_.pinned.baseline_recipe(),
+                         subject_.pinned.pins.axes, subject_.tolerance, blank_.device, target_,
+                         problem, subject_.pinned.parameters});
+}
+
 Tuner::Tuner(detail::ServiceState& service, const Subject& subject, const Signature& signature,
              const SizeClass& sizes)
     : service_(service),
@@ -45,9 +59,15 @@ Tuner::Tuner(detail::ServiceState& service, const Subject& subject, const Signat
              .arch = device_.architecture.name(),
              .problem = to_string(sizes),
              .tolerance = subject.tolerance},
-      key_(choice_key({*subject.source, subject.pinned.baseline_recipe(), subject.pinned.pins.axes,
-                       subject.tolerance, blank_.device, target_, blank_.problem,
-                       subject.pinned.parameters})) {}
+      key_(in_scope(blank_.problem, choice_key)) {}
+
+KeyParts Tuner::key_parts() const {
+  return in_scope(blank_.problem, [](const ChoiceScope& scope) { return hone::key_parts(scope); });
+}
+
+std::string Tuner::key_for(const SizeClass& sizes) const {
+  return in_scope(to_string(sizes), choice_key);
+}
 
 std::optional<Choice> Tuner::cached(bool takes_any) const {
   auto choice = service_.cache().find<Choice>(key_);
@@ -55,22 +75,26 @@ std::optional<Choice> Tuner::cached(bool takes_any) const {
                   choice->cut_by_budget_ms < service_.affordable(subject_.budget).count())) {
     return std::nullopt;
   }
-  const auto restate = [&](Report& report) {
+  each_report(*choice, [](Report& report) {
     report.outcome = report.outcome == Outcome::tuned ? Outcome::cached : report.outcome;
-    report.source = blank_.source;
-    report.timed = 0;
-    report.compiled = compiled_;
-    report.seconds = -time_left(start_).count();
-  };
-  restate(choice->report);
-  for (Specialisation& specialisation : choice->specialisations) {
-    restate(specialisation.report);
-  }
+  });
+  restate(*choice, 0, 0);
   return choice;
+}
+
+void Tuner::restate(Choice& choice, int compiled, int timed) const {
+  each_report(choice, [&](Report& report) {
+    report.source = blank_.source;
+    report.problem = blank_.problem;
+    report.compiled = compiled_ + compiled;
+    report.timed = timed;
+    report.seconds = -time_left(start_).count();
+  });
 }
 
 void Tuner::store(Choice& choice) const {
   choice.created = std::time(nullptr);
+  choice.key_parts = key_parts();
   pack_trials(choice);
   service_.cache().keep(key_, choice);
 }
@@ -105,6 +129,7 @@ void Tuner::start_ahead(std::vector<Extent> reached) {
 }
 
 Space Tuner::prepare(Situation situation) {
+  const TraceRange range(cat("compile the baseline of ", blank_.kernel));
   situation.is_exact = subject_.tolerance == exact;
   Space space = prepare_space(service_.compiler(), subject_, signature_, target_,
                               std::move(situation), compiled_);
@@ -131,74 +156,98 @@ void Tuner::check_means() const {
   }
 }
 
-Finding Tuner::tune(const Space& space, const TakeSnapshot& take, const Conclude& conclude,
-                    bool may_yield, const std::atomic<bool>* cancelled) {
+std::optional<Descriptor> Tuner::wait_for_turn(const std::atomic<bool>* cancelled) const {
   const auto longest =
       std::clamp<Seconds>(6 * Seconds(subject_.budget), Seconds(60), Seconds(3600));
-  const Patience patience{deadline_in(longest), cancelled};
-  const auto turn = ipc::lock_on_machine(lock_name(device_), patience);
+  return ipc::lock_on_machine(lock_name(device_), {deadline_in(longest), cancelled});
+}
+
+Finding Tuner::tune(const Space& space, const TakeSnapshot& take, const Conclude& conclude,
+                    bool may_yield, const std::atomic<bool>* cancelled) {
+  const TraceRange range(cat("tune ", blank_.kernel));
+  const auto turn = wait_for_turn(cancelled);
   if (auto theirs = may_yield ? cached(false) : std::nullopt) {
     return conclude(std::move(*theirs));
   }
   if (!turn) {
     throw Declined("another process is still tuning on this GPU", Declined::Until::later);
   }
-  const std::chrono::milliseconds budget = service_.affordable(subject_.budget);
-  Tuning tuning = search(space, take, budget, cancelled);
-  if (patience.is_cancelled()) {
+  budget_ = service_.affordable(subject_.budget);
+  const BudgetClock clock(service_, charged());
+  std::unique_ptr<Measurer> trials = measurer(take, cancelled);
+  PoolBuilder builder(service_.compiler(), subject_.source, target_, cancelled);
+  Tuning tuning;
+  try {
+    tuning = search(space, builder, *trials, clock);
+  } catch (const Error&) {
+    compiled_ += builder.compiled();
+    throw;
+  }
+  compiled_ += builder.compiled();
+  const double ended = clock.seconds();
+  trials.reset();
+  log_profile(tuning.profile, clock.seconds() - ended);
+  if (cancelled != nullptr && *cancelled) {
     // Its last trials may have been cut off, and taken for hangs.
     throw Declined("the tuning was cancelled");
   }
-  const bool was_cut = tuning.cut_by_budget;
-  Choice choice = choice_of(space, std::move(tuning), Outcome::tuned);
-  choice.cut_by_budget_ms = was_cut ? budget.count() : 0;
-  Finding finding = conclude(std::move(choice));
+  Finding finding = conclude(choice_of(space, std::move(tuning), Outcome::tuned));
   store(finding.choice);
   return finding;
 }
 
-Tuning Tuner::search(const Space& space, const TakeSnapshot& take, std::chrono::milliseconds budget,
-                     const std::atomic<bool>* cancelled) {
-  // Neither the stream's own work nor another's tuning counts against the budget.
-  // The baseline must be compiled anyway, and a slow one is not to leave the search with nothing.
-  const Seconds charged = std::min<Seconds>(preparing_, Seconds(budget) / 4);
-  const BudgetClock clock(service_, charged);
+Choice Tuner::tune(const Space& space, Builder& builder, Measurer& measurer) {
+  Tuning tuning = search(space, builder, measurer, BudgetClock(service_, charged()));
+  log_profile(tuning.profile, 0);
+  return choice_of(space, std::move(tuning), Outcome::tuned);
+}
+
+// Neither the stream's own work nor another's tuning counts against the budget. The baseline must
+// be compiled anyway, and a slow one is not to leave the search with nothing.
+Seconds Tuner::charged() const { return std::min<Seconds>(preparing_, Seconds(budget_) / 4); }
+
+Tuner::AnySnapshot Tuner::snapshot(const Call& call) const {
+  const TraceRange range("snapshot");
+  const std::size_t max_memory = service_.settings().max_memory;
+  if (call.is_in_place) {
+    return take_local_snapshot(call, device_, max_memory);
+  }
+  return take_snapshot(call, device_, max_memory);
+}
+
+std::unique_ptr<Measurer> Tuner::measurer(const TakeSnapshot& take,
+                                          const std::atomic<bool>* cancelled) {
   auto verify_kernels = ahead_->verify_kernels.valid()
                             ? std::move(ahead_->verify_kernels)
                             : start_verify_kernels(service_.compiler(), blank_.arch);
-  auto snapshot = take();
-  std::unique_ptr<Measurer> measurer;
-  if (auto* const local = std::get_if<LocalSnapshot>(&snapshot)) {
-    measurer = std::make_unique<LocalMeasurer>(device_, std::move(*local),
-                                               std::move(verify_kernels), subject_.tolerance);
-  } else {
-    measurer = std::make_unique<WorkerMeasurer>(
-        WorkerMeasurer::Setup{worker_path(service_.settings().worker), device_,
-                              std::get<Snapshot>(std::move(snapshot)), std::move(verify_kernels),
-                              subject_.tolerance, budget, cancelled, std::move(ahead_->worker)});
+  auto taken = take();
+  if (auto* const local = std::get_if<LocalSnapshot>(&taken)) {
+    return std::make_unique<LocalMeasurer>(device_, std::move(*local), std::move(verify_kernels),
+                                           subject_.tolerance);
   }
-  PoolBuilder builder(service_.compiler(), subject_.source, target_, cancelled);
+  return std::make_unique<WorkerMeasurer>(
+      WorkerMeasurer::Setup{worker_path(service_.settings().worker), device_,
+                            std::get<Snapshot>(std::move(taken)), std::move(verify_kernels),
+                            subject_.tolerance, budget_, cancelled, std::move(ahead_->worker)});
+}
+
+Tuning Tuner::search(const Space& space, Builder& builder, Measurer& measurer,
+                     const Clock& clock) const {
+  const TraceRange range("search");
   std::size_t done = 0;
   const auto progress = [&](std::size_t now, std::size_t total) {
     done = now;
     service_.show_progress(blank_.kernel, now, std::max(total, now + 1));
   };
-  const auto finish = [&] {
-    compiled_ += builder.compiled();
-    service_.show_progress(blank_.kernel, done, done);
-  };
   try {
     Tuning tuning =
-        hone::tune({space, Seconds(budget).count(), subject_.budget == exhaustive, progress},
-                   builder, *measurer, clock);
-    finish();
-    const double ended = clock.seconds();
-    measurer.reset();
-    tuning.profile.before -= charged.count();  // leaves the snapshot's time
-    log_profile(tuning.profile, clock.seconds() - ended);
+        hone::tune({space, Seconds(budget_).count(), subject_.budget == exhaustive, progress},
+                   builder, measurer, clock);
+    service_.show_progress(blank_.kernel, done, done);
+    tuning.profile.before -= charged().count();  // leaves the snapshot's time
     return tuning;
   } catch (const Error&) {
-    finish();
+    service_.show_progress(blank_.kernel, done, done);
     throw;
   }
 }
@@ -233,6 +282,7 @@ Choice Tuner::untimed(const Space& space, Outcome outcome, std::string reason) {
 Choice Tuner::choice_of(const Space& space, Tuning tuning, Outcome outcome) const {
   Choice choice{blank_, std::move(tuning.general_pick)};
   Report& report = choice.report;
+  choice.cut_by_budget_ms = tuning.cut_by_budget ? budget_.count() : 0;
   report.outcome = outcome;
   report.reason = std::move(tuning.limitation);
   report.seconds = -time_left(start_).count();

@@ -18,16 +18,24 @@ class Tuner {
  public:
   /// Makes a Finding of a search's choice.
   using Conclude = std::function<Finding(Choice)>;
-  using TakeSnapshot = std::function<std::variant<Snapshot, LocalSnapshot>()>;
+  using AnySnapshot = std::variant<Snapshot, LocalSnapshot>;
+  using TakeSnapshot = std::function<AnySnapshot()>;
 
   Tuner(detail::ServiceState& service, const Subject& subject, const Signature& signature,
         const SizeClass& sizes);
 
   [[nodiscard]] const cuda::Device& device() const { return device_; }
+  [[nodiscard]] KeyParts key_parts() const;
+  [[nodiscard]] const std::string& target() const { return target_; }
+  [[nodiscard]] const std::string& key() const { return key_; }
+  /// The key that another size class would have.
+  [[nodiscard]] std::string key_for(const SizeClass& sizes) const;
 
   /// One that a smaller budget cut short counts only with `takes_any`.
   [[nodiscard]] std::optional<Choice> cached(bool takes_any) const;
   void store(Choice& choice) const;
+  /// Has the reports of a choice from elsewhere speak of this launch, and of this process's work.
+  void restate(Choice& choice, int compiled, int timed) const;
 
   /// Starts what a tuning will need, so that this overlaps the baseline's compile. `reached` is a
   /// guess at the snapshot's memory, if there is one.
@@ -42,9 +50,19 @@ class Tuner {
   [[nodiscard]] Finding tune(const Space& space, const TakeSnapshot& take, const Conclude& conclude,
                              bool may_yield, const std::atomic<bool>* cancelled);
 
+  /// The steps of that, for a search that others build and measure for.
+  [[nodiscard]] std::optional<Descriptor> wait_for_turn(const std::atomic<bool>* cancelled) const;
+  [[nodiscard]] AnySnapshot snapshot(const Call& call) const;
+  [[nodiscard]] std::unique_ptr<Measurer> measurer(const TakeSnapshot& take,
+                                                   const std::atomic<bool>* cancelled);
+  [[nodiscard]] Choice tune(const Space& space, Builder& builder, Measurer& measurer);
+
  private:
-  [[nodiscard]] Tuning search(const Space& space, const TakeSnapshot& take,
-                              std::chrono::milliseconds budget, const std::atomic<bool>* cancelled);
+  /// Calls `use` with the ChoiceScope for that problem size.
+  [[nodiscard]] auto in_scope(const std::string& problem, auto use) const;
+  [[nodiscard]] Seconds charged() const;
+  [[nodiscard]] Tuning search(const Space& space, Builder& builder, Measurer& measurer,
+                              const Clock& clock) const;
   void log_profile(const Profile& profile, double ending) const;
   [[nodiscard]] Choice choice_of(const Space& space, Tuning tuning, Outcome outcome) const;
 
@@ -53,6 +71,7 @@ class Tuner {
   const Signature& signature_;
   Deadline start_ = std::chrono::steady_clock::now();
   Seconds preparing_{};
+  std::chrono::milliseconds budget_ = service_.affordable(subject_.budget);
   cuda::Device device_ = cuda::current_device();
   std::string target_;
   Report blank_;

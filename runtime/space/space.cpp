@@ -145,13 +145,20 @@ Geometry Space::geometry(const Point& point, const Build& build) const {
   return geometry;
 }
 
-Pick Space::pick(const Point& point, const Build& build) const {
+Candidate Space::candidate(const Point& point, SharedBuild build) const {
   const Variant full = variant(point);
-  Pick pick{build,     geometry(point, build).block, max_blocks(full, build), full.carveout, {},
-            full.guard};
+  const std::int64_t most = max_blocks(full, *build);
+  Candidate candidate{std::move(build), geometry_for(shape_of(full), full.block, most), most};
+  candidate.geometry.carveout = full.carveout;
   for (const auto& [name, value] : full.parameters.entries()) {
-    pick.parameters.emplace_back(name, value.text());
+    candidate.parameters.emplace_back(name, value.text());
   }
+  return candidate;
+}
+
+Pick Space::pick(const Point& point, const Build& build) const {
+  Pick pick = pick_of(candidate(point, std::make_shared<const Build>(build)));
+  pick.guard = variant(point).guard;
   return pick;
 }
 

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "model/choice.hpp"
+#include "model/measurement.hpp"
 #include "space/pinned.hpp"
 
 namespace hone {
@@ -64,6 +65,7 @@ class Space {
   [[nodiscard]] Recipe recipe(const Point& point) const { return variant(point).recipe; }
   /// Throws ArgumentError if the user's shape for it is none that can be launched.
   [[nodiscard]] Geometry geometry(const Point& point, const Build& build) const;
+  [[nodiscard]] Candidate candidate(const Point& point, SharedBuild build) const;
   [[nodiscard]] Pick pick(const Point& point, const Build& build) const;
   /// As HONE_FLAGS takes them.
   [[nodiscard]] std::string flags(const Point& point) const;

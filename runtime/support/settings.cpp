@@ -16,7 +16,7 @@
 namespace hone {
 namespace {
 
-constexpr std::array mode_names{"tune", "retune", "cached", "baseline", "background"};
+constexpr std::array mode_names{"tune", "retune", "cached", "baseline", "background", "require"};
 constexpr std::array level_names{"debug", "info", "warning", "error", "off"};
 constexpr std::array format_names{"text", "json"};
 constexpr std::array isolation_names{"process", "none"};

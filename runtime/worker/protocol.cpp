@@ -1,7 +1,7 @@
 #include "worker/protocol.hpp"
 
-#include "model/codec_fields.hpp"
 #include "support/build_info.hpp"
+#include "worker/failure_fields.hpp"
 
 namespace hone {
 
@@ -13,7 +13,6 @@ HONE_FIELDS(GlobalView, name, element);
 HONE_FIELDS(Layout, segments, views, arguments, globals, written_globals);
 HONE_FIELDS(VerifyKernels, changes, differences);
 HONE_FIELDS(Entrant, code, geometry);
-HONE_FIELDS(Failure, type, message, code);
 HONE_FIELDS(LoadCompiler, path, driver_version, nvcc, scratch, max_bytes, may_precompile);
 HONE_FIELDS(CompilerInput, source, recipe, arch);
 HONE_FIELDS(Describe, input);
@@ -26,6 +25,7 @@ HONE_FIELDS(TryBatching, baseline);
 HONE_FIELDS(RunTrial, build, entrant, enough_us);
 
 HONE_CODEC(bool);
+HONE_CODEC(Source);  // for hone-embed too
 HONE_CODEC(Failure);
 HONE_CODEC(LoadCompiler);
 HONE_CODEC(Toolchain);
@@ -57,12 +57,16 @@ Failure current_failure() {
     return {Type::compile, error.what()};
   } catch (const UnavailableError& error) {
     return {Type::unavailable, error.what()};
+  } catch (const MissError& error) {
+    return {Type::miss, error.what()};
   } catch (const DriverError& error) {
     return {Type::driver, error.what(), error.code()};
   } catch (const Declined& error) {
     return {Type::declined, error.what(), static_cast<int>(error.until())};
   } catch (const std::exception& error) {
     return {Type::other, error.what()};
+  } catch (...) {
+    return {Type::other, "an exception of an unknown type"};
   }
 }
 
@@ -74,6 +78,8 @@ void rethrow(const Failure& failure) {
       throw CompileError(failure.message);
     case Failure::Type::unavailable:
       throw UnavailableError(failure.message);
+    case Failure::Type::miss:
+      throw MissError(failure.message);
     case Failure::Type::driver:
       throw DriverError(failure.message, failure.code);
     case Failure::Type::declined:

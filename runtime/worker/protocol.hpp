@@ -31,7 +31,7 @@ enum class Kind : std::uint8_t {
 };
 
 struct Failure {
-  enum class Type : std::uint8_t { other, setting, compile, unavailable, driver, declined };
+  enum class Type : std::uint8_t { other, setting, compile, unavailable, driver, declined, miss };
   Type type = Type::other;
   std::string message;
   int code = 0;

@@ -4,11 +4,11 @@
 # shellcheck source=scripts/lib/common.sh
 source "$(dirname "${BASH_SOURCE[0]}")/common.sh"
 
-# NVRTC and the headers that hone needs, then the headers that kernels include.
+# NVRTC and the headers that hone needs, then the headers that kernels include, and NVTX.
 cuda_13_wheels=(nvidia-cuda-nvrtc==13.0.88 nvidia-cuda-runtime==13.0.96
-  nvidia-cuda-cccl==13.0.85 nvidia-cuda-crt==13.0.88)
+  nvidia-cuda-cccl==13.0.85 nvidia-cuda-crt==13.0.88 nvidia-nvtx==13.0.85)
 cuda_12_wheels=(nvidia-cuda-nvrtc-cu12==12.9.86 nvidia-cuda-runtime-cu12==12.9.79
-  nvidia-cuda-cccl-cu12==12.9.27 nvidia-cuda-nvcc-cu12==12.9.86)
+  nvidia-cuda-cccl-cu12==12.9.27 nvidia-cuda-nvcc-cu12==12.9.86 nvidia-nvtx-cu12==12.9.79)
 
 cmake_options=()
 
@@ -44,6 +44,7 @@ install_packages() {
   if [[ $1 == with-tests ]]; then
     have git || missing+=(git)
     have_header gmock/gmock.h || missing+=(libgmock-dev)
+    { have mpicxx && have mpiexec; } || missing+=(libopenmpi-dev openmpi-bin)
   fi
   apt_install "${missing[@]}"
 }

@@ -1,0 +1,84 @@
+// hone-embed FILE NAME HEADER DEPFILE [-IDIR | -DMACRO]...
+//
+// What the CMake function hone_embed runs. It gathers a source as Program::from_file does, and
+// writes it to a header as hone::embedded::NAME.
+#include <filesystem>
+#include <fstream>
+#include <iostream>
+
+#include "compile/gather.hpp"
+#include "hone/error.hpp"
+#include "model/codec.hpp"
+#include "support/files.hpp"
+#include "support/text.hpp"
+
+namespace hone {
+namespace {
+
+namespace fs = std::filesystem;
+
+void write(const std::string& path, const std::string& text) {
+  std::ofstream file(path);
+  file << text;
+  file.close();
+  if (!file) {
+    throw Error(cat("cannot write ", path, ": ", system_error_text()));
+  }
+}
+
+std::string as_make_reads(const std::string& path) {
+  std::string text;
+  for (const char c : path) {
+    text += cat(c == ' ' || c == '#' ? "\\" : c == '$' ? "$" : "", c);
+  }
+  return text;
+}
+
+std::string header_text(const std::string& name, const std::string& data) {
+  std::string numbers;
+  for (std::size_t i = 0; i < data.size(); ++i) {
+    numbers += cat(i % 24 == 0 ? "\n" : "", static_cast<unsigned char>(data[i]), ',');
+  }
+  return cat("// Made by hone_embed.\n#pragma once\n\n#include <hone/program.hpp>\n\n",
+             "// NOLINTBEGIN\nnamespace hone::embedded {\n", "constexpr unsigned char ", name,
+             "_bytes[] = {", numbers, "\n};\n", "constexpr EmbeddedSource ", name, '{', name,
+             "_bytes, ", data.size(), "};\n}\n// NOLINTEND\n");
+}
+
+void embed(const std::vector<std::string>& words) {
+  const std::string& path = words[0];
+  const auto text = read_file(path);
+  if (!text) {
+    throw Error(cat("cannot read ", path, ": ", system_error_text()));
+  }
+  Source source = gather_source({path, *text, true}, {words.begin() + 4, words.end()});
+  std::string rule = as_make_reads(words[2]) + ':';
+  // The program is to carry no path of the machine that built it.
+  source.toolkit_dirs.clear();
+  for (SourceFile& file : source.files) {
+    if (is_file(file.path)) {
+      rule += ' ' + as_make_reads(fs::absolute(file.path));
+      const fs::path near = fs::path(file.path).lexically_proximate(fs::path(path).parent_path());
+      file.path = *near.begin() == ".." ? near.filename() : near;
+    }
+  }
+  write(words[3], rule + '\n');
+  write(words[2], header_text(words[1], encode(source)));
+}
+
+}  // namespace
+}  // namespace hone
+
+int main(int argc, char** argv) {
+  if (argc < 5) {
+    std::cerr << "This is what the CMake function hone_embed runs.\n";
+    return 2;
+  }
+  try {
+    hone::embed({argv + 1, argv + argc});
+    return 0;
+  } catch (const std::exception& error) {
+    std::cerr << "hone_embed: " << error.what() << '\n';
+    return 1;
+  }
+}

@@ -1,0 +1,72 @@
+#include "search/foresight.hpp"
+
+#include <utility>
+
+#include "space/occupancy.hpp"
+
+namespace hone {
+
+std::string admit(const Space& space, const Point& point, Candidate& candidate) {
+  try {
+    candidate = space.candidate(point, candidate.build);
+  } catch (const ArgumentError& error) {
+    candidate = {};
+    return error.what();
+  }
+  const Situation& situation = space.situation();
+  return candidate.build->traits.parameter_sizes != situation.baseline->traits.parameter_sizes
+             ? "it takes other arguments than the baseline"
+             : launch_obstacle(situation.architecture, *candidate.build, candidate.geometry);
+}
+
+Foresight::Foresight(const Space& space, Builder& builder, Measurer& measurer,
+                     const std::vector<Point>& tickets)
+    : space_(space), builder_(builder), measurer_(measurer), tickets_(tickets) {
+  forget();
+}
+
+void Foresight::forget() {
+  waiting_.clear();
+  ended_ = {{space_.baseline(), space_.situation().baseline}};
+}
+
+void Foresight::foresee(const Point& point, double enough_us) {
+  const Point build = space_.build_of(point);
+  if (const auto known = ended_.find(build); known != ended_.end()) {
+    announce(point, known->second, enough_us);
+  } else {
+    waiting_[build].push_back(point);
+  }
+}
+
+void Foresight::announce(const Point& point, const SharedBuild& build, double enough_us) {
+  if (Candidate candidate{build}; build && admit(space_, point, candidate).empty()) {
+    measurer_.foresee(candidate, enough_us);
+  }
+}
+
+void Foresight::take_in(Built built, double enough_us) {
+  const Point& build = tickets_.at(built.ticket);
+  ended_[build] = built.build;
+  for (const Point& point : std::exchange(waiting_[build], {})) {
+    announce(point, built.build, enough_us);
+  }
+  uncollected_.push_back(std::move(built));
+}
+
+std::optional<Built> Foresight::next(double wait_seconds, double enough_us) {
+  if (measurer_.lanes() == 1 && uncollected_.empty()) {
+    return builder_.next(wait_seconds);
+  }
+  while (auto built = builder_.next(uncollected_.empty() ? wait_seconds : 0)) {
+    take_in(std::move(*built), enough_us);
+  }
+  if (uncollected_.empty()) {
+    return std::nullopt;
+  }
+  Built built = std::move(uncollected_.front());
+  uncollected_.pop_front();
+  return built;
+}
+
+}  // namespace hone

@@ -1,0 +1,257 @@
+#include "service/collective.hpp"
+
+#include "backend/capacity.hpp"
+#include "service/call_facts.hpp"
+#include "support/files.hpp"
+#include "support/hash.hpp"
+#include "support/text.hpp"
+#include "support/trace.hpp"
+#include "team/crew.hpp"
+#include "team/roster.hpp"
+
+namespace hone {
+namespace {
+
+class SteadyClock final : public Clock {
+ public:
+  [[nodiscard]] double seconds() const override { return -time_left(start_).count(); }
+
+ private:
+  Deadline start_ = deadline_in({});
+};
+
+/// Ranks seldom have equal parts of a problem, and must have the same winner all the same.
+SizeClass without_sizes(SizeClass sizes) {
+  sizes.extent = {};
+  sizes.shared_bytes = 0;
+  sizes.keys = {};
+  return sizes;
+}
+
+double threads_of(const ShapeData& shape) {
+  const auto count = [](const Dim& sizes) {
+    return static_cast<double>(sizes.x) * static_cast<double>(sizes.y) *
+           static_cast<double>(sizes.z);
+  };
+  return count(shape.extent) * (shape.block_is_fixed ? count(shape.block) : 1);
+}
+
+}  // namespace
+
+Collective::Collective(detail::ServiceState& service, const Subject& subject,
+                       const Signature& signature, Slot& slot, const Request& request, Team& team)
+    : service_(service),
+      subject_(subject),
+      signature_(signature),
+      slot_(slot),
+      request_(request),
+      tuner_(service, subject, signature, slot.sizes),
+      station_(service, subject, signature, slot, request, tuner_),
+      meeting_(team, {[this](int from, team::Order order) { return obey(from, std::move(order)); },
+                      [this] {
+                        while (auto compiled = station_.next_compiled()) {
+                          meeting_.answer(leader_, std::move(*compiled));
+                        }
+                      }}),
+      known_(known_choice()),
+      arrival_(make_arrival()) {
+  slot_.job.reset();
+  // Trials on a GPU that ranks share must not meet their work.
+  if (!known_ && !cuda::is_capturing(request.shape.stream)) {
+    cuda::synchronize(request.shape.stream);
+  }
+}
+
+std::optional<Choice> Collective::known_choice() {
+  if (slot_.settled.load() != nullptr && slot_.has_winner()) {
+    return slot_.plan()->choice();
+  }
+  const Mode mode = service_.settings().mode;
+  if (slot_.ignores_cache || mode == Mode::retune || mode == Mode::baseline) {
+    return std::nullopt;
+  }
+  auto choice = tuner_.cached(!service_.may_tune());
+  const auto is_stale = [&](const Pick& pick) {
+    return !satisfies(request_.constraints,
+                      ParameterValues({pick.parameters.begin(), pick.parameters.end()}));
+  };
+  return choice && service_.may_tune() && is_stale(choice->general) ? std::nullopt
+                                                                    : std::move(choice);
+}
+
+Situation Collective::situation() const {
+  return situation_of(request_, signature_, tuner_.device(), slot_.watcher);
+}
+
+team::Arrival Collective::make_arrival() const {
+  const bool launches = !is_empty(request_.shape);
+  return {.group = tuner_.key_for(without_sizes(slot_.sizes)),
+          .key = tuner_.key(),
+          .threads = threads_of(request_.shape),
+          .has_choice = known_.has_value(),
+          .agreement = slot_.agreement,
+          .cores = name_of_cores(),
+          .jobs = !known_ && service_.may_tune() ? station_.jobs() : 0,
+          .gpu = cat(host_name(), ' ', tuner_.device().uuid),
+          .reaches_indirectly = launches && reaches_indirectly(request_.shape),
+          .arguments = launches ? team::passings_of(situation().arguments.value())
+                                : std::vector<team::Passing>()};
+}
+
+std::optional<Report> Collective::run() {
+  const TraceRange range(cat("tune ", subject_.pinned.kernel, " with other ranks"));
+  const auto failure = meeting_.attend(arrival_);
+  if (error_) {
+    std::rethrow_exception(error_);
+  }
+  if (failure) {
+    protocol::rethrow(*failure);
+  }
+  if (is_empty(request_.shape)) {
+    return offered_ ? std::optional(with_trials(offered_->report, offered_->packed_trials))
+                    : std::nullopt;
+  }
+  return slot_.plan()->report(slot_.plan()->select(request_));
+}
+
+std::optional<team::Answer> Collective::obey(int from, team::Order order) {
+  using namespace team;
+  if (const auto* const compile = std::get_if<Compile>(&order)) {
+    leader_ = from;
+    station_.start(*compile);
+    return std::nullopt;
+  }
+  if (const auto* const trial = std::get_if<Try>(&order)) {
+    return station_.run(*trial);
+  }
+  if (const auto* const open = std::get_if<Open>(&order)) {
+    return station_.open(*open);
+  }
+  if (const auto* const group = std::get_if<Lead>(&order)) {
+    return lead(group->members);
+  }
+  if (auto* const offer = std::get_if<team::Offer>(&order)) {
+    return consider(std::move(offer->choice));
+  }
+  if (std::holds_alternative<Claim>(order)) {
+    return station_.claim();
+  }
+  if (const auto* const agreed = std::get_if<Settle>(&order)) {
+    settle(agreed->agreement);
+  } else {
+    station_.close();
+  }
+  return Done{};
+}
+
+team::Led Collective::lead(const Members& members) {
+  std::optional<Choice> choice;
+  try {
+    choice = team::brings_choice(arrival_, members) ? known_ : choose(members);
+  } catch (...) {
+    error_ = std::current_exception();
+    return {protocol::current_failure()};
+  }
+  agree(std::move(choice).value(), members);
+  return {};
+}
+
+Choice Collective::choose(const Members& members) {
+  const Mode mode = service_.settings().mode;
+  if (mode == Mode::require) {
+    service_.report_miss(subject_.pinned.kernel, tuner_.key_parts());
+  }
+  Situation common = situation();
+  team::keep_common(common, members);
+  const Space space = tuner_.prepare(std::move(common));
+  if (mode == Mode::baseline) {
+    return tuner_.untimed(space, Outcome::untuned, "the mode is baseline");
+  }
+  if (space.size() == 1) {
+    return tuner_.untimed(space, Outcome::pinned, join(space.notes(), ", "));
+  }
+  if (mode == Mode::cached) {
+    return tuner_.untimed(space, Outcome::untuned,
+                          "the mode is cached, and the cache has no choice");
+  }
+  return tune(space, members);
+}
+
+Choice Collective::tune(const Space& space, const Members& members) {
+  const SteadyClock clock;
+  team::Crew crew(meeting_, members, clock);
+  const auto close = [&] { team::ask_all<team::Done>(meeting_, members, team::Close{}); };
+  std::optional<Choice> choice;
+  std::string reason;
+  try {
+    if (crew.builder.capacity() == 0) {
+      throw Declined("no rank can start a compile worker");
+    }
+    crew.measurer.claim();
+    choice = tuner_.tune(space, crew.builder, crew.measurer);
+    // Another rank's launch may not fit the winner.
+    choice->baseline = space.pick(space.baseline(), *space.situation().baseline);
+  } catch (const Error& error) {
+    reason = error.what();
+  } catch (...) {
+    close();
+    throw;
+  }
+  close();
+  return choice ? std::move(*choice) : tuner_.untimed(space, Outcome::untuned, reason);
+}
+
+void Collective::agree(Choice choice, const Members& members) {
+  pack_trials(choice);
+  for (;;) {
+    std::set<std::size_t> routes;
+    for (const team::Fit& fit : team::ask_all<team::Fit>(meeting_, members, team::Offer{choice})) {
+      if (fit.route) {
+        routes.insert(*fit.route);
+      }
+    }
+    if (routes.size() <= 1) {
+      break;
+    }
+    team::drop_routes(choice, *routes.rbegin());
+  }
+  // A baseline that could not be tuned is to be tried again when the ranks next meet.
+  const bool is_final = choice.report.outcome != Outcome::untuned;
+  const std::string agreement = is_final ? hash_of(team::to_bytes(team::Offer{choice})) : "";
+  team::ask_all<team::Done>(meeting_, members, team::Settle{agreement});
+}
+
+team::Fit Collective::consider(Choice choice) {
+  error_ = nullptr;
+  tuner_.restate(offered_.emplace(std::move(choice)), station_.compiled(), station_.timed());
+  try {
+    if (!is_empty(request_.shape)) {
+      return {Plan(*offered_, slot_.modules).select(request_).route};
+    }
+  } catch (...) {
+    error_ = std::current_exception();
+  }
+  return {};
+}
+
+void Collective::settle(const std::string& agreement) {
+  try {
+    if (!error_ && !is_empty(request_.shape)) {
+      Choice& choice = offered_.value();
+      if (!agreement.empty() && service_.may_tune() &&
+          (!known_ || choice.report.outcome == Outcome::tuned)) {
+        tuner_.store(choice);
+      }
+      auto plan = std::make_unique<const Plan>(choice, slot_.modules);
+      const Report report = plan->report(plan->select(request_), service_.logs_trials());
+      slot_.settle(std::move(plan), report);
+      // What one rank tuned by itself would compute otherwise than the rest.
+      slot_.may_specialise = false;
+    }
+    slot_.agreement = error_ ? "" : agreement;
+  } catch (...) {
+    error_ = std::current_exception();
+  }
+}
+
+}  // namespace hone

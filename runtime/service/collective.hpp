@@ -1,0 +1,53 @@
+#pragma once
+
+#include <exception>
+#include <optional>
+
+#include "service/station.hpp"
+#include "team/meeting.hpp"
+
+namespace hone {
+
+/// Makes the choice for one launch together with other ranks, and puts it into the slot, whose
+/// mutex must be held. Until run() is called, the others have not heard of this rank.
+class Collective {
+ public:
+  Collective(detail::ServiceState& service, const Subject& subject, const Signature& signature,
+             Slot& slot, const Request& request, Team& team);
+
+  /// Nothing if no rank has a launch.
+  [[nodiscard]] std::optional<Report> run();
+
+ private:
+  using Members = std::vector<team::Arrival>;
+
+  [[nodiscard]] std::optional<Choice> known_choice();
+  [[nodiscard]] Situation situation() const;
+  [[nodiscard]] team::Arrival make_arrival() const;
+  [[nodiscard]] std::optional<team::Answer> obey(int from, team::Order order);
+
+  [[nodiscard]] team::Led lead(const Members& members);
+  [[nodiscard]] Choice choose(const Members& members);
+  [[nodiscard]] Choice tune(const Space& space, const Members& members);
+  void agree(Choice choice, const Members& members);
+
+  [[nodiscard]] team::Fit consider(Choice choice);
+  void settle(const std::string& agreement);
+
+  detail::ServiceState& service_;
+  const Subject& subject_;
+  const Signature& signature_;
+  Slot& slot_;
+  const Request& request_;
+  cuda::RelaxedCapture relaxed_;
+  Tuner tuner_;
+  Station station_;
+  team::Meeting meeting_;
+  std::optional<Choice> known_;
+  team::Arrival arrival_;
+  int leader_ = 0;
+  std::optional<Choice> offered_;
+  std::exception_ptr error_;  ///< to throw once the others no longer need this rank
+};
+
+}  // namespace hone

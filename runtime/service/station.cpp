@@ -1,0 +1,133 @@
+#include "service/station.hpp"
+
+#include "backend/worker.hpp"
+#include "service/call_facts.hpp"
+#include "space/occupancy.hpp"
+#include "support/text.hpp"
+
+namespace hone {
+
+Station::Station(detail::ServiceState& service, const Subject& subject, const Signature& signature,
+                 Slot& slot, const Request& request, Tuner& tuner)
+    : service_(service),
+      subject_(subject),
+      signature_(signature),
+      slot_(slot),
+      request_(request),
+      tuner_(tuner) {}
+
+int Station::jobs() const {
+  try {
+    Worker(worker_path(service_.settings().worker), "compile").greet({});
+    (void)service_.compiler().toolchain();
+    return static_cast<int>(service_.compiler().jobs());
+  } catch (const Error& error) {
+    service_.log().debug(cat(subject_.pinned.kernel, ": this rank cannot compile: ", error.what()));
+    return 0;
+  }
+}
+
+void Station::start(const team::Compile& order) {
+  try {
+    if (!builder_) {
+      builder_.emplace(service_.compiler(), subject_.source, tuner_.target(), nullptr);
+    }
+    builder_->submit(order.ticket, order.recipe);
+  } catch (const std::exception& error) {
+    not_started_.push_back({order.ticket, std::nullopt, error.what()});
+  }
+}
+
+std::optional<team::Compiled> Station::next_compiled() {
+  if (!not_started_.empty()) {
+    team::Compiled failed = std::move(not_started_.back());
+    not_started_.pop_back();
+    return failed;
+  }
+  const auto built = builder_ ? builder_->next(0) : std::nullopt;
+  if (!built) {
+    return std::nullopt;
+  }
+  return team::Compiled{built->ticket, built->build ? std::optional(*built->build) : std::nullopt,
+                        built->failure};
+}
+
+team::Claimed Station::claim() {
+  turn_ = tuner_.wait_for_turn(nullptr);
+  return {turn_.has_value()};
+}
+
+Candidate Station::candidate_of(const Pick& pick) const {
+  const ParameterValues values({pick.parameters.begin(), pick.parameters.end()});
+  if (!satisfies(request_.constraints, values)) {
+    throw ArgumentError("its parameters break a constraint");
+  }
+  const Shape shape = request_.source(values);
+  const ShapeData& data = shape.data();
+  check_shape(data, subject_.pinned.kernel);
+  Candidate candidate{std::make_shared<const Build>(pick.build),
+                      geometry_for(data, pick.block, pick.max_blocks)};
+  candidate.geometry.carveout = pick.carveout;
+  const std::string obstacle =
+      is_empty(data) || !takes_block(data, pick.block) || candidate.geometry.block != pick.block
+          ? "its shape is empty, or does not take that block"
+          : launch_obstacle(tuner_.device().architecture, pick.build, candidate.geometry);
+  if (!obstacle.empty()) {
+    throw ArgumentError(obstacle);
+  }
+  return candidate;
+}
+
+std::string Station::drop_out(const std::string& reason) {
+  measurer_.reset();
+  service_.log().write(LogLevel::info,
+                       cat(subject_.pinned.kernel, ": this rank runs no trials, since ", reason));
+  return reason.empty() ? "an error" : reason;
+}
+
+team::Opened Station::open(const team::Open& order) {
+  try {
+    tuner_.check_means();
+    if (cuda::is_capturing(request_.shape.stream)) {
+      throw Declined("a graph is being captured");
+    }
+    const Candidate baseline = candidate_of(order.baseline);
+    const auto take = [&] {
+      return tuner_.snapshot(call_of(request_, signature_, *baseline.build, slot_.modules,
+                                     service_.settings().isolation));
+    };
+    measurer_ = tuner_.measurer(take, nullptr);
+    const Reference reference = measurer_->prepare(baseline);
+    if (reference.inconclusive.empty()) {
+      ++timed_;
+    } else {
+      (void)drop_out(reference.inconclusive);
+    }
+    return {reference};
+  } catch (const std::exception& error) {
+    return {.declined = drop_out(error.what())};
+  }
+}
+
+team::Tried Station::run(const team::Try& order) {
+  try {
+    const Candidate candidate = candidate_of(order.pick);
+    timed_ += order.enough_us ? 1 : 0;
+    return {order.enough_us ? measurer_->check(candidate, *order.enough_us)
+                            : measurer_->time(candidate)};
+  } catch (const ArgumentError& error) {
+    return {{.status = Status::cannot_launch, .note = error.what()}};
+  } catch (const std::exception& error) {
+    return {.declined = drop_out(error.what())};
+  }
+}
+
+void Station::close() {
+  compiled_ += builder_ ? builder_->compiled() : 0;
+  builder_.reset();
+  not_started_.clear();
+  measurer_.reset();
+  turn_.reset();
+}
+
+}  // namespace hone

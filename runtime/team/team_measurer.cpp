@@ -1,0 +1,240 @@
+#include "team/team_measurer.hpp"
+
+#include <utility>
+
+#include "support/text.hpp"
+
+namespace hone::team {
+namespace {
+
+/// More GPUs make a race's times no steadier, and each round waits for the slowest.
+constexpr std::size_t most_racers = 8;
+
+}  // namespace
+
+TeamMeasurer::TeamMeasurer(Link& link, const std::vector<Arrival>& members, Listen listen)
+    : link_(link), listen_(std::move(listen)) {
+  for (const Arrival& member : members) {
+    if (member.threads != 0) {
+      lanes_[gpus_[member.rank] = member.gpu].hands.push_back({member.rank, member.threads});
+    }
+  }
+}
+
+void TeamMeasurer::claim() {
+  for (const auto& [gpu, lane] : lanes_) {
+    link_.send(lane.hands.front().rank, Claim{});
+    ++unanswered_;
+  }
+  while (unanswered_ != 0) {
+    listen_(1);
+  }
+  if (lanes_.empty()) {
+    throw Declined("another process is still tuning on this GPU");
+  }
+}
+
+Reference TeamMeasurer::prepare(const Candidate& baseline) {
+  baseline_ = pick_of(baseline);
+  for (const auto& [gpu, lane] : lanes_) {
+    link_.send(lane.hands.front().rank, Open{baseline_});
+    ++unanswered_;
+  }
+  while (unanswered_ != 0) {
+    listen_(1);
+  }
+  survey();
+  if (most_threads_ == 0 && reference_.inconclusive.empty()) {
+    throw Declined(declined_);
+  }
+  if (most_threads_ != 0) {
+    std::vector<double> times;
+    for (const auto& [gpu, lane] : lanes_) {
+      if (const Hand* timer = timer_of(lane)) {
+        times.push_back(timer->baseline_us);
+      }
+    }
+    nominal_us_ = median(times);
+    reference_ = {.unstable = reference_.unstable, .times_us = {nominal_us_}};
+    checked_everywhere_.insert(identity(baseline));
+  }
+  return reference_;
+}
+
+void TeamMeasurer::survey() {
+  most_threads_ = 0;
+  for (const auto& [gpu, lane] : lanes_) {
+    for (const Hand& hand : lane.hands) {
+      most_threads_ = std::max(most_threads_, hand.baseline_us != 0 ? hand.threads : 0);
+    }
+  }
+}
+
+void TeamMeasurer::take(int from, Answer answer) {
+  const auto lane = lanes_.find(gpus_.at(from));
+  Hand& hand = *std::ranges::find(lane->second.hands, from, &Hand::rank);
+  if (const auto* const claimed = std::get_if<Claimed>(&answer)) {
+    --unanswered_;
+    if (!claimed->has_turn) {
+      lanes_.erase(lane);
+    }
+  } else if (const auto* const opened = std::get_if<Opened>(&answer)) {
+    take_opened(lane->second, hand, *opened);
+  } else {
+    take_tried(lane->second, hand, std::get<Tried>(std::move(answer)));
+  }
+}
+
+void TeamMeasurer::take_opened(Lane& lane, Hand& hand, const Opened& opened) {
+  const Reference& reference = opened.reference;
+  if (!opened.declined.empty()) {
+    declined_ = opened.declined;
+  } else if (!reference.inconclusive.empty()) {
+    reference_.inconclusive = reference.inconclusive;
+  } else {
+    hand.baseline_us = median(reference.times_us);
+    reference_.unstable = reference.unstable.empty() ? reference_.unstable : reference.unstable;
+  }
+  if (++lane.opened < lane.hands.size()) {
+    link_.send(lane.hands[lane.opened].rank, Open{baseline_});
+  } else {
+    --unanswered_;
+  }
+}
+
+void TeamMeasurer::take_tried(Lane& lane, Hand& hand, Tried tried) {
+  const SharedJob job = std::exchange(lane.running, nullptr);
+  if (tried.declined.empty()) {
+    for (double& time : tried.measurement.times_us) {
+      time *= nominal_us_ / hand.baseline_us;
+    }
+    if (tried.measurement.status != Status::ok) {
+      tried.measurement.note += cat(" (on rank ", hand.rank, ')');
+    }
+    job->result = std::move(tried.measurement);
+    job->has_ended = true;
+  } else {
+    hand.baseline_us = 0;
+    declined_ = std::move(tried.declined);
+    survey();
+    job->has_ended = job->rank >= 0;
+    if (!job->has_ended) {
+      queue_.push_front(job);
+    }
+  }
+  hand_out();
+}
+
+const TeamMeasurer::Hand* TeamMeasurer::timer_of(const Lane& lane) const {
+  const auto found = std::ranges::find_if(lane.hands, [&](const Hand& hand) {
+    return hand.baseline_us != 0 && 2 * hand.threads >= most_threads_;
+  });
+  return found != lane.hands.end() ? &*found : nullptr;
+}
+
+const TeamMeasurer::Hand* TeamMeasurer::runner_of(const Lane& lane, const Job& job) const {
+  if (job.rank >= 0) {
+    const auto found = std::ranges::find(lane.hands, job.rank, &Hand::rank);
+    return found != lane.hands.end() ? &*found : nullptr;
+  }
+  return timer_of(lane);
+}
+
+void TeamMeasurer::hand_out() {
+  for (auto& [gpu, lane] : lanes_) {
+    // What only one rank may run is at the front, so past that one job will do as well as another.
+    for (auto job = queue_.begin(); !lane.running && job != queue_.end(); ++job) {
+      const Hand* const hand = runner_of(lane, **job);
+      // A trial holds the leader up, and with it all the others.
+      if (hand != nullptr && (hand->rank != link_.rank() || is_waiting_)) {
+        const auto own_us = (*job)->enough_us.value_or(0) * hand->baseline_us / nominal_us_;
+        link_.send(hand->rank, Try{pick_of((*job)->candidate),
+                                   (*job)->enough_us ? std::optional(own_us) : std::nullopt});
+        lane.running = *job;
+        queue_.erase(job);
+        break;
+      }
+      if ((*job)->rank < 0) {
+        break;
+      }
+    }
+  }
+}
+
+void TeamMeasurer::finish(const std::vector<SharedJob>& jobs) {
+  while (most_threads_ != 0 && !std::ranges::all_of(jobs, &Job::has_ended)) {
+    is_waiting_ = true;
+    hand_out();
+    is_waiting_ = false;
+    listen_(1);
+  }
+  if (most_threads_ == 0) {
+    throw Declined(declined_);
+  }
+}
+
+void TeamMeasurer::foresee(const Candidate& candidate, double enough_us) {
+  const std::string key = identity(candidate);
+  if (nominal_us_ != 0 && !checked_everywhere_.contains(key) && !checks_.contains(key)) {
+    queue_.push_back(checks_[key] = std::make_shared<Job>(Job{candidate, enough_us}));
+    hand_out();
+  }
+}
+
+Measurement TeamMeasurer::check(const Candidate& candidate, double enough_us) {
+  SharedJob& job = checks_[identity(candidate)];
+  if (!job || std::erase(queue_, job) != 0) {
+    queue_.push_front(job = std::make_shared<Job>(Job{candidate, enough_us}));
+  }
+  finish({job});
+  return job->result.value();
+}
+
+Measurement TeamMeasurer::run_on(const std::vector<int>& ranks, const Candidate& candidate,
+                                 std::optional<double> enough_us) {
+  std::vector<SharedJob> jobs;
+  for (const int rank : ranks) {
+    queue_.push_front(jobs.emplace_back(std::make_shared<Job>(Job{candidate, enough_us, rank})));
+  }
+  finish(jobs);
+  Measurement all;
+  for (const SharedJob& job : jobs) {
+    if (job->result && job->result->status != Status::ok) {
+      return *job->result;
+    }
+    if (job->result) {
+      all.times_us.push_back(job->result->times_us.front());
+    }
+  }
+  return all;
+}
+
+Measurement TeamMeasurer::time(const Candidate& candidate) {
+  // The search is over, and what it did not ask for would only get between a race's times.
+  for (const SharedJob& job : std::exchange(queue_, {})) {
+    checks_.erase(identity(job->candidate));
+  }
+  Measurement all;
+  while (all.status == Status::ok && all.times_us.empty()) {
+    const bool is_new = checked_everywhere_.insert(identity(candidate)).second;
+    std::vector<int> ranks;
+    for (const auto& [gpu, lane] : lanes_) {
+      for (const Hand& hand : lane.hands) {
+        if (is_new ? hand.baseline_us != 0
+                   : &hand == timer_of(lane) && ranks.size() < most_racers) {
+          ranks.push_back(hand.rank);
+        }
+      }
+    }
+    all = run_on(ranks, candidate, is_new ? std::optional(0.0) : std::nullopt);
+    if (is_new) {
+      all.times_us.clear();
+    }
+  }
+  if (all.status == Status::ok) {
+    all.times_us = {median(all.times_us)};
+  }
+  return all;
+}
+
+}  // namespace hone::team

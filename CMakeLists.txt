@@ -21,6 +21,9 @@ include(cmake/Targets.cmake)
 add_subdirectory(runtime)
 include(cmake/Embed.cmake)
 if(HONE_MPI)
+  if(PROJECT_IS_TOP_LEVEL)
+    set(MPI_CXX_SKIP_MPICXX ON)  # hone uses only MPI's C functions
+  endif()
   include(cmake/Mpi.cmake)
 endif()
 

@@ -13,6 +13,11 @@ hone_configure_target(hone-bench-axes)
 target_link_libraries(hone-bench-axes PRIVATE hone_benchmark)
 hone_place_target(hone-bench-axes ${HONE_BIN_DIR})
 
+add_executable(hone-simulate-ranks ranks.cpp)
+hone_configure_target(hone-simulate-ranks)
+target_link_libraries(hone-simulate-ranks PRIVATE hone_core)
+hone_place_target(hone-simulate-ranks ${HONE_BIN_DIR})
+
 # What compare/ drives hone through.
 add_library(hone_bridge MODULE bridge.cpp bridge_launch.cpp)
 hone_configure_target(hone_bridge)

@@ -45,6 +45,17 @@ hone_add_cxx_example(quickstart)
 hone_add_cxx_example(wave_solver 32)
 hone_add_cxx_example(own_service)
 
+if(TARGET hone::mpi)
+  add_executable(hone_example_mpi_solver mpi_solver.cpp)
+  target_link_libraries(hone_example_mpi_solver PRIVATE hone::mpi)
+  hone_embed(hone_example_mpi_solver kernels/heat.cu)
+
+  hone_configure_target(hone_example_mpi_solver)
+  set_target_properties(hone_example_mpi_solver PROPERTIES OUTPUT_NAME mpi_solver CXX_STANDARD 17)
+  hone_place_target(hone_example_mpi_solver ${HONE_BIN_DIR}/examples)
+  add_dependencies(hone_embedded_headers hone_embed.hone_example_mpi_solver.heat_cu)
+endif()
+
 include(CheckLanguage)
 check_language(CUDA)
 if(CMAKE_CUDA_COMPILER)

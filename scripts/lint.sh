@@ -99,7 +99,7 @@ to_format=() to_tidy=() to_shellcheck=() to_ruff=()
 for file in "${files[@]}"; do
   [[ ! $file =~ \.(cpp|hpp|h|cu|cuh)$ ]] || to_format+=("$file")
   [[ ! $file =~ $tidy_pattern ]] || to_tidy+=("$file")
-  [[ ! $file =~ (\.sh|^\.ci/run)$ ]] || to_shellcheck+=("$file")
+  [[ ! $file =~ (\.sh|\.slurm|^\.ci/run)$ ]] || to_shellcheck+=("$file")
   [[ $file != *.py ]] || to_ruff+=("$file")
 done
 
@@ -112,6 +112,8 @@ if ((${#to_tidy[@]} > 0)); then
     install_packages with-tests
     configure -DHONE_BUILD_CLI=ON -DHONE_BUILD_TESTS=ON
   fi
+  # Some sources include what hone_embed makes.
+  build hone_embedded_headers
   say "clang-tidy: ${#to_tidy[@]} files"
   run_tidy "${to_tidy[@]}" || failed+=(clang-tidy)
 fi

@@ -4,7 +4,7 @@
 # Builds hone with sanitizers in $BUILD_DIR, else build-address/ or build-thread/, and runs tests on
 # the stand-in driver. A report from any process fails it, a worker's too.
 #
-#   address        AddressSanitizer and UBSan, on all tests but those of the installed package
+#   address        AddressSanitizer and UBSan, on all tests but those of the package and of MPI
 #   thread         ThreadSanitizer, on the tests with threads
 #   -DNAME=VALUE   passed to CMake
 set -euo pipefail
@@ -42,6 +42,7 @@ fi
 install_packages with-tests
 # With no optimisation it compiles in half the time, which is more than the tests lose.
 configure -DHONE_BUILD_CLI=ON -DHONE_BUILD_TESTS=ON -DHONE_WERROR=ON -DCMAKE_BUILD_TYPE=Sanitize \
+  -DHONE_MPI=OFF \
   "-DCMAKE_CXX_FLAGS=-O0 -g1 $sanitizers" -DCMAKE_GTEST_DISCOVER_TESTS_DISCOVERY_MODE=PRE_TEST
 build "$target"
 

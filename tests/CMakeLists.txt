@@ -12,6 +12,8 @@ target_link_libraries(hone_test_common PUBLIC GTest::gmock GTest::gtest ${CMAKE_
 
 # What scripts/sanitize.sh builds for ThreadSanitizer.
 add_custom_target(threaded_tests)
+# What scripts/lint.sh builds for clang-tidy.
+add_custom_target(hone_embedded_headers)
 
 # hone_add_tests(<target> SOURCES ... [LIBRARIES ...] [DRIVER standin|gpu|both] [LABEL label]
 #                [ALONE filter])

@@ -46,7 +46,7 @@ class Judge {
         winner = assumes_freely(d) && winner->ok() && winner->point[d] != 0 ? trimmed(*winner, d)
                                                                             : winner;
       }
-      if (winner->ok() && is_safe(*winner)) {
+      if (ledger_.confirm(*winner) && is_safe(*winner)) {
         return winner;
       }
     }

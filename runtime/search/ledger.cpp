@@ -186,6 +186,15 @@ void Ledger::time_again(Result& result, std::vector<double>& times) {
   }
 }
 
+bool Ledger::confirm(Result& result) {
+  if (result.ok()) {
+    if (Measurement all = measurer_.confirm(result.candidate); all.status != Status::ok) {
+      result.measurement = std::move(all);
+    }
+  }
+  return result.ok();
+}
+
 std::vector<Result*> Ledger::ranking() {
   std::vector<std::pair<double, Result*>> timed;
   for (Result& result : results_) {

@@ -47,6 +47,8 @@ class Ledger final : public Evaluator {
   Result* evaluate(const Point& point, double until);
   /// Adds one time to `times`, or marks the result as failed.
   void time_again(Result& result, std::vector<double>& times);
+  /// As Measurer::confirm. False if it has failed, now or before.
+  bool confirm(Result& result);
 
   [[nodiscard]] Result& baseline() { return results_.front(); }
   /// Those that passed, fastest first.

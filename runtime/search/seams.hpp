@@ -41,6 +41,8 @@ class Measurer {
   /// One more time, for a candidate that has passed.
   virtual Measurement time(const Candidate& candidate) = 0;
 
+  /// Verifies a winner on whatever data check() may have left out. It gives no times.
+  virtual Measurement confirm(const Candidate& /*candidate*/) { return {}; }
   /// How many checks can run at once.
   [[nodiscard]] virtual std::size_t lanes() const { return 1; }
   /// Says that a check is likely to come, so that a lane with nothing to do may start it.

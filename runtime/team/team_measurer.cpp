@@ -209,27 +209,37 @@ Measurement TeamMeasurer::run_on(const std::vector<int>& ranks, const Candidate&
   return all;
 }
 
-Measurement TeamMeasurer::time(const Candidate& candidate) {
+Measurement TeamMeasurer::confirm(const Candidate& candidate) {
   // The search is over, and what it did not ask for would only get between a race's times.
   for (const SharedJob& job : std::exchange(queue_, {})) {
     checks_.erase(identity(job->candidate));
   }
-  Measurement all;
-  while (all.status == Status::ok && all.times_us.empty()) {
-    const bool is_new = checked_everywhere_.insert(identity(candidate)).second;
-    std::vector<int> ranks;
-    for (const auto& [gpu, lane] : lanes_) {
-      for (const Hand& hand : lane.hands) {
-        if (is_new ? hand.baseline_us != 0
-                   : &hand == timer_of(lane) && ranks.size() < most_racers) {
-          ranks.push_back(hand.rank);
-        }
+  if (!checked_everywhere_.insert(identity(candidate)).second) {
+    return {};
+  }
+  std::vector<int> ranks;
+  for (const auto& [gpu, lane] : lanes_) {
+    for (const Hand& hand : lane.hands) {
+      if (hand.baseline_us != 0) {
+        ranks.push_back(hand.rank);
       }
     }
-    all = run_on(ranks, candidate, is_new ? std::optional(0.0) : std::nullopt);
-    if (is_new) {
-      all.times_us.clear();
+  }
+  Measurement all = run_on(ranks, candidate, 0);
+  all.times_us.clear();
+  return all;
+}
+
+Measurement TeamMeasurer::time(const Candidate& candidate) {
+  Measurement all = confirm(candidate);
+  while (all.status == Status::ok && all.times_us.empty()) {
+    std::vector<int> ranks;
+    for (const auto& [gpu, lane] : lanes_) {
+      if (const Hand* timer = timer_of(lane); timer != nullptr && ranks.size() < most_racers) {
+        ranks.push_back(timer->rank);
+      }
     }
+    all = run_on(ranks, candidate, std::nullopt);
   }
   if (all.status == Status::ok) {
     all.times_us = {median(all.times_us)};

@@ -10,7 +10,7 @@
 namespace hone::team {
 
 /// Runs trials on the ranks' own snapshots, one at a time on each GPU. Each time counts relative to
-/// the baseline on the rank that took it. What comes to a race is checked on every rank.
+/// the baseline on the rank that took it. What races or wins is checked on every rank.
 class TeamMeasurer final : public Measurer {
  public:
   TeamMeasurer(Link& link, const std::vector<Arrival>& members, Listen listen);
@@ -21,6 +21,7 @@ class TeamMeasurer final : public Measurer {
   Reference prepare(const Candidate& baseline) override;
   Measurement check(const Candidate& candidate, double enough_us) override;
   Measurement time(const Candidate& candidate) override;
+  Measurement confirm(const Candidate& candidate) override;
   [[nodiscard]] std::size_t lanes() const override { return lanes_.size(); }
   void foresee(const Candidate& candidate, double enough_us) override;
 

@@ -59,5 +59,25 @@ TEST_F(Cache, AReadOnlyChoiceIsListedAndKept) {
   EXPECT_THAT(hone("cache list"), prints("read-only"));
 }
 
+TEST_F(Cache, ExportAndImportMoveTheChoicesNamed) {
+  EXPECT_THAT(hone("cache export all.hone"), fails(1, "no choices to export"));
+  tune("256");
+  tune("4096");
+  const std::string id = entries().at(0).at("id");
+  EXPECT_THAT(hone("cache export all.hone increment"), prints("Exported 2 choices to all.hone"));
+  EXPECT_EQ(hone("cache export one.hone --json " + id.substr(0, 8)).json().at("choices"), 1);
+  EXPECT_THAT(hone("cache list one.hone"), prints("1 choice in one.hone"));
+
+  const ScopedVariable elsewhere("HONE_CACHE_DIR", dir.path() / "other");
+  const ScopedVariable mode("HONE_MODE", "require");
+  EXPECT_THAT(hone("cache import one.hone"), prints("Imported 1 choice into "));
+  EXPECT_EQ(entries().at(0).at("id"), id);
+  EXPECT_THAT(hone("tune \"$KERNELS/increment.cu\" increment --threads 9 -- random:9 9"),
+              fails(1, "differs in the problem size"));
+  EXPECT_THAT(hone("cache import one.hone all.hone"), prints("Imported 3 choices"));
+  EXPECT_EQ(entries().size(), 2U);
+  EXPECT_THAT(hone("cache import nonesuch"), fails(1, "cannot read nonesuch"));
+}
+
 }  // namespace
 }  // namespace hone::test

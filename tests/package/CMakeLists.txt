@@ -3,6 +3,9 @@ mark_as_advanced(HONE_NVCC)
 if(HONE_BUILD_CLI)
   set(with_cli ON)
 endif()
+if(TARGET hone::mpi)
+  set(components mpi)
+endif()
 configure_file(settings.sh.in settings.sh @ONLY)
 
 function(hone_add_package_test name script)
@@ -29,6 +32,9 @@ hone_add_package_test(FetchContentAndAddSubdirectoryLeaveTheParentAlone from_sou
   TIMEOUT 1800 COST 1000)
 
 # Never built: it gives the consumer's sources compile commands, for editors and clang-tidy.
-add_library(hone_package_consumer OBJECT EXCLUDE_FROM_ALL consumer/app.cpp consumer/own_spdlog.cpp)
+add_library(hone_package_consumer OBJECT EXCLUDE_FROM_ALL consumer/app.cpp consumer/embedded.cpp
+  consumer/own_spdlog.cpp)
+hone_embed(hone_package_consumer "consumer/my kernels/increment.cu" INCLUDE_DIRS consumer/headers)
+add_dependencies(hone_embedded_headers hone_embed.hone_package_consumer.increment_cu)
 set_target_properties(hone_package_consumer PROPERTIES CXX_STANDARD 17 CXX_EXTENSIONS OFF)
 target_link_libraries(hone_package_consumer PRIVATE hone::hone hone_dependencies)

@@ -16,6 +16,7 @@ git -C origin -c user.name=test -c user.email=test@example.invalid commit --quie
 check_parent() {
   "$cmake" --build build --parallel "${CMAKE_BUILD_PARALLEL_LEVEL:-2}"
   run_app build/out/app "$scratch/build/_deps/hone-build/lib"
+  expect_text "$(build/out/embedded)" first_edition
   expect_text "$("${cmake%/*}/ctest" --test-dir build --show-only)" '^Total Tests: 1$'
   "$cmake" --install build --prefix "$scratch/prefix"
   [[ $(find prefix -not -type d) == prefix/bin/app ]] || fail "installs $(find prefix -not -type d)"

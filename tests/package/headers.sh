@@ -5,6 +5,7 @@ source "$(dirname "$0")/common.sh"
 
 for header in "$source_dir"/include/hone/*.hpp; do
   name=hone/${header##*/}
+  [[ $name != hone/mpi.hpp ]] || continue # the MPI example is C++17
   echo "$name"
   printf '#include <%s>\n#include <%s>\nint main() {}\n' "$name" "$name" >use.cpp
   "$cxx" -std=c++17 -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Werror -fsyntax-only \

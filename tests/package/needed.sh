@@ -3,7 +3,7 @@
 # shellcheck source=common.sh
 source "$(dirname "$0")/common.sh"
 
-binaries=(lib/libhone.so lib/hone/hone-worker)
+binaries=(lib/libhone.so lib/hone/hone-worker lib/hone/hone-embed)
 [[ $with_cli != ON ]] || binaries+=(bin/hone)
 
 system='^(lib(c|m|dl|rt|pthread|stdc\+\+|gcc_s|atomic|[a-z]+san|hone)\.so|ld-linux)'

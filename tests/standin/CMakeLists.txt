@@ -18,7 +18,8 @@ set_target_properties(hone_standin PROPERTIES OUTPUT_NAME cuda SUFFIX .so.1)
 hone_place_target(hone_standin ${HONE_STANDIN_DIR})
 
 file(GLOB kernel_files CONFIGURE_DEPENDS
-  kernels/*.cu ${PROJECT_SOURCE_DIR}/tests/cli/kernels/*.cu ${PROJECT_SOURCE_DIR}/kernels_src/*.cu)
+  kernels/*.cu ${PROJECT_SOURCE_DIR}/tests/cli/kernels/*.cu ${PROJECT_SOURCE_DIR}/kernels_src/*.cu
+  ${PROJECT_SOURCE_DIR}/examples/kernels/*.cu)
 foreach(kernel_file IN LISTS kernel_files)
   standin_add_kernel(hone_standin ${kernel_file})
 endforeach()

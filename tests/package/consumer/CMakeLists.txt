@@ -6,7 +6,7 @@ set(CMAKE_CXX_STANDARD 17)
 set(CMAKE_CXX_EXTENSIONS OFF)
 
 if(USE STREQUAL "package")
-  find_package(hone ${WANTED} REQUIRED)
+  find_package(hone ${WANTED} REQUIRED ${COMPONENTS})
 else()
   # What real projects have, and hone must live with.
   enable_testing()
@@ -43,4 +43,16 @@ if(OWN_SPDLOG)
   target_link_libraries(own_spdlog PRIVATE hone::hone spdlog::spdlog)
   # As in a host of plug-ins: any of its symbols that libhone left open would be bound to it.
   set_target_properties(own_spdlog PROPERTIES ENABLE_EXPORTS ON)
+endif()
+
+add_executable(embedded embedded.cpp)
+target_compile_options(embedded PRIVATE -Wall -Wextra -Wpedantic -Werror)
+target_link_libraries(embedded PRIVATE hone::hone)
+hone_embed(embedded "my kernels/increment.cu" INCLUDE_DIRS headers)
+
+if(COMPONENTS STREQUAL "mpi")
+  file(WRITE ${PROJECT_BINARY_DIR}/ranks.cpp "#include <hone/mpi.hpp>
+    int main(int count, char**) { return count > 1 ? hone::mpi::Communicator(MPI_COMM_WORLD).rank() : 0; }")
+  add_executable(ranks ${PROJECT_BINARY_DIR}/ranks.cpp)
+  target_link_libraries(ranks PRIVATE hone::mpi)
 endif()

@@ -1,0 +1,110 @@
+#include "team/roster.hpp"
+
+#include <gmock/gmock.h>
+
+#include "team/team_measurer.hpp"
+
+namespace hone::team {
+namespace {
+
+using ::testing::ElementsAre;
+using ::testing::UnorderedElementsAre;
+
+TEST(Roster, RanksOnTheSameCoresShareThem) {
+  const std::vector<int> shares = share_jobs({{.cores = "a", .jobs = 8},
+                                              {.cores = "a", .jobs = 7},
+                                              {.cores = "a", .jobs = 0},
+                                              {.cores = "b", .jobs = 2}});
+  EXPECT_THAT(shares, UnorderedElementsAre(3, 4, 0, 2));
+  EXPECT_EQ(shares[2], 0);
+  EXPECT_EQ(shares[3], 2);
+}
+
+TEST(Roster, LargestLaunchLeadsUnlessAnotherHasTheChoiceForItsSize) {
+  const auto groups =
+      groups_of({{.rank = 0, .group = "g", .key = "small", .threads = 1, .has_choice = true},
+                 {.rank = 1},
+                 {.rank = 2, .group = "g", .key = "large", .threads = 9},
+                 {.rank = 3, .group = "g", .key = "large", .threads = 8, .has_choice = true},
+                 {.rank = 4, .group = "g", .key = "none"}});
+  ASSERT_EQ(groups.size(), 1U);
+  EXPECT_THAT(leaders_of(groups[0]), ElementsAre(3, 2, 0));
+}
+
+TEST(Messages, WhatIsCutShortOrUnknownIsAnError) {
+  const std::string bytes = to_bytes(Compile{7, {.kernel = "k"}});
+  EXPECT_EQ(std::get<Compile>(std::get<Order>(from_bytes(bytes))).ticket, 7U);
+  for (std::size_t size = 0; size < bytes.size(); ++size) {
+    EXPECT_THROW((void)from_bytes(bytes.substr(0, size)), Error);
+  }
+  EXPECT_THROW((void)from_bytes("\x01\x7f"), Error);
+}
+
+/// Ranks 0 and 1 share a GPU, and rank 2 has its own. Each answers when it is next listened for.
+class Scripted : public ::testing::Test, public Link {
+ protected:
+  [[nodiscard]] int rank() const override { return 9; }
+
+  void send(int to, Order order) override {
+    for (const Letter& unanswered : answers) {
+      EXPECT_NE(members[unanswered.from].gpu, members[to].gpu) << "two at once on a GPU";
+    }
+    const double baseline_us = to == 2 ? 300 : 100;
+    if (std::holds_alternative<Open>(order)) {
+      answers.push_back({to, Opened{{.times_us = {baseline_us}}}});
+    } else if (lost.contains(to)) {
+      answers.push_back({to, Tried{.declined = "lost"}});
+    } else {
+      tried.insert(to);
+      answers.push_back({to, Tried{{.times_us = {baseline_us / 2}}}});
+    }
+  }
+
+  std::optional<Letter> receive(double /*wait_seconds*/) override {
+    Letter letter = std::move(answers.at(0));
+    answers.pop_front();
+    return letter;
+  }
+
+  static Candidate candidate(const std::string& code) {
+    return {std::make_shared<const Build>(Build{.code = code})};
+  }
+
+  std::vector<Arrival> members{{.rank = 0, .threads = 1, .gpu = "a"},
+                               {.rank = 1, .threads = 1, .gpu = "a"},
+                               {.rank = 2, .threads = 1, .gpu = "b"}};
+  std::deque<Letter> answers;
+  std::set<int> lost;
+  std::multiset<int> tried;
+  TeamMeasurer measurer{*this, members, [this](double wait) {
+                          Letter letter = receive(wait).value();
+                          measurer.take(letter.from, std::move(letter.answer));
+                          return true;
+                        }};
+  double baseline = measurer.prepare(candidate("baseline")).times_us.at(0);
+};
+
+TEST_F(Scripted, GpusWorkSideBySideAndTheirTimesAreRelative) {
+  measurer.foresee(candidate("x"), 0);
+  measurer.foresee(candidate("y"), 0);
+  EXPECT_THAT(tried, ElementsAre(0, 2));
+  EXPECT_THAT(measurer.check(candidate("y"), 0).times_us, ElementsAre(baseline / 2));
+  EXPECT_THAT(measurer.check(candidate("x"), 0).times_us, ElementsAre(baseline / 2));
+  EXPECT_THAT(tried, ElementsAre(0, 2));
+}
+
+TEST_F(Scripted, RanksOnOneGpuTakeTurnsToCheckWhatRaces) {
+  EXPECT_THAT(measurer.time(candidate("x")).times_us, ElementsAre(baseline / 2));
+  EXPECT_THAT(tried, ElementsAre(0, 0, 1, 2, 2));
+}
+
+TEST_F(Scripted, TrialOfARankThatDropsOutGoesToAnother) {
+  lost = {0, 2};
+  EXPECT_EQ(measurer.check(candidate("x"), 0).status, Status::ok);
+  EXPECT_EQ(measurer.time(candidate("x")).status, Status::ok);
+  lost.insert(1);
+  EXPECT_THROW(measurer.time(candidate("x")), Declined);
+}
+
+}  // namespace
+}  // namespace hone::team

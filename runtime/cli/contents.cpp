@@ -33,13 +33,6 @@ std::size_t parse_bytes(const std::string& count, const Parameter& pointer) {
   return size * parse_count("N", count, 1, INT64_MAX / size);
 }
 
-Contents::Random default_range(ScalarType type) {
-  if (is_real(type)) {
-    return {type, 0.5, 1.5};
-  }
-  return {type, 0, std::min<Number>(100, highest(type) + 1)};
-}
-
 Contents::Random parse_range(ScalarType type, const std::string& low, const std::string& high) {
   // HI is left out, so it may lie just past an integer type's end.
   const bool to_the_end = !is_real(type) && read_integer(high) == highest(type) + 1;
@@ -89,6 +82,13 @@ void fill(const Contents::Random& range, std::mt19937_64& engine, std::vector<st
 }
 
 }  // namespace
+
+Contents::Random default_range(ScalarType type) {
+  if (is_real(type)) {
+    return {type, 0.5, 1.5};
+  }
+  return {type, 0, std::min<Number>(100, highest(type) + 1)};
+}
 
 bool names_contents(const std::string& word) {
   return word.starts_with("zeros:") || word.starts_with("random:") || word.starts_with("file:");

@@ -26,6 +26,9 @@ struct Contents {
   [[nodiscard]] bool is_zeros() const { return values.empty() && !random; }
 };
 
+/// The range of random:N.
+[[nodiscard]] Contents::Random default_range(ScalarType type);
+
 /// Whether `word` starts with "zeros:", "random:" or "file:".
 [[nodiscard]] bool names_contents(const std::string& word);
 

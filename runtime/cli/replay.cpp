@@ -1,13 +1,8 @@
-#include <array>
-#include <cerrno>
-#include <cstdio>
-#include <memory>
 #include <nlohmann/json.hpp>
-#include <system_error>
 
 #include "cli/command.hpp"
+#include "cli/formats/input.hpp"
 #include "cli/numbers.hpp"
-#include "cli/replay_csv.hpp"
 #include "cli/replay_run.hpp"
 #include "cli/text.hpp"
 
@@ -16,39 +11,18 @@ namespace {
 
 using Json = nlohmann::ordered_json;
 
-constexpr std::size_t largest_file = std::size_t{1} << 28U;
 constexpr std::int64_t default_evaluations = 100;
 
-constexpr const char* footer = R"(The file has a row for each configuration: its parameters, then
+constexpr const char* footer = R"(A CSV file has a row for each configuration: its parameters, then
 time_ms, which is empty if it failed. A combination that is absent is never tried.
+A T4 file is as 'hone tune --t4', Kernel Tuner or KTT writes it.
 
 Examples:
   hone replay gemm.csv --evaluations 100 --seed 1
-  hone replay gemm.csv --evaluations 50 --json)";
-
-std::string read_bytes(const std::string& path) {
-  const auto close = [](std::FILE* file) { std::fclose(file); };
-  const std::unique_ptr<std::FILE, decltype(close)> file(std::fopen(path.c_str(), "rb"), close);
-  std::string bytes;
-  std::array<char, 65536> piece{};
-  while (file && std::feof(file.get()) == 0 && std::ferror(file.get()) == 0) {
-    bytes.append(piece.data(), std::fread(piece.data(), 1, piece.size(), file.get()));
-    if (bytes.size() > largest_file) {
-      throw CsvError("it is longer than " + size_text(largest_file));
-    }
-  }
-  if (!file || std::ferror(file.get()) != 0) {
-    throw CsvError("cannot read it: " + std::generic_category().message(errno));
-  }
-  return bytes;
-}
+  hone replay gemm_T4.json --evaluations 50 --json)";
 
 RecordedSpace load(const std::string& path) {
-  try {
-    return parse_space(read_bytes(path));
-  } catch (const CsvError& error) {
-    throw CsvError(path + ": " + error.what());
-  }
+  return within(path, [&] { return parse_space(read_bytes(path)); });
 }
 
 double score(const RecordedSpace& space, const Replay& run) {
@@ -108,7 +82,7 @@ Command replay_command() {
           "Run the search on a recorded space; needs no GPU",
           footer,
           {
-              {"SPACE", "", "A CSV file of parameters and times", Option::Count::required},
+              {"SPACE", "", "Parameters and times, as CSV or T4", Option::Count::required},
               {"--evaluations", "N", "How many configurations to try (default: 100)"},
               {"--seed", "S", "The same seed gives the same search (default: 0)"},
           },

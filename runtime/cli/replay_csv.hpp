@@ -1,18 +1,19 @@
 #pragma once
 
 #include <cstddef>
-#include <stdexcept>
 #include <string>
 #include <string_view>
 #include <vector>
 
+#include "cli/formats/input.hpp"
+
 namespace hone::cli {
 
-class CsvError : public std::runtime_error {
+class CsvError : public FormatError {
  public:
-  using std::runtime_error::runtime_error;
+  using FormatError::FormatError;
   CsvError(std::size_t line, const std::string& message)
-      : std::runtime_error("line " + std::to_string(line) + ": " + message) {}
+      : FormatError("line " + std::to_string(line) + ": " + message) {}
 };
 
 struct CsvRow {
@@ -24,7 +25,7 @@ struct CsvRow {
 [[nodiscard]] std::string column_key(std::string_view name);
 
 /// The header, which is the first line with the column `key`, and the rows below it that are not
-/// blank. Takes UTF-8 and UTF-16, any line ending, and `,`, `;`, `|` or tabs. Throws CsvError.
+/// blank. Takes UTF-8 and UTF-16, any line ending, and `,`, `;`, `|` or tabs. Throws FormatError.
 [[nodiscard]] std::vector<CsvRow> read_csv(std::string_view bytes, const std::string& key);
 
 }  // namespace hone::cli

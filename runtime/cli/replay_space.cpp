@@ -4,6 +4,7 @@
 #include <limits>
 #include <set>
 
+#include "cli/formats/t4.hpp"
 #include "cli/replay_csv.hpp"
 #include "support/text.hpp"
 
@@ -101,39 +102,38 @@ std::optional<double> parse_time(const CsvRow& row, std::size_t column) {
   return time;
 }
 
-/// Adds a column's parameter, with its numbers in order and then its words, and indexes each row.
-void add_parameter(RecordedSpace& space, const std::string& name, const std::vector<CsvRow>& rows,
-                   std::size_t column) {
+/// Adds a parameter, with its numbers in order and then its words, and indexes each row's cell.
+void add_parameter(RecordedSpace& space, const std::string& name,
+                   const std::vector<std::string>& cells, auto read_number) {
   using Value = std::pair<std::string, double>;  // a word or a number
-  const auto value_of = [&](const CsvRow& row) {
-    const std::optional<double> parsed = number(row.cells[column]);
-    return parsed ? Value{"", *parsed} : Value{"=" + row.cells[column], 0};
+  const auto value_of = [&](const std::string& cell) {
+    const std::optional<double> parsed = read_number(cell);
+    return parsed ? Value{"", *parsed} : Value{"=" + cell, 0};
   };
-  std::map<Value, const CsvRow*> first_rows;
-  for (const CsvRow& row : rows) {
-    first_rows.emplace(value_of(row), &row);
-    if (first_rows.size() > most_values) {
-      throw CsvError(row.line, cat(name, " has more than ", most_values, " values"));
+  std::map<Value, const std::string*> first_cells;
+  for (const std::string& cell : cells) {
+    first_cells.emplace(value_of(cell), &cell);
+    if (first_cells.size() > most_values) {
+      throw FormatError(cat(name, " has more than ", most_values, " values"));
     }
   }
   RecordedSpace::Parameter& parameter = space.parameters.emplace_back();
   parameter.name = name;
   Domain::Dimension& dimension = space.domain.dimensions.emplace_back();
   std::map<Value, Point::value_type> indices;
-  for (const auto& [value, row] : first_rows) {
+  for (const auto& [value, cell] : first_cells) {
     indices[value] = static_cast<Point::value_type>(parameter.values.size());
-    parameter.values.push_back(row->cells[column]);
+    parameter.values.push_back(*cell);
     dimension.values.push_back(value.first.empty() ? value.second
                                                    : std::numeric_limits<double>::quiet_NaN());
   }
-  for (std::size_t i = 0; i < rows.size(); ++i) {
-    space.domain.listed[i].push_back(indices.at(value_of(rows[i])));
+  space.domain.listed.resize(cells.size());
+  for (std::size_t i = 0; i < cells.size(); ++i) {
+    space.domain.listed[i].push_back(indices.at(value_of(cells[i])));
   }
 }
 
-}  // namespace
-
-RecordedSpace parse_space(std::string_view bytes) {
+RecordedSpace from_csv(std::string_view bytes) {
   std::vector<CsvRow> rows = read_csv(bytes, time_column);
   const CsvRow header = rows.front();
   const Columns columns = find_columns(header);
@@ -141,11 +141,12 @@ RecordedSpace parse_space(std::string_view bytes) {
   check_decimal_marks(rows, columns.time);
 
   RecordedSpace space;
-  std::vector<Point>& points = space.domain.listed;
-  points.resize(rows.size());
   for (const std::size_t column : columns.parameters) {
-    add_parameter(space, header.cells[column], rows, column);
+    std::vector<std::string> cells(rows.size());
+    std::ranges::transform(rows, cells.begin(), [&](auto& row) { return row.cells[column]; });
+    add_parameter(space, header.cells[column], cells, number);
   }
+  const std::vector<Point>& points = space.domain.listed;
   for (std::size_t i = 0; i < rows.size(); ++i) {
     const std::optional<double> time = parse_time(rows[i], columns.time);
     if (space.times_ms.emplace(points[i], time).first->second != time) {
@@ -154,12 +155,39 @@ RecordedSpace parse_space(std::string_view bytes) {
                      cat("it repeats the configuration of line ", first,
                          " with another time; every parameter must come before ", time_column));
     }
+  }
+  return space;
+}
+
+RecordedSpace from_t4(std::string_view bytes) {
+  const T4Results results = read_t4(bytes);
+  RecordedSpace space;
+  for (const auto& [name, cells] : results.parameters) {
+    add_parameter(space, name, cells, parse_real);
+  }
+  // A tuner's search may come back to a configuration, and time it again.
+  for (std::size_t i = 0; i < results.times_ms.size(); ++i) {
+    std::optional<double>& least = space.times_ms[space.domain.listed[i]];
+    if (const std::optional<double> time = results.times_ms[i]; time && (!least || time < least)) {
+      least = time;
+    }
+  }
+  return space;
+}
+
+}  // namespace
+
+RecordedSpace parse_space(std::string_view bytes) {
+  const bool is_json = trim(decoded(bytes)).starts_with('{');
+  RecordedSpace space = is_json ? from_t4(bytes) : from_csv(bytes);
+  for (const auto& [point, time] : space.times_ms) {
     if (time && (space.optimum_ms == 0 || *time < space.optimum_ms)) {
       space.optimum_ms = *time;
     }
   }
   if (space.optimum_ms == 0) {
-    throw CsvError(cat("no row has a ", time_column, ", so there is no optimum to find"));
+    throw FormatError(cat(is_json ? "no result has a time" : cat("no row has a ", time_column),
+                          ", so there is no optimum to find"));
   }
   return space;
 }

@@ -24,7 +24,7 @@ struct RecordedSpace {
   double optimum_ms = 0;
 };
 
-/// The order of the rows makes no difference. Throws CsvError.
+/// From CSV or T4. The order of the rows makes no difference. Throws FormatError.
 [[nodiscard]] RecordedSpace parse_space(std::string_view bytes);
 
 }  // namespace hone::cli

@@ -1,16 +1,21 @@
 #include <algorithm>
+#include <cerrno>
 #include <cstdlib>
+#include <filesystem>
+#include <fstream>
 #include <utility>
 
 #include "cli/arguments.hpp"
 #include "cli/command.hpp"
 #include "cli/expression.hpp"
+#include "cli/formats/t4.hpp"
 #include "cli/globals.hpp"
 #include "cli/launch_shape.hpp"
 #include "cli/numbers.hpp"
 #include "cli/report_text.hpp"
 #include "cli/setup.hpp"
 #include "cli/text.hpp"
+#include "cli/tune_problem.hpp"
 #include "cli/usage_error.hpp"
 #include "cli/user_parameters.hpp"
 #include "hone/program.hpp"
@@ -19,7 +24,10 @@ namespace hone::cli {
 namespace {
 
 constexpr const char* footer =
-    R"(Give --threads, or --grid with --block. After -- comes an ARG for each parameter:
+    R"(A FILE that ends in .json is a T1 problem, as Kernel Tuner and KTT have them. It gives the
+kernel, its parameters, the shape and the arguments.
+
+Otherwise give --threads, or --grid with --block. After -- comes an ARG for each parameter:
   42, -0.5, true      a number, checked against the parameter's type
   zeros:N             N elements of the type that the parameter points to
   random:N[:LO:HI]    uniform in [LO, HI); by default [0.5, 1.5), or [0, 100) for integers
@@ -36,7 +44,9 @@ Examples:
   hone tune blur.cu blur --threads 1e6 --global taps=.25,.5,.25 -- zeros:1e6 random:1e6 1e6
   hone tune matmul.cu matmul --param TILE=16,8,32 --block TILE,TILE \
     --grid 'ceil_div(1000,TILE),ceil_div(1000,TILE)' \
-    -- zeros:1e6 random:1e6 random:1e6 1e3 1e3 1e3)";
+    -- zeros:1e6 random:1e6 random:1e6 1e3 1e3 1e3
+  hone tune convolution.json --dry-run
+  hone tune convolution.json --budget 60s --t4 results.json)";
 
 KernelOptions parse_kernel_options(const Given& given) {
   KernelOptions options{.parameters = parse_parameters(given.all("--param"))};
@@ -86,14 +96,13 @@ Settings parse_settings(const Given& given) {
   return settings;
 }
 
-Result tune(const Given& given) {
+Tuning tune_source(const Given& given, Settings settings, std::uint64_t seed) {
   const KernelOptions kernel_options = parse_kernel_options(given);
   const LaunchShape shape(given, kernel_options.parameters);
   const std::optional<Shape> fixed = shape.fixed();
   rehearse(kernel_options, shape);
-  const std::int64_t seed = given.has("--seed") ? parse_count("--seed", given.one("--seed"), 0) : 0;
   ProgressBar bar("tuning");
-  const Service service = open_service(parse_settings(given), bar);
+  const Service service = open_service(std::move(settings), bar);
   const Options options = program_options(given, service);
   const Program program = Program::from_file(given.one("FILE"), options);
   const Kernel kernel = program.kernel(given.one("KERNEL"), kernel_options);
@@ -106,14 +115,69 @@ Result tune(const Given& given) {
   const DeviceArguments device = upload(std::move(arguments), seed);
   set_globals(program, std::move(globals), seed);
   const Report report = kernel.tune(fixed ? ShapeSource(*fixed) : ShapeSource(shape), device.list);
+  return {report, parameters, kernel_options.parameters, service.settings().mode};
+}
 
+bool names_problem(const Given& given) { return lowercase(given.one("FILE")).ends_with(".json"); }
+
+void check_usage(const Given& given) {
+  if (names_problem(given)) {
+    for (const std::string option :
+         {"KERNEL", "ARG", "--threads", "--grid", "--block", "--shared-bytes",
+          "--shared-bytes-per-thread", "--block-limits", "--grid-stride", "--param", "--constraint",
+          "--key", "--global"}) {
+      if (given.has(option)) {
+        throw UsageError(option +
+                         " does not go with a T1 problem, which describes the whole launch");
+      }
+    }
+  } else if (!given.has("KERNEL")) {
+    throw UsageError("KERNEL is required, unless FILE is a T1 problem that ends in .json");
+  } else if (given.has("--dry-run")) {
+    throw UsageError("--dry-run goes with a T1 problem; 'hone inspect' compiles with no GPU");
+  }
+  if (given.has("--t4") && given.has("--dry-run")) {
+    throw UsageError("--dry-run has no results for --t4");
+  }
+  if (std::error_code error;
+      given.has("--t4") &&
+      std::filesystem::equivalent(given.one("--t4"), given.one("FILE"), error)) {
+    throw UsageError("--t4 would overwrite " + given.one("FILE"));
+  }
+}
+
+/// Returns what went wrong.
+std::optional<std::string> write_t4(const std::string& path, const Tuning& tuning) {
+  if (!tuning.report.baseline.time_us) {
+    return "nothing was timed, so " + path + " is not written";
+  }
+  std::ofstream file(path, std::ios::binary);
+  file << to_t4(tuning.report, tuning.parameters);
+  file.close();
+  if (file.fail()) {
+    return "cannot write " + path + ": " + std::generic_category().message(errno);
+  }
+  return std::nullopt;
+}
+
+Result tune(const Given& given) {
+  check_usage(given);
+  const std::int64_t seed = given.has("--seed") ? parse_count("--seed", given.one("--seed"), 0) : 0;
+  const Settings settings = parse_settings(given);
+  if (given.has("--dry-run")) {
+    return describe_problem(given);
+  }
+  const Tuning tuning = (names_problem(given) ? tune_problem : tune_source)(given, settings, seed);
+  const Report& report = tuning.report;
   Result result{given.json()
                     ? to_json(report) + "\n"
-                    : signature_lines(kernel.name(), parameters) +
+                    : signature_lines(report.kernel, tuning.signature) +
                           report_text(report, given.has("--all") ? SIZE_MAX : default_rows)};
-  const Mode mode = service.settings().mode;
-  if (report.outcome == Outcome::untuned && mode != Mode::cached && mode != Mode::baseline) {
-    result.failure = kernel.name() + " was not tuned: " + report.reason;
+  if (report.outcome == Outcome::untuned && tuning.mode != Mode::cached &&
+      tuning.mode != Mode::baseline) {
+    result.failure = report.kernel + " was not tuned: " + report.reason;
+  } else if (given.has("--t4")) {
+    result.failure = write_t4(given.one("--t4"), tuning);
   }
   return result;
 }
@@ -122,30 +186,33 @@ Result tune(const Given& given) {
 
 Command tune_command() {
   using enum Option::Count;
-  return {"tune", "Time a kernel's variants on the GPU, and cache the fastest", footer,
-          with_source_options({
-              {"ARG", "", "The kernel's arguments, after --", repeated},
-              {"--threads", "X[,Y,Z]", "At least this many threads; the kernel guards its bounds"},
-              {"--grid", "X[,Y,Z]", "Blocks, as in <<<grid, block>>>"},
-              {"--block", "X[,Y,Z]", "Threads a block, as in <<<grid, block>>>"},
-              {"--shared-bytes", "N", "Dynamic shared memory for each block"},
-              {"--shared-bytes-per-thread", "N", "More of it, for each thread of the block"},
-              {"--block-limits", "LO,HI",
-               "The kernel is right for any power-of-two block in this range"},
-              {"--grid-stride", "", "The kernel loops in steps of the grid, so tune the grid too"},
-              {"--param", "NAME=V1,V2,...", "Tune a macro or template argument; V1 is the baseline",
-               repeated},
-              {"--constraint", "EXPR",
-               "Try only values for which this holds, such as 'X*Y <= 1024'", repeated},
-              {"--key", "N[,...]", "Up to four problem sizes that the shape does not show"},
-              {"--global", "NAME=VALUE",
-               "Set a __constant__ or __device__ variable: 1,2,3 or a buffer", repeated},
-              {"--budget", "TIME", "Such as 500ms or 30s, or exhaustive (default: 10s)"},
-              {"--precision", "TOLERANCE", "Such as 1e-6, or exact (default: 1e-5)"},
-              {"--retune", "", "Tune even if the cache has a choice"},
-              {"--seed", "N", "For random: buffers (default: 0)"},
-              {"--all", "", "Show every trial, not only the fastest"},
-          }),
+  std::vector<Option> options = with_source_options({
+      {"ARG", "", "The kernel's arguments, after --", repeated},
+      {"--threads", "X[,Y,Z]", "At least this many threads; the kernel guards its bounds"},
+      {"--grid", "X[,Y,Z]", "Blocks, as in <<<grid, block>>>"},
+      {"--block", "X[,Y,Z]", "Threads a block, as in <<<grid, block>>>"},
+      {"--shared-bytes", "N", "Dynamic shared memory for each block"},
+      {"--shared-bytes-per-thread", "N", "More of it, for each thread of the block"},
+      {"--block-limits", "LO,HI", "The kernel is right for any power-of-two block in this range"},
+      {"--grid-stride", "", "The kernel loops in steps of the grid, so tune the grid too"},
+      {"--param", "NAME=V1,V2,...", "Tune a macro or template argument; V1 is the baseline",
+       repeated},
+      {"--constraint", "EXPR", "Try only values for which this holds, such as 'X*Y <= 1024'",
+       repeated},
+      {"--key", "N[,...]", "Up to four problem sizes that the shape does not show"},
+      {"--global", "NAME=VALUE", "Set a __constant__ or __device__ variable: 1,2,3 or a buffer",
+       repeated},
+      {"--budget", "TIME", "Such as 500ms or 30s, or exhaustive (default: 10s)"},
+      {"--precision", "TOLERANCE", "Such as 1e-6, or exact (default: 1e-5)"},
+      {"--retune", "", "Tune even if the cache has a choice"},
+      {"--seed", "N", "For random: buffers (default: 0)"},
+      {"--all", "", "Show every trial, not only the fastest"},
+      {"--t4", "FILE", "Write every trial to this file, as T4"},
+      {"--dry-run", "", "Count a T1 problem's configurations; needs no GPU"},
+  });
+  std::ranges::find(options, "FILE", &Option::name)->help = "CUDA source, or a T1 problem";
+  std::ranges::find(options, "KERNEL", &Option::name)->count = optional;
+  return {"tune", "Time a kernel's variants on the GPU, and cache the fastest", footer, options,
           tune};
 }
 

@@ -16,11 +16,6 @@ constexpr auto npos = std::string::npos;
 
 bool is_word_character(unsigned char c) { return std::isalnum(c) != 0 || c == '_'; }
 
-bool is_identifier(const std::string& text) {
-  return !text.empty() && (text.front() < '0' || text.front() > '9') &&
-         std::ranges::all_of(text, is_word_character);
-}
-
 std::string trimmed(const std::string& text) {
   const std::size_t first = text.find_first_not_of(" \t");
   return first == npos ? "" : text.substr(first, text.find_last_not_of(" \t") + 1 - first);
@@ -89,6 +84,11 @@ UserParameter parse_parameter(const std::string& word) {
 }
 
 }  // namespace
+
+bool is_identifier(const std::string& text) {
+  return !text.empty() && (text.front() < '0' || text.front() > '9') &&
+         std::ranges::all_of(text, is_word_character);
+}
 
 std::vector<UserParameter> parse_parameters(const std::vector<std::string>& words) {
   std::vector<UserParameter> parameters;

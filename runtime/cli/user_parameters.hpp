@@ -11,6 +11,8 @@ namespace hone::cli {
 
 inline constexpr std::size_t max_parameter_values = 65535;
 
+[[nodiscard]] bool is_identifier(const std::string& text);
+
 /// Each word is NAME=V1,V2,..., as --param takes it. Throws UsageError.
 [[nodiscard]] std::vector<UserParameter> parse_parameters(const std::vector<std::string>& words);
 

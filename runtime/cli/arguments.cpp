@@ -38,21 +38,6 @@ std::string placeholders(const std::vector<Parameter>& parameters) {
 
 }  // namespace
 
-// The value fits the parameter, so the library's conversion from the widest type loses nothing.
-Argument number_argument(const std::string& word, ScalarType type) {
-  const Number value = parse_number(word, type);
-  switch (type.kind) {
-    case TypeKind::boolean:
-      return value != 0;
-    case TypeKind::signed_integer:
-      return static_cast<std::int64_t>(value);
-    case TypeKind::unsigned_integer:
-      return static_cast<std::uint64_t>(value);
-    default:
-      return static_cast<double>(value);
-  }
-}
-
 std::vector<ParsedArgument> parse_arguments(const std::string& kernel,
                                             const std::vector<Parameter>& parameters,
                                             const std::vector<std::string>& words) {

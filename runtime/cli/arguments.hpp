@@ -15,9 +15,6 @@ namespace hone::cli {
 /// An ARG that fits its parameter: ready to pass, or a buffer that is still to be made.
 using ParsedArgument = std::variant<Argument, Contents>;
 
-/// A number for a parameter of that type. Throws UsageError.
-[[nodiscard]] Argument number_argument(const std::string& word, ScalarType type);
-
 /// Needs no GPU, so that a slip is found before any is asked for. Throws UsageError, or NpyError.
 [[nodiscard]] std::vector<ParsedArgument> parse_arguments(const std::string& kernel,
                                                           const std::vector<Parameter>& parameters,

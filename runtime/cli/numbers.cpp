@@ -116,6 +116,21 @@ Number parse_number(std::string_view text, ScalarType type) {
   return *value;
 }
 
+// The value fits the parameter, so the library's conversion from the widest type loses nothing.
+Argument number_argument(const std::string& word, ScalarType type) {
+  const Number value = parse_number(word, type);
+  switch (type.kind) {
+    case TypeKind::boolean:
+      return value != 0;
+    case TypeKind::signed_integer:
+      return static_cast<std::int64_t>(value);
+    case TypeKind::unsigned_integer:
+      return static_cast<std::uint64_t>(value);
+    default:
+      return static_cast<double>(value);
+  }
+}
+
 std::int64_t parse_count(const std::string& what, std::string_view text, std::int64_t least,
                          std::int64_t most) {
   const std::optional<Number> value = read_integer(text);

@@ -18,6 +18,9 @@ namespace hone::cli {
 /// A value that `type` holds. Reals are rounded, but never to zero or to infinity.
 [[nodiscard]] Number parse_number(std::string_view text, ScalarType type);
 
+/// The same, to pass for a parameter of that type.
+[[nodiscard]] Argument number_argument(const std::string& word, ScalarType type);
+
 /// An integer of `least` to `most`. `what` starts the error.
 [[nodiscard]] std::int64_t parse_count(const std::string& what, std::string_view text,
                                        std::int64_t least, std::int64_t most = INT64_MAX);

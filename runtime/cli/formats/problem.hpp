@@ -63,6 +63,9 @@ struct Problem {
 /// `directory` is where the problem's file is. Reads no other file. Throws FormatError.
 [[nodiscard]] Problem read_problem(std::string_view bytes, const std::filesystem::path& directory);
 
+/// Whether the kernel's name holds that parameter, as a template's argument.
+[[nodiscard]] bool names_in_kernel(const Problem& problem, const std::string& name);
+
 /// A parameter's value as the kernel sees it.
 [[nodiscard]] std::string source_text(const python::Value& value);
 

@@ -5,7 +5,6 @@
 #include <cstring>
 #include <span>
 
-#include "cli/arguments.hpp"
 #include "cli/contents.hpp"
 #include "cli/numbers.hpp"
 #include "cli/text.hpp"

@@ -15,13 +15,6 @@ using Size = std::function<std::int64_t(const List&)>;
 
 constexpr double most_cases = 16384;
 
-bool names_in_kernel(const Problem& problem, const std::string& name) {
-  std::string words = problem.kernel;
-  std::ranges::replace_if(
-      words, [](char c) { return !is_word_character(c); }, ' ');
-  return contains(cat(' ', words, ' '), cat(' ', name, ' '));
-}
-
 /// The preprocessor compares only integers, and does not see a template's arguments.
 bool can_tabulate(const Problem& problem, const std::vector<std::size_t>& uses) {
   double cases = 1;

@@ -18,6 +18,13 @@ std::int64_t count_in(const Field& field, std::int64_t least, const python::Scop
   return python::Expression(field.path(), field.text(), scope).count({}, least);
 }
 
+/// An integer's may be written 64.0, since the schema has only numbers.
+std::string fill_value(const Field& field, bool is_required) {
+  const std::string text =
+      is_required ? field["FillValue"].text() : field["FillValue"].text_or("0");
+  return text.substr(0, text.size() - (text.ends_with(".0") ? 2 : 0));
+}
+
 /// Returns the size of an element.
 std::int64_t read_type(const Field& field, ProblemArgument& argument) {
   using enum TypeKind;
@@ -56,11 +63,10 @@ void read_fill(const Field& field, ProblemArgument& argument,
   const std::string fill = field["FillType"].text_or("Constant");
   const Field source = field["DataSource"];
   if (fill == "Constant") {
-    argument.value = argument.memory == Memory::scalar ? field["FillValue"].text()
-                                                       : field["FillValue"].text_or("0");
+    argument.value = fill_value(field, argument.memory == Memory::scalar);
   } else if (fill == "Random") {
     argument.fill = Fill::random;
-    argument.value = field["FillValue"].text_or("0");
+    argument.value = fill_value(field, false);
     if (field["RandomSeed"]) {
       argument.seed = count_in(field["RandomSeed"], 0);
     }
@@ -121,7 +127,7 @@ void add_argument(Problem& problem, const Field& field, const python::Scope& sco
   if (argument.memory == Memory::scalar) {
     if (argument.fill != Fill::value) {
       problem.warnings.push_back(argument.origin + " is a Scalar, so its FillType is ignored");
-      argument.value = field["FillValue"].text();
+      argument.value = fill_value(field, true);
     }
   } else if (field["Size"] || (argument.fill != Fill::file && argument.memory != Memory::symbol)) {
     argument.bytes = bytes();

@@ -196,6 +196,12 @@ void note_the_rest(Problem& problem, const Field& root) {
       problem.warnings.push_back(cat(key, " is ignored: ", instead));
     }
   };
+  for (const ProblemParameter& parameter : problem.parameters) {
+    if (problem.is_for_kernel_tuner && names_in_kernel(problem, parameter.name)) {
+      problem.warnings.push_back(parameter.name +
+                                 " goes into KernelName, so it is not a macro too");
+    }
+  }
   note(bool(root["Search"]), "Search", "hone has one search of its own");
   note(bool(root["General"]["OutputFile"]), "OutputFile", "--t4 FILE writes the results");
   note(!kernel["ReferenceArguments"].items().empty(), "ReferenceArguments",
@@ -210,6 +216,13 @@ void note_the_rest(Problem& problem, const Field& root) {
 
 std::string source_text(const Value& value) {
   return value.kind == Value::Kind::boolean ? lowercase(to_text(value)) : to_text(value);
+}
+
+bool names_in_kernel(const Problem& problem, const std::string& name) {
+  std::string words = problem.kernel;
+  std::ranges::replace_if(
+      words, [](char c) { return !is_word_character(c); }, ' ');
+  return contains(cat(' ', words, ' '), cat(' ', name, ' '));
 }
 
 Problem read_problem(std::string_view bytes, const fs::path& directory) {

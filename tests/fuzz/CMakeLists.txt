@@ -6,7 +6,7 @@ endif()
 option(HONE_FUZZ "Build the libFuzzer programs; scripts/fuzz.sh sets the compiler and flags" OFF)
 mark_as_advanced(HONE_FUZZ)
 
-set(targets source flags expression cubin ptx wire record npy csv)
+set(targets source flags expression cubin ptx wire record npy csv python t1)
 set(runtime ${PROJECT_SOURCE_DIR}/runtime)
 
 list(TRANSFORM targets APPEND _target.cpp OUTPUT_VARIABLE target_sources)
@@ -32,7 +32,8 @@ endif()
 # Instrumented code is slow to compile, so this is only what the targets reach.
 set(patterns
   cache/cache cache/eviction cache/store cache/trust
-  cli/expression* cli/npy* cli/numbers cli/replay_csv cli/replay_space cli/scalar cli/text
+  cli/contents cli/expression* cli/formats/* cli/npy* cli/numbers cli/replay_csv
+  cli/replay_space cli/scalar cli/text cli/user_parameters
   compile/accesses compile/analysis compile/cubin compile/dataflow compile/declarations
   compile/dwarf compile/gather compile/heavy_headers compile/host_* compile/lexing compile/names
   compile/device_names compile/has_include compile/known_headers compile/macro_kinds

@@ -1,4 +1,4 @@
-// The input is a recorded space, as `hone replay` reads it.
+// The input is a recorded space, as `hone replay` reads it: CSV or T4.
 #include <algorithm>
 #include <cmath>
 #include <utility>
@@ -10,7 +10,7 @@
 namespace hone::fuzz {
 namespace {
 
-using cli::CsvError;
+using cli::FormatError;
 
 void check_rows(const std::vector<cli::CsvRow>& rows) {
   std::size_t line = 0;
@@ -36,12 +36,12 @@ void check_space(const cli::RecordedSpace& space) {
 }
 
 bool check(std::string_view input) {
-  const auto rows = unless_refused<CsvError>([&] { return cli::read_csv(input, "time_ms"); });
+  const auto rows = unless_refused<FormatError>([&] { return cli::read_csv(input, "time_ms"); });
   if (rows) {
     require(!rows->empty(), "the header is a row");
     check_rows(*rows);
   }
-  const auto space = unless_refused<CsvError>([&] { return cli::parse_space(input); });
+  const auto space = unless_refused<FormatError>([&] { return cli::parse_space(input); });
   if (space) {
     check_space(*space);
   }
@@ -51,7 +51,10 @@ bool check(std::string_view input) {
 Texts seeds() {
   return {"block,type,time_ms,compile_ms\n32,float,1.5,9\n64,\"a, \"\"b\"\"\",,9\n64,half,2e-1,9\n",
           "\xef\xbb\xbf# note\r\nx;Time ms;\r\n1;0,5;\r\n\r\n2;n/a\r\n",
-          as_utf16("time_ms\tx\n3\t+1\n4\t2\n")};
+          as_utf16("time_ms\tx\n3\t+1\n4\t2\n"),
+          R"({"metadata": {"timeunit": "us"}, "results": [
+{"configuration": {"x": 1}, "invalidity": "correct", "times": {"runtimes": [2, 3.5]}},
+{"configuration": {"x": "a"}, "invalidity": "correct", "measurements": [{"name": "time", "value": NaN}]}]})"};
 }
 
 }  // namespace

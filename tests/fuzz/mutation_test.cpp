@@ -83,7 +83,8 @@ INSTANTIATE_TEST_SUITE_P(Fuzz, Reader,
                                          Plan{expression_target(), 3000},
                                          Plan{cubin_target(), 3000}, Plan{ptx_target(), 200},
                                          Plan{wire_target(), 2000}, Plan{record_target(), 1000},
-                                         Plan{npy_target(), 10000}, Plan{csv_target(), 5000}),
+                                         Plan{npy_target(), 10000}, Plan{csv_target(), 5000},
+                                         Plan{python_target(), 3000}, Plan{t1_target(), 1000}),
                          testing::PrintToStringParamName());
 
 }  // namespace

@@ -30,6 +30,8 @@ struct Target {
 [[nodiscard]] Target record_target();
 [[nodiscard]] Target npy_target();
 [[nodiscard]] Target csv_target();
+[[nodiscard]] Target python_target();
+[[nodiscard]] Target t1_target();
 
 inline void require(bool holds, const char* property) {
   if (!holds) {

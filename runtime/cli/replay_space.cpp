@@ -133,6 +133,13 @@ void add_parameter(RecordedSpace& space, const std::string& name,
   }
 }
 
+bool starts_as_json(std::string_view text) {
+  while ((text = trim(text)).starts_with("//")) {
+    text.remove_prefix(std::min(text.find('\n'), text.size()));
+  }
+  return text.starts_with('{');
+}
+
 RecordedSpace from_csv(std::string_view bytes) {
   std::vector<CsvRow> rows = read_csv(bytes, time_column);
   const CsvRow header = rows.front();
@@ -178,7 +185,7 @@ RecordedSpace from_t4(std::string_view bytes) {
 }  // namespace
 
 RecordedSpace parse_space(std::string_view bytes) {
-  const bool is_json = trim(decoded(bytes)).starts_with('{');
+  const bool is_json = starts_as_json(decoded(bytes));
   RecordedSpace space = is_json ? from_t4(bytes) : from_csv(bytes);
   for (const auto& [point, time] : space.times_ms) {
     if (time && (space.optimum_ms == 0 || *time < space.optimum_ms)) {

@@ -20,7 +20,9 @@ class Formats : public CommandTest {
 
   [[nodiscard]] Exit replay(const std::string& results, const std::string& unit = "ms") const {
     dir.write("r.json",
-              R"({"metadata": {"timeunit": ")" + unit + R"("}, "results": [)" + results + "]}");
+              "// A100\n"
+              R"({"metadata": {"timeunit": ")" +
+                  unit + R"("}, "results": [)" + results + "]}");
     return hone("replay r.json --json");
   }
 

@@ -92,7 +92,9 @@ TEST_F(Formats, TheKernelSeesKernelTunersMacrosAndTheOptions) {
   const ScopedVariable flags("HONE_FLAGS", "-Dblock_size_x=32");
   dir.write("in/inc/two.h", "#define TWO 2\n");
   dir.write("in/weigh.cu", R"(#include "two.h"
-#if kernel_tuner != 1 || grid_size_x != 32 || grid_size_y != 5 || block_size_y != TWO || block_size_z != 1
+#if kernel_tuner != 1 || grid_size_x != 32 || grid_size_y != 5
+#error
+#elif block_size_y != TWO || block_size_z != 1
 #error
 #endif
 static_assert(sizeof(WORD) == 4, "");

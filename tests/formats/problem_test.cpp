@@ -164,7 +164,8 @@ TEST(Problem, ARawFileIsBesideTheProblemAndHasTheStatedSize) {
 
 TEST(Problem, ATimeBudgetIsKeptAndTheRestIsAWarning) {
   const Problem problem = read({.more = R"("Search": {"Name": "Random"}, "Budget": [
-      {"Type": "ConfigurationCount", "BudgetValue": 9}, {"Type": "TuningDuration", "BudgetValue": 1.5}])"});
+      {"Type": "ConfigurationCount", "BudgetValue": 9},
+      {"Type": "TuningDuration", "BudgetValue": 1.5}])"});
   EXPECT_EQ(problem.budget, std::chrono::milliseconds(1500));
   EXPECT_THAT(problem.warnings, ElementsAre(HasSubstr("ConfigurationCount"), HasSubstr("Search")));
 }

@@ -54,7 +54,8 @@ Texts seeds() {
           as_utf16("time_ms\tx\n3\t+1\n4\t2\n"),
           R"({"metadata": {"timeunit": "us"}, "results": [
 {"configuration": {"x": 1}, "invalidity": "correct", "times": {"runtimes": [2, 3.5]}},
-{"configuration": {"x": "a"}, "invalidity": "correct", "measurements": [{"name": "time", "value": NaN}]}]})"};
+{"configuration": {"x": "a"}, "invalidity": "correct",
+ "measurements": [{"name": "time", "value": NaN}]}]})"};
 }
 
 }  // namespace

@@ -73,6 +73,14 @@ Value sorted(const List& in, Steps& steps) {
 
 Value to_list(const List& in, Steps& steps) { return make_list(all_items(in[0], steps)); }
 
+Value all_true(const List& in, Steps& steps) {
+  return make_bool(std::ranges::all_of(all_items(in[0], steps), is_true));
+}
+
+Value any_true(const List& in, Steps& steps) {
+  return make_bool(std::ranges::any_of(all_items(in[0], steps), is_true));
+}
+
 Value absolute(const List& in, Steps& steps) {
   return in[0].is_integer()
              ? operate(Operator::multiply, in[0], make_integer(in[0].integer < 0 ? -1 : 1), steps)
@@ -114,8 +122,8 @@ using In = const List&;
 // clang-format off
 constexpr auto functions = std::to_array<Function>({
     {"abs", 1, 1, absolute},
-    {"all", 1, 1, [](In in, Steps& s) { return make_bool(std::ranges::all_of(all_items(in[0], s), is_true)); }},
-    {"any", 1, 1, [](In in, Steps& s) { return make_bool(std::ranges::any_of(all_items(in[0], s), is_true)); }},
+    {"all", 1, 1, all_true},
+    {"any", 1, 1, any_true},
     {"bool", 1, 1, [](In in, Steps&) { return make_bool(is_true(in[0])); }},
     {"float", 1, 1, to_real},
     {"int", 1, 1, to_integer},

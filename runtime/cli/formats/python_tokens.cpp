@@ -68,8 +68,11 @@ Token read_string(std::string_view rest, std::size_t offset) {
     if (rest[at] == rest[0]) {
       return {literal, rest.substr(0, at + 1), offset, make_string(text)};
     }
-    if (rest[at] == '\\' && (++at == rest.size() || !contains("\\'\"", rest.substr(at, 1)))) {
-      refuse_at(offset + at - 1, "only a quote or a backslash may follow a backslash");
+    if (rest[at] == '\\') {
+      ++at;
+      if (at == rest.size() || !contains("\\'\"", rest.substr(at, 1))) {
+        refuse_at(offset + at - 1, "only a quote or a backslash may follow a backslash");
+      }
     }
     text += rest[at];
   }

@@ -60,7 +60,7 @@ const char* invalidity_of(Status status) {
 }
 
 /// A duplicate's note ends with the flags of the trial that was run in its place.
-const Trial& measured_for(const Trial& trial, const Report& report) {
+Trial measured_for(const Trial& trial, const Report& report) {
   if (trial.status != Status::duplicate) {
     return trial;
   }
@@ -117,7 +117,7 @@ std::string to_t4(const Report& report, const std::vector<UserParameter>& parame
   const std::vector<std::string> columns = columns_of(report, parameters);
   Json results = Json::array();
   for (const Trial& trial : report.trials) {
-    const Trial& measured = measured_for(trial, report);
+    const Trial measured = measured_for(trial, report);
     const bool is_rejected = measured.status > Status::duplicate;
     if (is_rejected || (measured.status == Status::ok && measured.time_us)) {
       results.push_back(result_of(trial, measured, columns));

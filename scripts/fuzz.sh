@@ -4,7 +4,8 @@
 # Installs clang, builds the fuzz targets with libFuzzer, ASan and UBSan, and runs each on one core.
 # The build tree is $BUILD_DIR, else build-fuzz/. Its fuzz/ keeps the corpora, logs and findings.
 #
-#   TARGET         source, flags, expression, cubin, ptx, wire, record, npy or csv; default all
+#   TARGET         source, flags, expression, cubin, ptx, wire, record, npy, csv, python or t1;
+#                  default all
 #   --seconds N    for each target; default 60
 #   -DNAME=VALUE   passed to CMake
 set -euo pipefail

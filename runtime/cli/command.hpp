@@ -58,5 +58,6 @@ struct Command {
 [[nodiscard]] Command replay_command();
 [[nodiscard]] Command doctor_command();
 [[nodiscard]] Command cache_command();
+[[nodiscard]] Command report_command();
 
 }  // namespace hone::cli

@@ -21,6 +21,7 @@ constexpr const char* footer = R"(Examples:
   hone inspect saxpy.cu saxpy --arch sm_80,sm_90
   hone tune saxpy.cu saxpy --threads 1e6 -- 1e6 2.0 random:1e6 random:1e6
   hone cache list
+  hone report
 
 'hone COMMAND --help' has more. Exit status: 0 done, 1 failed, 2 wrong usage.)";
 
@@ -29,7 +30,7 @@ Command root_command() {
           .summary = "Finds the fastest way to compile and launch a CUDA kernel.",
           .footer = footer,
           .subcommands = {inspect_command(), tune_command(), replay_command(), doctor_command(),
-                          cache_command()}};
+                          cache_command(), report_command()}};
 }
 
 int finish(const Result& result, bool json, int failure_status) {

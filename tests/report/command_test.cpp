@@ -72,11 +72,13 @@ TEST_F(ReportCommand, AnotherMachinesCacheIsSetBesideThisOne) {
 }
 
 TEST_F(ReportCommand, InspectedArchitecturesStandSideBySide) {
+  const ScopedVariable flags("HONE_FLAGS", "-rest=baseline -dlcm=auto");
   dir.write("i.json", hone("inspect \"$KERNELS/increment.cu\" increment --arch 80,90 --json").out);
   const Json found = hone("report i.json --json").json();
   EXPECT_EQ(found.at("tunings").at(1).at("arch"), "sm_90");
   EXPECT_EQ(found.at("comparisons").at(0).at("tunings"), Json::array({0, 1}));
-  EXPECT_THAT(file("hone-report.html"), HasSubstr("Nothing was timed"));
+  EXPECT_THAT(file("hone-report.html"),
+              AllOf(HasSubstr("Nothing was timed"), HasSubstr("<th><code>-dlcm=cg</code>")));
 }
 
 TEST_F(ReportCommand, BadInputLeavesAnEarlierPageAlone) {

@@ -61,6 +61,8 @@ TEST(JsonInput, NamesTheFileAndWhatIsWrongWithIt) {
       {R"({"kernel":"k","variants":[]})", "variants is empty"},
       {replaced(json, "\"kernel\"", "\"name\""), "kernel is missing"},
       {replaced(json, "50.0", "\"50\""), "trials[1].time_us must be a number"},
+      {replaced(json, "0.5", "null"), "trials[1].occupancy is missing"},
+      {replaced(json, "tolerance", "limit"), "tolerance is missing"},
       {replaced(json, "50.0", "-1"), "trials[1].time_us is negative"},
       {replaced(json, "\"ok\"", "\"fine\""), "trials[1].status is 'fine'"},
   };

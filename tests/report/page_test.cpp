@@ -75,7 +75,6 @@ TEST(Html, ShowsBrokenAndInvisibleCharacters) {
 TEST(Page, KeepsEveryNameAndMessageAsText) {
   const std::string odd = page_with("</title><i>''\"\"&\xff\x01");
   const std::string plain = page_with("name");
-  // Quotes in a flag change its words, but no tag may come of the text.
   for (const char mark : {'<', '>', '"'}) {
     EXPECT_EQ(std::ranges::count(odd, mark), std::ranges::count(plain, mark)) << mark;
   }
@@ -96,12 +95,13 @@ TEST(Page, ExplainsASpecialisedWinner) {
   report.general = report.trials[2];
   report.trials.push_back(failed("-a=x -b=0", Status::wrong, "out is off"));
   report.trials.back().error = 1e-2;
-  EXPECT_THAT(page_of(report),
-              AllOf(HasSubstr("while <code>nx=256</code>"), HasSubstr("general winner</b>, at"),
-                    HasSubstr("What each axis contributed"), HasSubstr("Time against registers"),
-                    HasSubstr("Time against occupancy"), HasSubstr("Time against spills"),
-                    HasSubstr(">tolerance 1e-5<"), HasSubstr("class='cross'"),
-                    HasSubstr("1 × wrong output"), HasSubstr("HONE_FLAGS=&#39;wave: -a=1 -b=0")));
+  EXPECT_THAT(
+      page_of(report),
+      AllOf(HasSubstr("while <code>nx=256</code>"), HasSubstr("general winner</b>, at"),
+            HasSubstr("What each axis contributed"), HasSubstr("Time against registers"),
+            HasSubstr("Time against occupancy"), HasSubstr("Time against spills"),
+            HasSubstr(">tolerance 1e-5<"), HasSubstr("class='cross'"),
+            HasSubstr("1 × wrong output"), HasSubstr("HONE_FLAGS=&#39;wave:</span> <span>-a=1")));
 }
 
 TEST(Page, SaysWhenThereIsNothingToShow) {
@@ -141,13 +141,15 @@ TEST(Page, StaysSmallHoweverManyTrialsThereAre) {
 TEST(PinLine, IsOneWordForAShell) {
   Report report = tuning({timed("'-DT=unsigned int'", 1)});
   report.kernel = "f<$a>";
-  EXPECT_EQ(pin_line(report, report.winner), R"(HONE_FLAGS='f<$a>: '\''-DT=unsigned int'\''')");
-  EXPECT_EQ(pin_line(report, timed("-I\xff'", 1)), R"(HONE_FLAGS=$'f<$a>: -I\377\047')");
+  EXPECT_EQ(pin_line(report), R"(HONE_FLAGS='f<$a>: '\''-DT=unsigned int'\''')");
+  report.winner.flags = "-I\xff'";
+  EXPECT_EQ(pin_line(report), R"(HONE_FLAGS=$'f<$a>: -I\377\047')");
 }
 
 TEST(Scale, CoversAnyRangeWithAFewTicks) {
   for (const double low : {1e-6, 0.3, 1.0, 97.0, 1e12}) {
-    for (const double high : {low, low * 1.0001, low * 9.9, low * 10.1, low * 300, low * 1e18}) {
+    for (const double high :
+         {low, low * 1.0001, low * 3.9, low * 4.1, low * 12, low * 300, low * 1e18}) {
       for (const Scale& scale :
            {linear_scale(low, high), ratio_scale(low, high), error_scale(low, high)}) {
         EXPECT_GE(scale.place(low), -1e-6) << low << ' ' << high;

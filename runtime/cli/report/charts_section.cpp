@@ -116,9 +116,8 @@ std::optional<Chart> error_chart(const Record& record) {
   chart.y = ratio_scale(std::ranges::min(speedups), std::ranges::max(speedups), "×");
   chart.limit = report.tolerance;
   chart.limit_label = "tolerance " + tolerance_text(record);
-  chart.caption = report.tolerance > 0
-                      ? "The line is the tolerance for float; other types have their own."
-                      : "Any error rejects a variant.";
+  chart.caption = report.tolerance > 0 ? "The tolerance is float's; other types differ."
+                                       : "Any error rejects a variant.";
   return chart;
 }
 

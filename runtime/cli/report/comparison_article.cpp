@@ -1,5 +1,7 @@
 #include <algorithm>
 #include <functional>
+#include <set>
+#include <utility>
 
 #include "cli/report/flags.hpp"
 #include "cli/report/sections.hpp"
@@ -38,21 +40,29 @@ std::string needs_text(const Trial& trial) {
                                 percent(trial.occupancy), " occupancy");
 }
 
+std::string block_text(const Record& side) {
+  const Dim& block = side.report.baseline.block;
+  return cat(block.x, block.y > 1 || block.z > 1 ? cat('x', block.y) : "",
+             block.z > 1 ? cat('x', block.z) : "");
+}
+
 Html figure_rows(const Sides& sides) {
   Html rows;
-  const auto add = [&](const char* title, const Cell& cell, bool marks_difference = false) {
-    rows.add("{}", row(sides, Html(title), cell, marks_difference));
+  const auto add = [&](const char* title, const Cell& cell) {
+    rows.add("{}", row(sides, Html(title), cell));
   };
-  add(
-      "problem", [](const Record& side) { return side.report.problem; }, true);
-  add("tolerance", tolerance_text, true);
+  const auto contrast = [&](const char* title, const Cell& cell) {
+    rows.add("{}", row(sides, Html(title), cell, true));
+  };
+  contrast("problem", [](const Record& side) { return side.report.problem; });
+  contrast("tolerance", tolerance_text);
   add("baseline", [](const Record& side) { return duration_text(side.report.baseline.time_us); });
   add("winner", [](const Record& side) { return duration_text(side.report.winner.time_us); });
   add("speed-up", [](const Record& side) { return gain_text(side, side.report.winner); });
   add("error", [](const Record& side) { return error_text(side.report.winner); });
   add("guard", [](const Record& side) { return side.report.guard; });
-  add(
-      "baseline needs", [](const Record& side) { return needs_text(side.report.baseline); }, true);
+  contrast("baseline block", block_text);
+  contrast("baseline needs", [](const Record& side) { return needs_text(side.report.baseline); });
   add("winner needs",
       [](const Record& side) { return has_winner(side) ? needs_text(side.report.winner) : ""; });
   return rows;
@@ -106,6 +116,33 @@ Html transplant_rows(const Sides& sides) {
   return rows;
 }
 
+/// Inspections have no winners to compare, so their simplest variants stand in.
+Html variant_rows(const Sides& sides) {
+  constexpr std::size_t most = 24;
+  std::vector<std::pair<const Trial*, std::vector<std::string>>> variants;
+  std::set<std::string> seen;
+  for (const Record* side : sides) {
+    for (std::size_t i = 0; side->inspected && i < side->report.trials.size(); ++i) {
+      const Trial& trial = side->report.trials[i];
+      std::vector<std::string> changed = changed_words(trial, side->report.baseline);
+      if (changed.size() == 1 && seen.size() < most && seen.insert(trial.flags).second) {
+        variants.emplace_back(&trial, std::move(changed));
+      }
+    }
+  }
+  std::ranges::stable_sort(variants, {},
+                           [](const auto& one) { return -one.first->resources.registers; });
+  Html rows;
+  for (const auto& variant : variants) {
+    const auto needs = [&](const Record& side) {
+      const Trial* trial = find_trial(side.report, variant.first->flags);
+      return trial != nullptr ? needs_text(*trial) : "";
+    };
+    rows.add("{}", row(sides, flags_html(variant.second), needs, true));
+  }
+  return rows;
+}
+
 Html group(const char* title, const Html& rows, std::size_t sides) {
   return rows.empty() ? rows
                       : html("<tr class='group'><th colspan='{}'>{}\n{}", sides + 1, title, rows);
@@ -128,10 +165,11 @@ Html comparison_article(const std::vector<Record>& records, const Comparison& co
   }
   return html(
       "<article><header><h2>{}</h2><p>Side by side</p></header>{}<div class='scroll'>"
-      "<table class='sides'><thead><tr><th>{}<tbody>\n{}{}{}</table></div></article>\n",
+      "<table class='sides'><thead><tr><th>{}<tbody>\n{}{}{}{}</table></div></article>\n",
       sides.front()->report.kernel, warnings, heads, figure_rows(sides),
       group("The winners' flags", flag_rows(sides), sides.size()),
-      group("How each winner does on the other side", transplant_rows(sides), sides.size()));
+      group("How each winner does on the other side", transplant_rows(sides), sides.size()),
+      group("With one flag changed", variant_rows(sides), sides.size()));
 }
 
 }  // namespace hone::cli::reporting

@@ -59,10 +59,15 @@ Html guard(const Record& record) {
 }
 
 Html pin(const Record& record) {
-  return has_winner(record)
-             ? html("<p class='label'>To pin the winner</p><pre class='pin'>{}</pre>",
-                    pin_line(record.report, record.report.winner))
-             : Html();
+  if (!has_winner(record)) {
+    return {};
+  }
+  // A span for each word, or the browser would break lines after a flag's dash.
+  Html words;
+  for (const std::string& word : split(pin_line(record.report), ' ')) {
+    words.add("{}<span>{}</span>", words.empty() ? "" : " ", word);
+  }
+  return html("<p class='label'>To pin the winner</p><pre class='pin'>{}</pre>", words);
 }
 
 Html notes(const Record& record) {

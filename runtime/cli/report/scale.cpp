@@ -55,17 +55,19 @@ Scale linear_scale(double low, double high, double least_step, const std::string
 }
 
 Scale ratio_scale(double low, double high, const std::string& unit) {
-  if (high <= 10 * low) {
+  if (high <= 4 * low) {
     return linear_scale(low, high, 0, unit);
   }
   Scale scale{low / 1.1, high * 1.1, true};
   const int first = exponent_of(scale.low);
   const int last = exponent_of(scale.high);
-  const bool is_fine = high <= 200 * low;
+  const std::vector<double> factors = high <= 12 * low    ? std::vector{1.0, 2.0, 3.0, 5.0, 7.0}
+                                      : high <= 200 * low ? std::vector{1.0, 2.0, 5.0}
+                                                          : std::vector{1.0};
   for (int exponent = first; exponent <= last; exponent += 1 + (last - first) / 6) {
-    for (const double factor : {1.0, 2.0, 5.0}) {
+    for (const double factor : factors) {
       const double value = factor * std::pow(10.0, exponent);
-      if ((is_fine || factor == 1) && value >= scale.low && value <= scale.high) {
+      if (value >= scale.low && value <= scale.high) {
         scale.ticks.push_back({value, label(value, value) + unit});
       }
     }

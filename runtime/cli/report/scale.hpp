@@ -26,7 +26,7 @@ struct Scale {
 [[nodiscard]] Scale linear_scale(double low, double high, double least_step = 0,
                                  const std::string& unit = "");
 
-/// For positive values; logarithmic if they span more than a factor of ten.
+/// For positive values; logarithmic if they span more than a factor of four.
 [[nodiscard]] Scale ratio_scale(double low, double high, const std::string& unit = "");
 
 /// Zero, and then the powers of ten around `low` to `high`, which are positive.

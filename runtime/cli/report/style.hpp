@@ -26,7 +26,7 @@ td code,th code,.guard code,.note code,.shared code,li code{display:inline-block
 b code{font-weight:700}
 pre{background:var(--chip);border-radius:6px;padding:9px 12px;margin:4px 0;white-space:pre-wrap}
 .message{white-space:pre-wrap}
-.pin{user-select:all;-webkit-user-select:all}
+.pin{user-select:all;-webkit-user-select:all}.pin span{display:inline-block}
 article,nav{background:var(--card);border:1px solid var(--line);border-radius:10px;
 padding:22px 26px;margin-bottom:20px}
 .many article{content-visibility:auto;contain-intrinsic-size:auto 1800px}
@@ -75,7 +75,7 @@ path{fill:var(--tone,none);stroke:var(--card);stroke-width:1.2}
 .limit{stroke:var(--bad);stroke-dasharray:4 3}.beyond{fill:var(--bad);fill-opacity:.07}
 .scroll{overflow-x:auto}
 .sides td,.sides th{text-align:left;white-space:normal}.sides td{min-width:110px}
-.sides tbody th{color:var(--soft);width:16%}.sides thead a{font-size:14px;font-weight:600}
+.sides tbody th{color:var(--soft);width:20%}.sides thead a{font-size:14px;font-weight:600}
 .sides .group th{color:var(--ink);font-weight:600;padding-top:16px}
 .differs td{font-weight:600;background:var(--warn)}
 .up{position:fixed;right:14px;bottom:14px;background:var(--card);border:1px solid var(--line);

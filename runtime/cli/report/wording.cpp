@@ -133,8 +133,8 @@ std::string shortened(const std::string& text, std::size_t bytes) {
   return text.substr(0, bytes) + "…";
 }
 
-std::string pin_line(const Report& report, const Trial& trial) {
-  const std::string pin = report.kernel + ": " + trial.flags;
+std::string pin_line(const Report& report) {
+  const std::string pin = report.pin();
   if (readable(pin) == pin) {
     return "HONE_FLAGS=" + shell_word(pin);
   }
@@ -154,7 +154,8 @@ std::vector<std::string> summary(const Record& record) {
     const Resources& needs = report.baseline.resources;
     return {cat("The baseline uses ", counted(needs.registers, "register"), ", spills ",
                 needs.spill_bytes == 0 ? "nothing" : counted(needs.spill_bytes, "byte"),
-                " and reaches ", percent(report.baseline.occupancy), " occupancy."),
+                " and reaches ", percent(report.baseline.occupancy), " occupancy in blocks of ",
+                report.baseline.block.x, '.'),
             cat("The flags give ", counted(report.trials.size(), "distinct machine code"), '.'),
             "Nothing was timed: only a tuning on the GPU can tell which is faster."};
   }

@@ -29,7 +29,7 @@ inline constexpr const char* missing = "–";
 [[nodiscard]] std::string shortened(const std::string& text, std::size_t bytes);
 
 /// "HONE_FLAGS='...'", for a shell.
-[[nodiscard]] std::string pin_line(const Report& report, const Trial& trial);
+[[nodiscard]] std::string pin_line(const Report& report);
 
 /// Sentences on what won, by how much, and what was tried.
 [[nodiscard]] std::vector<std::string> summary(const Record& record);

@@ -136,7 +136,7 @@ std::string as_utf8(std::string bytes) {
 
 std::vector<Record> read_all(const std::string& bytes, const std::string& origin) {
   std::istringstream stream(as_utf8(bytes));
-  if (contains(stream.view(), std::string_view("", 1))) {
+  if (stream.view().find('\0') != std::string_view::npos) {
     throw Error(cat("it is not UTF-8 text", advice));
   }
   if ((stream >> std::ws).eof()) {

@@ -108,10 +108,10 @@ Html axes_section(const Record& record) {
   return html(
       "<section><h3>What each axis contributed</h3><table class='rows axes'><thead><tr>"
       "<th class='text'>axis<th class='text'>baseline → winner<th><th>speed-up"
-      "<th class='wide'>evidence<tbody>\n{}</table><p class='note'>A pair is two trials that "
-      "differ "
-      "in this axis alone. Where the winner kept the baseline's value, the figure is what the best "
-      "other value would do. Axes interact, so the figures need not multiply to the whole speed-up."
+      "<th class='wide'>evidence<tbody>\n{}</table><p class='note'>"
+      "A pair is two trials that differ in this axis alone. Where the winner kept the baseline's "
+      "value, the figure is for the best other value. Axes interact: the figures need not "
+      "multiply to the whole speed-up, and a pair without the winner may not hold for it."
       "{}</p></section>\n",
       body, constant.empty() ? Html() : html(" Not varied: {}", flags_html(constant)));
 }

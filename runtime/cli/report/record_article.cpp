@@ -83,8 +83,8 @@ Html notes(const Record& record) {
 Html record_article(const Record& record, std::size_t place, const Room& room) {
   return html("<article id='t{}'>{}{}<p class='summary'>{}</p>{}{}\n{}{}{}{}{}</article>\n", place,
               heading(record), figures(record), join(summary(record), " "), guard(record),
-              pin(record), axes_section(record), ranking_section(record, room),
-              charts_section(record, room), rejections_section(record, room), notes(record));
+              pin(record), axes_section(record), charts_section(record, room),
+              ranking_section(record, room), rejections_section(record, room), notes(record));
 }
 
 }  // namespace hone::cli::reporting

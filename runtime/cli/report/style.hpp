@@ -45,7 +45,8 @@ td,th{padding:4px 7px;border-bottom:1px solid var(--line);text-align:right;white
 font-weight:400}
 thead th{color:var(--soft);font-size:12.5px}
 tbody th,.wide,.text{text-align:left}.wide,.text{white-space:normal}
-td.wide{width:46%}.axes td.wide{width:44%;padding-left:18px}.axes th.wide{padding-left:18px}
+td.wide{width:46%}.axes .bar{width:12%}
+.axes td.wide{width:39%;padding-left:18px}.axes th.wide{padding-left:18px}
 nav .wide a{font-weight:600}
 .k,.d{color:var(--soft)}.t{font-weight:600}.kept .t{font-weight:400;color:var(--soft)}
 .bar{width:19%;min-width:70px}
@@ -89,7 +90,7 @@ main{padding:10px 8px 48px}article,nav{padding:14px}h2{font-size:21px}
 .rows tr{display:flex;flex-wrap:wrap;align-items:center;gap:1px 10px;padding:7px 0;
 border-bottom:1px solid var(--line)}
 .rows td,.rows th{border:0;padding:0}
-.rows .wide,.axes td.wide{width:auto;flex:1 1 88%;padding:0}.rows .bar{width:100%}
+.rows .wide,.axes td.wide{width:auto;flex:1 1 88%;padding:0}.rows td.bar{width:100%}
 .rows td::before{color:var(--soft)}
 .d::before{content:"spread "}.e::before{content:"error "}.r::before{content:"registers "}
 .s::before{content:"spill B "}.o::before{content:"occupancy "}.h::before{content:"shared B "}

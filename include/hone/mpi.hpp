@@ -16,16 +16,21 @@ namespace hone::mpi {
 
 /// A communicator's ranks. To make one and to destroy it are collective. Its messages never meet
 /// the application's.
-class Communicator final : public Team {
+class Team final : public hone::Team {
  public:
-  explicit Communicator(MPI_Comm of) {
+  explicit Team(MPI_Comm of) {
     check(MPI_Comm_dup(of, &comm_));
     check(MPI_Comm_rank(comm_, &rank_));
     check(MPI_Comm_size(comm_, &size_));
   }
-  Communicator(const Communicator&) = delete;
-  Communicator& operator=(const Communicator&) = delete;
-  ~Communicator() override {
+  Team(const Team&) = delete;
+  Team& operator=(const Team&) = delete;
+  ~Team() override {
+    int is_too_late = 0;
+    MPI_Finalized(&is_too_late);
+    if (is_too_late != 0) {
+      return;
+    }
     for (Sending& sending : sending_) {
       MPI_Wait(&sending.request, MPI_STATUS_IGNORE);
     }
@@ -85,14 +90,14 @@ class Communicator final : public Team {
 /// Collective: Program::kernel, with one compile for all ranks.
 [[nodiscard]] inline Kernel kernel(MPI_Comm comm, const Program& program, const std::string& name,
                                    const KernelOptions& options = {}) {
-  Communicator team(comm);
+  Team team(comm);
   return program.kernel(team, name, options);
 }
 
 /// Collective: Kernel::tune, after which all ranks with the same GPU model launch the same winner.
 template <class... Args>
 Report tune(MPI_Comm comm, const Kernel& kernel, const ShapeSource& shape, const Args&... args) {
-  Communicator team(comm);
+  Team team(comm);
   return kernel.tune(team, shape, args...);
 }
 

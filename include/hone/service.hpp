@@ -41,7 +41,7 @@ struct Cleared {
 };
 
 /// The choices in a file of Service::export_cache, newest first. Throws Error.
-[[nodiscard]] HONE_API std::vector<CacheEntry> export_entries(const std::string& path);
+[[nodiscard]] HONE_API std::vector<CacheEntry> entries_in_export(const std::string& path);
 
 /// Owns settings, cache, workers and the log. Copies share them; all methods are thread-safe.
 class HONE_API Service {

@@ -62,7 +62,7 @@ Signature Compiler::describe(const Source& source, const Recipe& recipe, const s
   Signature signature = run([&](CompileWorker& worker) {
                           return worker.describe({source, recipe, arch});
                         }).get();
-  signature.source = source.hash;
+  signature.source = signature.fallback ? for_nvcc(source, *signature.fallback).hash : source.hash;
   cache_.keep(key, signature);
   return signature;
 }
@@ -146,6 +146,7 @@ void PoolBuilder::submit(std::size_t ticket, const Recipe& recipe) {
           shared->compiled += output.was_compiled ? 1 : 0;
         } catch (const std::exception& error) {
           built.failure = error.what();
+          built.is_unavailable = dynamic_cast<const UnavailableError*>(&error) != nullptr;
         }
         const std::lock_guard lock(shared->mutex);
         shared->done.push_back(std::move(built));

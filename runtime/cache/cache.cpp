@@ -14,6 +14,8 @@ template <>
 constexpr std::string_view shelf<Build> = "builds";
 template <>
 constexpr std::string_view shelf<Signature> = "signatures";
+template <>
+constexpr std::string_view shelf<Untuned> = "untuned";
 
 std::uint64_t size_of(const std::filesystem::path& path) {
   std::error_code error;
@@ -41,7 +43,8 @@ void sort_newest_first(std::vector<CacheEntry>& entries) {
 
 // A lost build costs a compile and a lost choice a tuning. Choices are found through signatures.
 Cache::Cache(const std::vector<std::string>& directories, const Log& log, std::uint64_t max_bytes)
-    : store_(directories, log, {shelf<Build>, shelf<Choice>, shelf<Signature>}, max_bytes),
+    : store_(directories, log, {shelf<Build>, shelf<Untuned>, shelf<Choice>, shelf<Signature>},
+             max_bytes),
       log_(log) {}
 
 template <class Record>
@@ -69,15 +72,6 @@ bool Cache::has_kept(const std::string& key) const {
   return store_.has_written(shelf<Record>, key);
 }
 
-template bool Cache::has_kept<Choice>(const std::string&) const;
-template bool Cache::has_kept<Signature>(const std::string&) const;
-template std::optional<Choice> Cache::find(const std::string&) const;
-template std::optional<Build> Cache::find(const std::string&) const;
-template std::optional<Signature> Cache::find(const std::string&) const;
-template void Cache::keep(const std::string&, const Choice&) const;
-template void Cache::keep(const std::string&, const Build&) const;
-template void Cache::keep(const std::string&, const Signature&) const;
-
 template <class Record>
 void Cache::each(const std::function<void(const Store::File&, const Record&)>& visit) const {
   std::set<std::string> seen;
@@ -92,18 +86,20 @@ void Cache::each(const std::function<void(const Store::File&, const Record&)>& v
   }
 }
 
-void Cache::each_choice(const std::function<void(const Store::File&, const Choice&)>& visit) const {
-  each(visit);
-}
+#define HONE_RECORD(Record)                                             \
+  template std::optional<Record> Cache::find(const std::string&) const; \
+  template void Cache::keep(const std::string&, const Record&) const;   \
+  template bool Cache::has_kept<Record>(const std::string&) const;      \
+  template void Cache::each(const std::function<void(const Store::File&, const Record&)>&) const
 
-void Cache::each_signature(
-    const std::function<void(const Store::File&, const Signature&)>& visit) const {
-  each(visit);
-}
+HONE_RECORD(Choice);
+HONE_RECORD(Untuned);
+HONE_RECORD(Build);
+HONE_RECORD(Signature);
 
 std::vector<CacheEntry> Cache::entries() const {
   std::vector<CacheEntry> found;
-  each_choice([&](const Store::File& file, const Choice& choice) {
+  each<Choice>([&](const Store::File& file, const Choice& choice) {
     found.push_back(entry_of(file.path.filename(), file, size_of(file.path), choice));
   });
   sort_newest_first(found);
@@ -118,7 +114,8 @@ bool Cache::remove_choice(const std::string& key) const {
 
 Cleared Cache::clear() const {
   Cleared cleared;
-  for (const std::string_view name : {shelf<Choice>, shelf<Build>, shelf<Signature>}) {
+  for (const std::string_view name :
+       {shelf<Choice>, shelf<Untuned>, shelf<Build>, shelf<Signature>}) {
     for (const Store::File& file : store_.files(name)) {
       if (const std::uint64_t size = size_of(file.path); erase(file)) {
         cleared.bytes += size;

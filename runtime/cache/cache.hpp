@@ -16,7 +16,7 @@ namespace hone {
                                   const Choice& choice);
 void sort_newest_first(std::vector<CacheEntry>& entries);
 
-/// Choices, builds and signatures on disk. Thread-safe, and never throws.
+/// Choices, untuned baselines, builds and signatures on disk. Thread-safe, and never throws.
 class Cache {
  public:
   Cache(const std::vector<std::string>& directories, const Log& log,
@@ -28,8 +28,8 @@ class Cache {
   void keep(const std::string& key, const Record& record) const;
 
   /// Each key once, from the first directory that has it whole.
-  void each_choice(const std::function<void(const Store::File&, const Choice&)>& visit) const;
-  void each_signature(const std::function<void(const Store::File&, const Signature&)>& visit) const;
+  template <class Record>
+  void each(const std::function<void(const Store::File&, const Record&)>& visit) const;
 
   /// Whether the writable directory has it.
   template <class Record>
@@ -43,8 +43,6 @@ class Cache {
  private:
   template <class Record>
   [[nodiscard]] std::optional<Record> parse(const std::optional<std::string>& payload) const;
-  template <class Record>
-  void each(const std::function<void(const Store::File&, const Record&)>& visit) const;
 
   Store store_;
   const Log& log_;

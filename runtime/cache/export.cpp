@@ -21,12 +21,13 @@ struct Record {
 struct Export {
   std::vector<Record> choices;
   std::vector<Record> signatures;
+  std::vector<Record> untuned;
 };
 
 }  // namespace
 
 HONE_FIELDS(Record, key, payload);
-HONE_FIELDS(Export, choices, signatures);
+HONE_FIELDS(Export, choices, signatures, untuned);
 
 namespace {
 
@@ -45,9 +46,10 @@ Export open_export(const std::string& path) {
                               : " is not a file of 'hone cache export'"));
   }
   Export whole = decode<Export>(*payload);
-  if (!std::ranges::all_of(whole.choices, is_key, &Record::key) ||
-      !std::ranges::all_of(whole.signatures, is_key, &Record::key)) {
-    throw Error(cat(path, " is damaged: one of its ids is none"));
+  for (const auto* records : {&whole.choices, &whole.signatures, &whole.untuned}) {
+    if (!std::ranges::all_of(*records, is_key, &Record::key)) {
+      throw Error(cat(path, " is damaged: one of its ids is none"));
+    }
   }
   return whole;
 }
@@ -82,25 +84,33 @@ std::size_t write_export(const Cache& cache, const std::string& path,
   Export whole;
   std::set<std::string> missing(ids.begin(), ids.end());
   std::set<std::string> sources;
-  cache.each_choice([&](const Store::File& file, const Choice& choice) {
+  cache.each<Choice>([&](const Store::File& file, const Choice& choice) {
     if (missing.erase(file.path.filename()) != 0 || ids.empty()) {
       whole.choices.push_back({file.path.filename(), encode(choice)});
       sources.insert(source_of(choice.key_parts));
     }
   });
-  if (!missing.empty() || whole.choices.empty()) {
+  cache.each<Untuned>([&](const Store::File& file, const Untuned& untuned) {
+    const std::string source = source_of(untuned.choice.key_parts);
+    const std::string key = file.path.filename();
+    if ((ids.empty() || sources.contains(source)) && !cache.find<Choice>(key)) {
+      whole.untuned.push_back({key, encode(untuned)});
+      sources.insert(source);
+    }
+  });
+  if (!missing.empty() || (whole.choices.empty() && whole.untuned.empty())) {
     throw Error(missing.empty() ? "the cache has no choices to export"
                                 : "the cache has no choice with the id " + *missing.begin());
   }
-  // A choice names another hash where nvcc compiled it, and an older record may name none.
-  cache.each_signature([&](const Store::File& file, const Signature& signature) {
-    if (sources.contains(signature.source) || signature.fallback || signature.source.empty() ||
-        sources.contains("")) {
+  cache.each<Signature>([&](const Store::File& file, const Signature& signature) {
+    // Either may name no source.
+    if (sources.contains(signature.source) || signature.source.empty() || sources.contains("")) {
       whole.signatures.push_back({file.path.filename(), encode(signature)});
     }
   });
-  std::ranges::sort(whole.choices, {}, &Record::key);
-  std::ranges::sort(whole.signatures, {}, &Record::key);
+  for (auto* records : {&whole.choices, &whole.signatures, &whole.untuned}) {
+    std::ranges::sort(*records, {}, &Record::key);
+  }
   std::ofstream file(path, std::ios::binary);
   file << seal(magic, encode(whole));
   file.close();
@@ -114,19 +124,21 @@ std::size_t read_export(const Cache& cache, const std::string& path) {
   const Export whole = open_export(path);
   const auto signatures = decoded<Signature>(whole.signatures);
   const auto choices = decoded<Choice>(whole.choices);
+  const auto untuned = decoded<Untuned>(whole.untuned);
   if (const std::string failure = cache.write_failure(); !failure.empty()) {
     throw Error(cat("cannot import ", path, ": ", failure));
   }
   keep_all(cache, signatures);
+  keep_all(cache, untuned);
   keep_all(cache, choices);
-  if (!has_all(cache, signatures) || !has_all(cache, choices)) {
+  if (!has_all(cache, signatures) || !has_all(cache, untuned) || !has_all(cache, choices)) {
     throw Error(cat("the cache has kept only a part of ", path,
                     "; make room on its disk, or raise HONE_CACHE_SIZE"));
   }
   return choices.size();
 }
 
-std::vector<CacheEntry> export_entries(const std::string& path) {
+std::vector<CacheEntry> entries_in_export(const std::string& path) {
   std::vector<CacheEntry> entries;
   for (const Record& record : open_export(path).choices) {
     entries.push_back(

@@ -124,6 +124,17 @@ KeyParts key_parts(const ChoiceScope& scope) {
   return parts;
 }
 
+std::vector<std::string> differences(const KeyParts& wanted, const KeyParts& stored) {
+  std::vector<std::string> found;
+  for (const auto& [name, value] : wanted) {
+    const auto theirs = std::ranges::find(stored, name, &KeyParts::value_type::first);
+    if (theirs != stored.end() && theirs->second != value) {
+      found.push_back(cat("the ", name, " (here ", value, ", there ", theirs->second, ')'));
+    }
+  }
+  return found;
+}
+
 std::string source_of(const KeyParts& parts) {
   const auto found = std::ranges::find(parts, source_part, &KeyParts::value_type::first);
   return found != parts.end() ? found->second : "";

@@ -31,6 +31,8 @@ struct ChoiceScope {
 /// What of the key is known before a launch: the source and the compiler's options.
 [[nodiscard]] KeyParts key_parts(const Source& source, const Recipe& baseline);
 [[nodiscard]] KeyParts key_parts(const ChoiceScope& scope);
+/// Such as "the GPU (here A, there B)", for each part that both have.
+[[nodiscard]] std::vector<std::string> differences(const KeyParts& wanted, const KeyParts& stored);
 /// The hash among them; empty if there is none.
 [[nodiscard]] std::string source_of(const KeyParts& parts);
 

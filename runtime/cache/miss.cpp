@@ -1,9 +1,8 @@
 #include "cache/miss.hpp"
 
-#include <algorithm>
-#include <optional>
 #include <set>
 
+#include "cache/keys.hpp"
 #include "hone/error.hpp"
 #include "support/text.hpp"
 
@@ -11,17 +10,6 @@ namespace hone {
 namespace {
 
 constexpr std::size_t most_names = 8;
-
-std::vector<std::string> differences(const KeyParts& wanted, const KeyParts& stored) {
-  std::vector<std::string> found;
-  for (const auto& [name, value] : wanted) {
-    const auto theirs = std::ranges::find(stored, name, &KeyParts::value_type::first);
-    if (theirs != stored.end() && theirs->second != value) {
-      found.push_back(cat("the ", name, " (here ", value, ", there ", theirs->second, ')'));
-    }
-  }
-  return found;
-}
 
 std::string other_kernels(const std::set<std::string>& names) {
   std::vector<std::string> shown(names.begin(), names.end());
@@ -40,7 +28,7 @@ void report_miss(const Cache& cache, const std::vector<std::string>& directories
   std::set<std::string> others;
   std::string nearest;
   std::vector<std::string> least;
-  cache.each_choice([&](const Store::File& file, const Choice& choice) {
+  cache.each<Choice>([&](const Store::File& file, const Choice& choice) {
     if (choice.report.kernel != kernel) {
       others.insert(choice.report.kernel);
     } else if (auto found = differences(wanted, choice.key_parts);
@@ -55,7 +43,7 @@ void report_miss(const Cache& cache, const std::vector<std::string>& directories
                       : cat("The nearest, ", nearest, ", differs in ", join(least, " and in "));
   throw MissError(cat(kernel, ": the mode is require, and the cache (", join(directories, ":"),
                       ") has no choice for this. ", why,
-                      ". Tune this case and import it, or set HONE_MODE=cached"));
+                      ". Run this case where it can be tuned, and import that cache"));
 }
 
 }  // namespace hone

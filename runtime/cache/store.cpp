@@ -3,6 +3,8 @@
 #include <fcntl.h>
 #include <unistd.h>
 
+#include <cerrno>
+
 #include "cache/eviction.hpp"
 #include "cache/trust.hpp"
 #include "hone/error.hpp"
@@ -105,6 +107,11 @@ std::optional<std::string> Store::read(const File& file) const {
   const fs::path& path = file.path;
   const Descriptor opened(open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK));
   if (!opened) {
+    if (errno == EACCES && file.read_only) {
+      const std::string cache = path.parent_path().parent_path().parent_path();
+      warn_once(
+          cat("this user cannot read the cache ", cache, "; its owner can run chmod -R a+rX"));
+    }
     return std::nullopt;
   }
   if (const std::string others = other_writers(opened, file.read_only); !others.empty()) {

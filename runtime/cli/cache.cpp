@@ -119,7 +119,7 @@ Cleared remove_named(const Service& service, const std::vector<std::string>& wor
 Result list(const Given& given) {
   const Service service = open_service();
   const std::vector<CacheEntry> entries =
-      given.has("FILE") ? export_entries(given.one("FILE")) : service.cache_entries();
+      given.has("FILE") ? entries_in_export(given.one("FILE")) : service.cache_entries();
   const std::vector<std::string>& directories =
       given.has("FILE") ? given.all("FILE") : service.settings().cache_dirs;
   return {given.json() ? cache_list_json(entries, directories) : list_text(entries, directories)};

@@ -7,6 +7,8 @@
 #include <iostream>
 
 #include "compile/gather.hpp"
+#include "compile/known_headers.hpp"
+#include "compile/lexing.hpp"
 #include "hone/error.hpp"
 #include "model/codec.hpp"
 #include "support/files.hpp"
@@ -45,6 +47,19 @@ std::string header_text(const std::string& name, const std::string& data) {
              "_bytes, ", data.size(), "};\n}\n// NOLINTEND\n");
 }
 
+/// Only a warning, since an #if may leave the line out, and the header may be the toolkit's.
+void warn_of_missing_headers(const SourceFile& file) {
+  const std::string text = blank_comments(file.text);
+  for (const std::string_view line : split(text, '\n')) {
+    const std::string_view token = header_token(directive(line, "include").value_or(""));
+    if (token.starts_with('"') && !token.starts_with("\"hone-header-") &&
+        !token.starts_with("\"cuda") && !is_system_header(token.substr(1, token.size() - 2))) {
+      std::cerr << file.path << ": warning: hone_embed did not find " << token
+                << ". Unless it is CUDA's own, add its directory to INCLUDE_DIRS\n";
+    }
+  }
+}
+
 void embed(const std::vector<std::string>& words) {
   const std::string& path = words[0];
   const auto text = read_file(path);
@@ -56,6 +71,7 @@ void embed(const std::vector<std::string>& words) {
   // The program is to carry no path of the machine that built it.
   source.toolkit_dirs.clear();
   for (SourceFile& file : source.files) {
+    warn_of_missing_headers(file);
     if (is_file(file.path)) {
       rule += ' ' + as_make_reads(fs::absolute(file.path));
       const fs::path near = fs::path(file.path).lexically_proximate(fs::path(path).parent_path());

@@ -58,6 +58,12 @@ struct Choice {
   KeyParts key_parts;
 };
 
+/// What ran where tuning was declined. It is no choice, and never keeps a tuning from being tried,
+/// but a machine with no compiler has nothing else to launch.
+struct Untuned {
+  Choice choice;
+};
+
 void pack_trials(Choice& choice);
 /// The report as it was before that.
 [[nodiscard]] Report with_trials(Report report, const std::string& packed_trials);

@@ -58,6 +58,7 @@ HONE_FIELDS(Pick, build, block, max_blocks, carveout, parameters, guard);
 HONE_FIELDS(Specialisation, pick, report, packed_trials);
 HONE_FIELDS(Choice, report, general, specialisations, baseline, cut_by_budget_ms, created,
             gains_nothing_without, packed_trials, key_parts);
+HONE_FIELDS(Untuned, choice);
 HONE_FIELDS(Wrapper, parameters, folds, restricted, aligned, max_threads, min_blocks, max_registers,
             spills_to_shared);
 HONE_FIELDS(Member, offset, type);

@@ -14,6 +14,7 @@ struct Built {
   std::size_t ticket = 0;
   SharedBuild build;  ///< null if it failed
   std::string failure;
+  bool is_unavailable = false;  ///< no compiler could be started for it
 };
 
 /// Compiles in the background, in the order asked.

@@ -59,7 +59,10 @@ void Chooser::choose(bool is_due, const std::function<void()>& check_due) {
     return;
   }
   if (mode == Mode::require) {
-    service_.report_miss(subject_.pinned.kernel, tuner_.key_parts());
+    if (!from_untuned()) {
+      service_.report_miss(subject_.pinned.kernel, tuner_.key_parts());
+    }
+    return;
   }
   // In the background nobody waits for the tuning, but a launch does wait for the baseline.
   if (is_due && !in_background_ && service_.may_tune()) {
@@ -75,7 +78,7 @@ void Chooser::choose(bool is_due, const std::function<void()>& check_due) {
     slot_.job.reset();
     if (slot_.plan() != nullptr) {
       slot_.fall_back(Declined::after(error));
-    } else if (slot_.ignores_cache || !from_cache(true)) {
+    } else if (slot_.ignores_cache || (!from_cache(true) && !from_untuned())) {
       throw;
     }
   }
@@ -87,7 +90,11 @@ void Chooser::choose_anew(const std::function<void()>& check_due) {
   const auto baseline = [&](const char* reason) {
     return tuner_.untimed(space, Outcome::untuned, reason);
   };
+  bool has_tried = false;
   const auto fall_back = [&](const Declined& why) {
+    if (has_tried && !slot_.has_winner()) {
+      tuner_.store_untuned(baseline(why.what()));
+    }
     slot_.fall_back(why, slot_.has_winner() ? std::nullopt : std::optional(baseline("")));
   };
   if (mode == Mode::baseline) {
@@ -99,6 +106,7 @@ void Chooser::choose_anew(const std::function<void()>& check_due) {
   } else {
     try {
       check_due();
+      has_tried = !in_background_;
       tune(space, !slot_.ignores_cache, as_it_is);
       if (in_background_) {
         throw Declined("it is being tuned in the background", Declined::Until::later);
@@ -169,6 +177,14 @@ bool Chooser::from_cache(bool takes_any) {
   }
   slot_.ignores_cache = true;
   return false;
+}
+
+bool Chooser::from_untuned() {
+  auto baseline = tuner_.cached_untuned();
+  if (baseline) {
+    adopt(std::move(*baseline));
+  }
+  return baseline.has_value();
 }
 
 Space Chooser::make_space() {

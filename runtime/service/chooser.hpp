@@ -27,6 +27,8 @@ class Chooser {
   void choose_anew(const std::function<void()>& check_due);
   /// With `takes_any`, also a choice that a tuning would replace.
   [[nodiscard]] bool from_cache(bool takes_any);
+  /// For when nothing can be compiled.
+  [[nodiscard]] bool from_untuned();
   [[nodiscard]] Space make_space();
   [[nodiscard]] Call make_call(const Space& space) const;
   void tune(const Space& space, bool may_yield, const Conclude& conclude);

@@ -22,7 +22,7 @@ class SteadyClock final : public Clock {
 
 /// Ranks seldom have equal parts of a problem, and must have the same winner all the same.
 SizeClass without_sizes(SizeClass sizes) {
-  sizes.extent = {};
+  sizes.extent = {1, 1, 1};
   sizes.shared_bytes = 0;
   sizes.keys = {};
   return sizes;
@@ -71,12 +71,17 @@ std::optional<Choice> Collective::known_choice() {
     return std::nullopt;
   }
   auto choice = tuner_.cached(!service_.may_tune());
-  const auto is_stale = [&](const Pick& pick) {
-    return !satisfies(request_.constraints,
-                      ParameterValues({pick.parameters.begin(), pick.parameters.end()}));
-  };
-  return choice && service_.may_tune() && is_stale(choice->general) ? std::nullopt
-                                                                    : std::move(choice);
+  try {
+    if (choice && service_.may_tune() &&
+        !Plan(*choice, slot_.modules).keeps(request_.constraints)) {
+      choice.reset();
+    }
+  } catch (const DriverError& error) {
+    service_.log().warning(
+        cat(subject_.pinned.kernel, ": the cached choice is passed over: ", error.what()));
+    choice.reset();
+  }
+  return choice;
 }
 
 Situation Collective::situation() const {
@@ -85,22 +90,32 @@ Situation Collective::situation() const {
 
 team::Arrival Collective::make_arrival() const {
   const bool launches = !is_empty(request_.shape);
-  return {.group = tuner_.key_for(without_sizes(slot_.sizes)),
+  const SizeClass kind = without_sizes(slot_.sizes);
+  KeyParts parts = tuner_.key_parts();
+  parts.back() = {"launch", to_string(kind).substr(2)};  // less the size, which is 1
+  return {.group = tuner_.key_for(kind),
           .key = tuner_.key(),
           .threads = threads_of(request_.shape),
           .has_choice = known_.has_value(),
-          .agreement = slot_.agreement,
+          .agreement = slot_.agreement.empty()
+                           ? ""
+                           : cat(slot_.agreement, slot_.plan()->select(request_).route),
           .cores = name_of_cores(),
-          .jobs = !known_ && service_.may_tune() ? station_.jobs() : 0,
+          .jobs = station_.jobs(),
           .gpu = cat(host_name(), ' ', tuner_.device().uuid),
           .reaches_indirectly = launches && reaches_indirectly(request_.shape),
           .arguments = launches ? team::passings_of(situation().arguments.value())
-                                : std::vector<team::Passing>()};
+                                : std::vector<team::Passing>(),
+          .model = tuner_.device().name,
+          .group_parts = std::move(parts)};
 }
 
 std::optional<Report> Collective::run() {
   const TraceRange range(cat("tune ", subject_.pinned.kernel, " with other ranks"));
-  const auto failure = meeting_.attend(arrival_);
+  const auto [failure, warning] = meeting_.attend(arrival_);
+  if (!warning.empty()) {
+    service_.log().warning(cat(subject_.pinned.kernel, ": ", warning));
+  }
   if (error_) {
     std::rethrow_exception(error_);
   }
@@ -137,7 +152,7 @@ std::optional<team::Answer> Collective::obey(int from, team::Order order) {
     return station_.claim();
   }
   if (const auto* const agreed = std::get_if<Settle>(&order)) {
-    settle(agreed->agreement);
+    settle(*agreed);
   } else {
     station_.close();
   }
@@ -158,6 +173,10 @@ team::Led Collective::lead(const Members& members) {
 
 Choice Collective::choose(const Members& members) {
   const Mode mode = service_.settings().mode;
+  if (auto untuned =
+          mode == Mode::require || mode == Mode::cached ? tuner_.cached_untuned() : std::nullopt) {
+    return std::move(*untuned);
+  }
   if (mode == Mode::require) {
     service_.report_miss(subject_.pinned.kernel, tuner_.key_parts());
   }
@@ -185,7 +204,7 @@ Choice Collective::tune(const Space& space, const Members& members) {
   std::string reason;
   try {
     if (crew.builder.capacity() == 0) {
-      throw Declined("no rank can start a compile worker");
+      throw Declined("the time for all tunings is used up; raise HONE_TOTAL_BUDGET");
     }
     crew.measurer.claim();
     choice = tuner_.tune(space, crew.builder, crew.measurer);
@@ -198,11 +217,15 @@ Choice Collective::tune(const Space& space, const Members& members) {
     throw;
   }
   close();
-  return choice ? std::move(*choice) : tuner_.untimed(space, Outcome::untuned, reason);
+  if (!choice) {
+    tuner_.store_untuned(choice.emplace(tuner_.untimed(space, Outcome::untuned, reason)));
+  }
+  return std::move(*choice);
 }
 
 void Collective::agree(Choice choice, const Members& members) {
   pack_trials(choice);
+  std::string key = members.front().key;
   for (;;) {
     std::set<std::size_t> routes;
     for (const team::Fit& fit : team::ask_all<team::Fit>(meeting_, members, team::Offer{choice})) {
@@ -214,11 +237,12 @@ void Collective::agree(Choice choice, const Members& members) {
       break;
     }
     team::drop_routes(choice, *routes.rbegin());
+    key.clear();
   }
   // A baseline that could not be tuned is to be tried again when the ranks next meet.
   const bool is_final = choice.report.outcome != Outcome::untuned;
   const std::string agreement = is_final ? hash_of(team::to_bytes(team::Offer{choice})) : "";
-  team::ask_all<team::Done>(meeting_, members, team::Settle{agreement});
+  team::ask_all<team::Done>(meeting_, members, team::Settle{agreement, is_final ? key : ""});
 }
 
 team::Fit Collective::consider(Choice choice) {
@@ -234,11 +258,11 @@ team::Fit Collective::consider(Choice choice) {
   return {};
 }
 
-void Collective::settle(const std::string& agreement) {
+void Collective::settle(const team::Settle& order) {
   try {
     if (!error_ && !is_empty(request_.shape)) {
       Choice& choice = offered_.value();
-      if (!agreement.empty() && service_.may_tune() &&
+      if (order.key == tuner_.key() && service_.may_tune() &&
           (!known_ || choice.report.outcome == Outcome::tuned)) {
         tuner_.store(choice);
       }
@@ -247,8 +271,8 @@ void Collective::settle(const std::string& agreement) {
       slot_.settle(std::move(plan), report);
       // What one rank tuned by itself would compute otherwise than the rest.
       slot_.may_specialise = false;
+      slot_.agreement = order.agreement;
     }
-    slot_.agreement = error_ ? "" : agreement;
   } catch (...) {
     error_ = std::current_exception();
   }

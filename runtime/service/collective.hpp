@@ -32,7 +32,7 @@ class Collective {
   void agree(Choice choice, const Members& members);
 
   [[nodiscard]] team::Fit consider(Choice choice);
-  void settle(const std::string& agreement);
+  void settle(const team::Settle& order);
 
   detail::ServiceState& service_;
   const Subject& subject_;

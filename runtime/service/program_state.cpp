@@ -31,6 +31,28 @@ std::optional<std::string> present_arch() {
   }
 }
 
+/// With no compiler, a choice of the same source and options has the same globals.
+Build baseline_of(ServiceState& service, const Subject& subject) {
+  const Recipe recipe = subject.pinned.baseline_recipe();
+  const std::string target = subject.pinned.target_for(cuda::current_device().architecture.name());
+  try {
+    return *service.compiler().start(subject.source, recipe, target).get().build;
+  } catch (const UnavailableError&) {
+    KeyParts wanted = key_parts(*subject.source, recipe);
+    wanted.emplace_back("architecture", target);
+    std::optional<Build> found;
+    service.cache().each<Choice>([&](const Store::File& /*file*/, const Choice& choice) {
+      if (!choice.key_parts.empty() && differences(wanted, choice.key_parts).empty()) {
+        found = choice.baseline.value_or(choice.general).build;
+      }
+    });
+    if (!found) {
+      throw;
+    }
+    return std::move(*found);
+  }
+}
+
 }  // namespace
 
 ProgramState::ProgramState(std::shared_ptr<ServiceState> service, SourceOrigin origin,
@@ -173,12 +195,7 @@ void ProgramState::get_global(const std::string& name, void* data, std::size_t b
   const cuda::RelaxedCapture relaxed;
   Modules& loaded = modules(cuda::enter_context());
   if (loaded.find_global(name) == nullptr) {
-    const std::string arch = cuda::current_device().architecture.name();
-    (void)loaded.load(
-        *service_->compiler()
-             .start(whole.source, whole.pinned.baseline_recipe(), whole.pinned.target_for(arch))
-             .get()
-             .build);
+    (void)loaded.load(baseline_of(*service_, whole));
   }
   if (loaded.find_global(name) == nullptr) {
     throw CompileError(

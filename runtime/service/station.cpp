@@ -1,6 +1,5 @@
 #include "service/station.hpp"
 
-#include "backend/worker.hpp"
 #include "service/call_facts.hpp"
 #include "space/occupancy.hpp"
 #include "support/text.hpp"
@@ -17,14 +16,8 @@ Station::Station(detail::ServiceState& service, const Subject& subject, const Si
       tuner_(tuner) {}
 
 int Station::jobs() const {
-  try {
-    Worker(worker_path(service_.settings().worker), "compile").greet({});
-    (void)service_.compiler().toolchain();
-    return static_cast<int>(service_.compiler().jobs());
-  } catch (const Error& error) {
-    service_.log().debug(cat(subject_.pinned.kernel, ": this rank cannot compile: ", error.what()));
-    return 0;
-  }
+  const bool may_tune = service_.may_tune() && service_.affordable(subject_.budget).count() != 0;
+  return may_tune ? static_cast<int>(service_.compiler().jobs()) : 0;
 }
 
 void Station::start(const team::Compile& order) {
@@ -34,7 +27,7 @@ void Station::start(const team::Compile& order) {
     }
     builder_->submit(order.ticket, order.recipe);
   } catch (const std::exception& error) {
-    not_started_.push_back({order.ticket, std::nullopt, error.what()});
+    not_started_.push_back({order.ticket, std::nullopt, error.what(), true});
   }
 }
 
@@ -49,7 +42,7 @@ std::optional<team::Compiled> Station::next_compiled() {
     return std::nullopt;
   }
   return team::Compiled{built->ticket, built->build ? std::optional(*built->build) : std::nullopt,
-                        built->failure};
+                        built->failure, built->is_unavailable};
 }
 
 team::Claimed Station::claim() {
@@ -88,6 +81,9 @@ std::string Station::drop_out(const std::string& reason) {
 team::Opened Station::open(const team::Open& order) {
   try {
     tuner_.check_means();
+    if (!service_.may_tune()) {
+      throw Declined(cat("the mode is ", to_string(service_.settings().mode)));
+    }
     if (cuda::is_capturing(request_.shape.stream)) {
       throw Declined("a graph is being captured");
     }
@@ -110,6 +106,9 @@ team::Opened Station::open(const team::Open& order) {
 }
 
 team::Tried Station::run(const team::Try& order) {
+  if (!measurer_) {
+    return {.declined = "the ranks' trials have failed"};  // it was asked before it dropped out
+  }
   try {
     const Candidate candidate = candidate_of(order.pick);
     timed_ += order.enough_us ? 1 : 0;

@@ -15,7 +15,7 @@ class Station {
   Station(detail::ServiceState& service, const Subject& subject, const Signature& signature,
           Slot& slot, const Request& request, Tuner& tuner);
 
-  /// How many compiles its cores can run at once; 0 if it cannot compile.
+  /// How many compiles its cores can run at once; 0 if it may not tune.
   [[nodiscard]] int jobs() const;
 
   void start(const team::Compile& order);

@@ -33,7 +33,8 @@ void share_signature(Team& team, const detail::ProgramState& program,
                         }});
   const bool is_known = program.service().cache().find<Signature>(key).has_value();
   if (const auto failure =
-          meeting.attend({.group = key, .key = key, .threads = 1, .has_choice = is_known})) {
+          meeting.attend({.group = key, .key = key, .threads = 1, .has_choice = is_known})
+              .failure) {
     protocol::rethrow(*failure);
   }
 }

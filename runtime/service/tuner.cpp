@@ -99,6 +99,22 @@ void Tuner::store(Choice& choice) const {
   service_.cache().keep(key_, choice);
 }
 
+std::optional<Choice> Tuner::cached_untuned() const {
+  auto untuned = service_.cache().find<Untuned>(key_);
+  if (!untuned) {
+    return std::nullopt;
+  }
+  each_report(untuned->choice,
+              [](Report& report) { report.reason.insert(0, "its tuning was declined: "); });
+  restate(untuned->choice, 0, 0);
+  return std::move(untuned->choice);
+}
+
+void Tuner::store_untuned(Choice baseline) const {
+  baseline.key_parts = key_parts();
+  service_.cache().keep(key_, Untuned{std::move(baseline)});
+}
+
 void Tuner::start_ahead(std::vector<Extent> reached) {
   const Pinned& pinned = subject_.pinned;
   const bool compiles =

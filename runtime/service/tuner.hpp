@@ -34,6 +34,9 @@ class Tuner {
   /// One that a smaller budget cut short counts only with `takes_any`.
   [[nodiscard]] std::optional<Choice> cached(bool takes_any) const;
   void store(Choice& choice) const;
+  /// As the two above, for an Untuned.
+  [[nodiscard]] std::optional<Choice> cached_untuned() const;
+  void store_untuned(Choice baseline) const;
   /// Has the reports of a choice from elsewhere speak of this launch, and of this process's work.
   void restate(Choice& choice, int compiled, int timed) const;
 

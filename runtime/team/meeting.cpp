@@ -72,25 +72,25 @@ Wanted Meeting::await() {
   }
 }
 
-std::optional<Failure> Meeting::attend(Arrival arrival) {
+Release Meeting::attend(Arrival arrival) {
   arrival.rank = rank();
   answer(0, std::move(arrival));
   if (rank() == 0) {
     chair();
   }
   // Rank 0 must not look at the team again, where the next meeting's arrivals may be waiting.
-  return rank() == 0 ? std::get<Release>(std::get<Answer>(own_.back())).failure
-                     : await<Release>().failure;
+  return rank() == 0 ? std::get<Release>(std::get<Answer>(own_.back())) : await<Release>();
 }
 
 void Meeting::chair() {
   std::vector<Arrival> arrivals(team_.size());
   std::ranges::generate(arrivals, [this] { return await<Arrival>(); });
   std::vector<Release> releases(arrivals.size());
-  for (const std::vector<Arrival>& members : groups_of(std::move(arrivals))) {
-    const auto failure = hear(members);
+  const auto groups = groups_of(std::move(arrivals));
+  for (const std::vector<Arrival>& members : groups) {
+    const Release release{hear(members), why_apart(members.front(), groups)};
     for (const Arrival& member : members) {
-      releases.at(member.rank) = {failure};
+      releases.at(member.rank) = release;
     }
   }
   for (int to = 0; to < team_.size(); ++to) {

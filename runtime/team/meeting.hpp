@@ -21,8 +21,8 @@ class Meeting final : public Link {
 
   explicit Meeting(Team& team, Duties duties = {}) : team_(team), duties_(std::move(duties)) {}
 
-  /// Returns when all groups are done, with the reason if no member could lead this rank's.
-  std::optional<protocol::Failure> attend(Arrival arrival);
+  /// Returns when all groups are done.
+  Release attend(Arrival arrival);
 
   [[nodiscard]] int rank() const override { return team_.rank(); }
   void send(int to, Order order) override { post(to, std::move(order)); }

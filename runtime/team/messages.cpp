@@ -6,12 +6,12 @@ namespace hone {
 
 HONE_FIELDS(team::Passing, bits, has_reach, begin, end);
 HONE_FIELDS(team::Arrival, rank, group, key, threads, has_choice, agreement, cores, jobs, gpu,
-            reaches_indirectly, arguments);
-HONE_FIELDS(team::Release, failure);
+            reaches_indirectly, arguments, model, group_parts);
+HONE_FIELDS(team::Release, failure, warning);
 HONE_FIELDS(team::Lead, members);
 HONE_FIELDS(team::Led, failure);
 HONE_FIELDS(team::Compile, ticket, recipe);
-HONE_FIELDS(team::Compiled, ticket, build, failure);
+HONE_FIELDS(team::Compiled, ticket, build, failure, is_unavailable);
 HONE_FIELDS(team::Claimed, has_turn);
 HONE_FIELDS(team::Open, baseline);
 HONE_FIELDS(team::Opened, reference, declined);
@@ -19,7 +19,7 @@ HONE_FIELDS(team::Try, pick, enough_us);
 HONE_FIELDS(team::Tried, measurement, declined);
 HONE_FIELDS(team::Offer, choice);
 HONE_FIELDS(team::Fit, route);
-HONE_FIELDS(team::Settle, agreement);
+HONE_FIELDS(team::Settle, agreement, key);
 HONE_FIELDS(team::Describe, signature);
 
 namespace team {

@@ -28,17 +28,20 @@ struct Arrival {
   std::string key;    ///< of its own choice
   double threads = 0;
   bool has_choice = false;
-  std::string agreement;  ///< names the choice that it has from an earlier meeting, if any
+  std::string agreement;  ///< names the variant that it launches since an earlier meeting, if any
   std::string cores;      ///< the same for ranks that run on the same ones
-  int jobs = 0;           ///< compiles that those can run at once; 0 if it cannot compile
+  int jobs = 0;           ///< compiles that those can run at once; 0 if it may not tune
   std::string gpu;
   bool reaches_indirectly = false;
   std::vector<Passing> arguments;
+  std::string model;  ///< of its GPU
+  KeyParts group_parts;
 };
 
 /// What rank 0 last tells each.
 struct Release {
   std::optional<protocol::Failure> failure;  ///< why its group has no choice
+  std::string warning;
 };
 
 struct Done {};
@@ -58,6 +61,7 @@ struct Compiled {
   std::size_t ticket = 0;
   std::optional<Build> build;
   std::string failure;
+  bool is_unavailable = false;  ///< the rank has no compiler
 };
 
 /// Take the machine's turn on the GPU, for all ranks that use it.
@@ -97,6 +101,7 @@ struct Fit {
 /// Put the last Offer in force.
 struct Settle {
   std::string agreement;
+  std::string key;  ///< of the size class that it was timed for, if it is worth storing
 };
 
 struct Describe {

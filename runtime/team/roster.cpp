@@ -3,6 +3,9 @@
 #include <map>
 #include <utility>
 
+#include "cache/keys.hpp"
+#include "support/text.hpp"
+
 namespace hone::team {
 namespace {
 
@@ -27,6 +30,17 @@ std::vector<std::vector<Arrival>> groups_of(std::vector<Arrival> arrivals) {
   return groups;
 }
 
+std::string why_apart(const Arrival& rank, const std::vector<std::vector<Arrival>>& groups) {
+  const Arrival& first = std::ranges::find(groups, rank.model, [](const auto& members) {
+                           return members.front().model;
+                         })->front();
+  return first.group == rank.group
+             ? ""
+             : cat("this rank may get another winner than rank ", first.rank,
+                   ", from which it differs in ",
+                   join(differences(rank.group_parts, first.group_parts), " and in "));
+}
+
 bool brings_choice(const Arrival& member, const std::vector<Arrival>& members) {
   return member.has_choice && member.key == members.front().key;
 }
@@ -34,14 +48,15 @@ bool brings_choice(const Arrival& member, const std::vector<Arrival>& members) {
 std::vector<int> leaders_of(const std::vector<Arrival>& members) {
   const std::string& agreement = members.front().agreement;
   if (!agreement.empty() && std::ranges::all_of(members, [&](const Arrival& member) {
-        return member.agreement == agreement;
+        return member.agreement == agreement || member.threads == 0;
       })) {
     return {};
   }
   std::vector<int> ranks;
-  for (const bool with_choice : {true, false}) {
+  for (const int fitness : {2, 1, 0}) {
     for (const Arrival& member : members) {
-      if (member.threads != 0 && brings_choice(member, members) == with_choice) {
+      if (member.threads != 0 &&
+          fitness == (brings_choice(member, members) ? 2 : std::min(member.jobs, 1))) {
         ranks.push_back(member.rank);
       }
     }
@@ -60,7 +75,7 @@ std::vector<int> share_jobs(const std::vector<Arrival>& members) {
   for (const auto& [cores, places] : sharers) {
     const auto jobs = [&](std::size_t place) { return members[place].jobs; };
     for (int job = jobs(std::ranges::min(places, {}, jobs)); job > 0; --job) {
-      ++shares[places[job % places.size()]];
+      ++shares[places[(job - 1) % places.size()]];
     }
   }
   return shares;

@@ -26,26 +26,63 @@ TeamBuilder::TeamBuilder(Link& link, const std::vector<Arrival>& members, const 
     : link_(link),
       clock_(clock),
       listen_(std::move(listen)),
-      idle_(cores_of(members)),
-      capacity_(idle_.size()) {}
+      cores_(cores_of(members)),
+      idle_(cores_),
+      proven_{link.rank()} {}
 
 void TeamBuilder::submit(std::size_t ticket, const Recipe& recipe) {
-  waiting_.push_back({ticket, recipe});
+  waiting_.push_back({{ticket, recipe}});
   hand_out();
 }
 
+bool TeamBuilder::has_proven_rank() const {
+  return std::ranges::find_first_of(cores_, proven_) != cores_.end();
+}
+
+void TeamBuilder::drop(int rank) {
+  std::erase(cores_, rank);
+  std::erase(idle_, rank);
+}
+
 void TeamBuilder::hand_out() {
-  for (; !waiting_.empty() && !idle_.empty(); waiting_.pop_front(), idle_.pop_front()) {
-    link_.send(idle_.front(), std::move(waiting_.front()));
+  for (auto task = waiting_.begin(); task != waiting_.end() && !idle_.empty();) {
+    const auto core = task->failed_on >= 0 && has_proven_rank()
+                          ? std::ranges::find_first_of(idle_, proven_)
+                          : idle_.begin();
+    if (core == idle_.end()) {
+      ++task;
+      continue;
+    }
+    link_.send(*core, task->order);
+    idle_.erase(core);
+    const std::size_t ticket = task->order.ticket;
+    running_[ticket] = std::move(*task);
+    task = waiting_.erase(task);
   }
 }
 
 void TeamBuilder::take(int from, Compiled compiled) {
-  ended_.push_back(
-      {compiled.ticket,
-       compiled.build ? std::make_shared<const Build>(std::move(*compiled.build)) : nullptr,
-       std::move(compiled.failure)});
-  idle_.push_front(from);  // its worker is running
+  Task task = std::move(running_.extract(compiled.ticket).mapped());
+  if (std::ranges::count(cores_, from) != 0) {
+    idle_.push_front(from);  // its worker is running
+  }
+  if (compiled.build) {
+    proven_.insert(from);
+    if (!proven_.contains(task.failed_on)) {
+      drop(task.failed_on);
+    }
+    ended_.push_back({compiled.ticket, std::make_shared<const Build>(std::move(*compiled.build))});
+  } else if (compiled.is_unavailable) {
+    drop(from);
+    waiting_.push_front(std::move(task));
+  } else if (!proven_.contains(from) && has_proven_rank()) {
+    waiting_.push_front({std::move(task.order), from});
+  } else {
+    ended_.push_back({compiled.ticket, nullptr, compiled.failure});
+  }
+  if (cores_.empty()) {
+    throw Declined("no rank can compile: " + compiled.failure);
+  }
   hand_out();
 }
 

@@ -67,6 +67,7 @@ TEST_F(Cache, ExportAndImportMoveTheChoicesNamed) {
   EXPECT_THAT(hone("cache export all.hone increment"), prints("Exported 2 choices to all.hone"));
   EXPECT_EQ(hone("cache export one.hone --json " + id.substr(0, 8)).json().at("choices"), 1);
   EXPECT_THAT(hone("cache list one.hone"), prints("1 choice in one.hone"));
+  EXPECT_THAT(hone("report all.hone --csv -o -"), prints("2^12 threads"));
 
   const ScopedVariable elsewhere("HONE_CACHE_DIR", dir.path() / "other");
   const ScopedVariable mode("HONE_MODE", "require");

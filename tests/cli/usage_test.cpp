@@ -28,7 +28,7 @@ TEST_F(Usage, EveryCommandsHelpHasExamples) {
 TEST_F(Usage, WrongUsageIsStatusTwoAndComesBeforeTheFileIsRead) {
   const std::vector<std::pair<std::string, std::string>> cases{
       {"tuen", "'tuen' is not a command; hone has inspect, tune"},
-      {"cache purge", "hone cache has list, show and clear"},
+      {"cache purge", "hone cache has list, show, clear, export and import"},
       {"doctor --fix", "does not take --fix"},
       {"doctor -- now", "does not take now"},
       {"tune a.cu", "KERNEL is required"},

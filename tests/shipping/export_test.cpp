@@ -103,6 +103,43 @@ TEST_F(Export, GlobalThatIsSetBeforeAnyKernelNeedsNoCompilerEither) {
   EXPECT_EQ(only_choice().outcome, Outcome::cached);
 }
 
+TEST_F(Export, GlobalIsReadBeforeAnyLaunchWithNoCompiler) {
+  const Buffer<float> data(ramp(n));
+  (void)kernel("weigh").tune(threads(n), data, data, n);
+  service().export_cache(file);
+  move_to("shipped");
+  settings.nvrtc = directory.path() / "none";
+  service().import_cache(file);
+  const Program weighing = program("weigh");
+  (void)weighing.kernel("weigh");
+  std::vector<float> weights(4);
+  weighing.get_global("weights", weights.data(), 4 * sizeof(float));
+  EXPECT_EQ(weights, ramp(4));
+}
+
+TEST_F(Export, KernelThatCannotBeTunedShipsItsBaselineAndIsStillTriedAgain) {
+  const auto scale = [&](float step) {
+    const Buffer<float> in(ramp(n, 1, step));
+    const Buffer<float> out(n);
+    kernel("scale").launch(threads(n), out, in, 2, n);
+    EXPECT_EQ(out.read(), ramp(n, 2, 2 * step));
+    return only_choice();
+  };
+  EXPECT_EQ(scale(0).outcome, Outcome::untuned);
+  EXPECT_EQ(service().export_cache(file), 0U);
+  restart();
+  EXPECT_EQ(scale(1).outcome, Outcome::tuned);
+
+  settings.nvrtc = directory.path() / "none";
+  for (const Mode mode : {Mode::require, Mode::cached, Mode::tune}) {
+    move_to(to_string(mode));
+    settings.mode = mode;
+    service().import_cache(file);
+    EXPECT_THAT(scale(0).reason,
+                HasSubstr("its tuning was declined: this launch writes one value"));
+  }
+}
+
 TEST_F(Export, HoldsJustTheChoicesNamedAndNothingOfOtherSources) {
   (void)tune_increment(n);
   const CacheEntry first = service().cache_entries().front();
@@ -110,7 +147,7 @@ TEST_F(Export, HoldsJustTheChoicesNamedAndNothingOfOtherSources) {
   (void)from_source("__global__ void other(int secret_name) {}").kernel("other");
   EXPECT_EQ(service().export_cache(file, {first.id, first.id}), 1U);
   EXPECT_THAT(read_text(file), ::testing::Not(HasSubstr("secret_name")));
-  const auto entries = export_entries(file);
+  const auto entries = entries_in_export(file);
   ASSERT_THAT(entries, SizeIs(1));
   EXPECT_EQ(entries[0].id, first.id);
   EXPECT_EQ(to_json(entries[0].report), to_json(first.report));

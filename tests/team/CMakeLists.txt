@@ -1,4 +1,4 @@
-hone_add_tests(team_unit_tests SOURCES roster_test.cpp LIBRARIES hone_core)
+hone_add_tests(team_unit_tests SOURCES leader_test.cpp LIBRARIES hone_core)
 
 add_library(hone_team_fixture STATIC fixture.cpp)
 hone_configure_target(hone_team_fixture)

@@ -22,13 +22,13 @@ TEST_F(Collective, UnequalPartsGetOneWinnerAndTheNextJobFindsIt) {
     rank.settings.mode = Mode::require;
     rank.settings.nvrtc = directory.path() / "none";
   }
-  std::filesystem::remove_all(ranks[1].settings.cache_dirs.front());
+  std::filesystem::remove_all(ranks[3].settings.cache_dirs.front());
   run(job);
   expect_alike();
   EXPECT_EQ(ranks[1].report.outcome, Outcome::cached);
   EXPECT_EQ(ranks[1].report.winner.flags, winner);
 
-  run([](Rank& rank) { rank.scale(8 * n); });
+  run([](Rank& rank) { rank.scale(8 * n + (rank.number == 2 ? 1 : 0)); });
   for (const Rank& rank : ranks) {
     EXPECT_THAT(rank.error, HasSubstr("differs in the problem size"));
   }
@@ -56,6 +56,42 @@ TEST_F(Collective, CachedSpecialisationThatOneRankDoesNotFitIsUsedByNone) {
   EXPECT_EQ(ranks[0].report.guard, "");
 }
 
+TEST_F(Collective, RanksAgreeAnewWhenOneNoLongerFitsTheSpecialisation) {
+  set_flags(search_only({}) + " -fold=a");
+  run([](Rank& rank) {
+    const Kernel scale = rank.kernel("scale");
+    const Buffer<float> data(ramp(n));
+    EXPECT_EQ(scale.tune(*rank.team, threads(n), data, data, 2, n).guard, "a=2");
+    rank.report = scale.tune(*rank.team, threads(n), data, data, rank.number == 1 ? 5 : 2, n);
+  });
+  expect_alike();
+}
+
+TEST_F(Collective, WinnerIsStoredOnlyForTheSizeThatItWasTimedAt) {
+  run([](Rank& rank) { rank.scale(rank.number == 2 ? 16 * n : n); });
+  for (const Rank& rank : ranks) {
+    EXPECT_EQ(Service(rank.settings).cache_entries().size(), rank.number == 2 ? 1U : 0U);
+  }
+}
+
+TEST_F(Collective, RankThatMayNotTuneDoesNotDecideForTheOthers) {
+  ranks[0].settings.mode = Mode::require;
+  ranks[1].settings.mode = Mode::cached;
+  run([](Rank& rank) { rank.scale(n); });
+  expect_alike();
+  EXPECT_EQ(ranks[0].report.outcome, Outcome::tuned);
+  EXPECT_EQ(ranks[0].report.timed, 0);
+}
+
+TEST_F(Collective, RankWithOtherSettingsIsWarnedThatItTunesApart) {
+  ranks[2].settings.precision = exact;
+  run([](Rank& rank) { rank.scale(n); });
+  expect_alike({0, 1, 3});
+  EXPECT_THAT(ranks[2].log,
+              Contains(HasSubstr("than rank 0, from which it differs in the precision")));
+  EXPECT_THAT(ranks[1].log, Not(Contains(HasSubstr("differs"))));
+}
+
 TEST_F(Collective, NoRankSpecialisesByItselfAfterwards) {
   set_flags(search_only({}) + " -fold=a");
   run([](Rank& rank) {
@@ -69,7 +105,7 @@ TEST_F(Collective, NoRankSpecialisesByItselfAfterwards) {
 }
 
 TEST_F(Collective, RanksThatCannotTuneGetTheWinner) {
-  set_flags(search_only({"block", "ftz"}));
+  set_flags(search_only({"block", "ftz", "dlcm"}));
   ranks[0].settings.nvrtc = ranks[0].settings.worker = directory.path() / "none";
   ranks[0].settings.cache_dirs = {directory.write("file", "") + "/cache"};
   ranks[1].settings.max_memory = 1;
@@ -78,6 +114,7 @@ TEST_F(Collective, RanksThatCannotTuneGetTheWinner) {
   EXPECT_EQ(ranks[0].report.outcome, Outcome::tuned);
   EXPECT_EQ(ranks[0].report.compiled + ranks[0].report.timed + ranks[1].report.timed, 0);
   EXPECT_GT(ranks[3].report.timed, 5);
+  EXPECT_EQ(count_trials(ranks[0].report, Status::compile_failed), 0);
   EXPECT_THAT(ranks[1].log, Contains(HasSubstr("this rank runs no trials, since")));
 }
 

@@ -31,11 +31,6 @@ std::vector<Record> records_of(std::vector<CacheEntry> entries, const std::strin
   return records;
 }
 
-/// Tells the kinds of file apart by their content.
-std::vector<Record> read_records(const std::string& bytes, const std::string& origin) {
-  return read_json_records(bytes, origin);
-}
-
 std::string read_bytes(std::istream& stream, const std::string& origin) {
   constexpr std::size_t most = std::size_t{1} << 30U;
   std::string bytes;
@@ -91,14 +86,16 @@ std::vector<Record> read_path(const std::string& path) {
     return read_directory(path);
   }
   std::ifstream file(path, std::ios::binary);
-  return read_records(read_bytes(file, path), path);
+  const std::string bytes = read_bytes(file, path);
+  return bytes.starts_with("hone export ") ? records_of(entries_in_export(path), path)
+                                           : read_json_records(bytes, path);
 }
 
 class Reader {
  public:
   std::vector<Record> read(const std::string& word) {
     if (word == "-") {
-      return read_records(read_bytes(std::cin, "stdin"), "stdin");
+      return read_json_records(read_bytes(std::cin, "stdin"), "stdin");
     }
     std::error_code ignored;
     const bool exists = fs::exists(word, ignored);

@@ -135,7 +135,7 @@ Command report_command() {
   return {"report",
           "Explain tunings in one HTML page, or list their trials as CSV; needs no GPU",
           footer,
-          {{"INPUT", "", "Ids, kernels, JSON files or cache directories", repeated},
+          {{"INPUT", "", "Ids, kernels, JSON files, exports or cache directories", repeated},
            {"-o", "FILE", "Where to write, or - for stdout (default: hone-report.html or .csv)"},
            {"--csv", "", "Write a row for each trial; implied by -o NAME.csv"},
            {"--kernel", "PATTERN", "Keep only these kernels; takes * and ?", repeated},

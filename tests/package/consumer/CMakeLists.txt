@@ -48,11 +48,13 @@ endif()
 add_executable(embedded embedded.cpp)
 target_compile_options(embedded PRIVATE -Wall -Wextra -Wpedantic -Werror)
 target_link_libraries(embedded PRIVATE hone::hone)
-hone_embed(embedded "my kernels/increment.cu" INCLUDE_DIRS headers)
+target_include_directories(embedded PRIVATE elsewhere headers)
+hone_embed(embedded "my kernels/increment.cu"
+  INCLUDE_DIRS $<TARGET_PROPERTY:embedded,INCLUDE_DIRECTORIES>)
 
 if(COMPONENTS STREQUAL "mpi")
   file(WRITE ${PROJECT_BINARY_DIR}/ranks.cpp "#include <hone/mpi.hpp>
-    int main(int count, char**) { return count > 1 ? hone::mpi::Communicator(MPI_COMM_WORLD).rank() : 0; }")
+    int main(int count, char**) { return count > 1 ? hone::mpi::Team(MPI_COMM_WORLD).rank() : 0; }")
   add_executable(ranks ${PROJECT_BINARY_DIR}/ranks.cpp)
   target_link_libraries(ranks PRIVATE hone::mpi)
 endif()

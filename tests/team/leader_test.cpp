@@ -106,5 +106,57 @@ TEST_F(Scripted, TrialOfARankThatDropsOutGoesToAnother) {
   EXPECT_THROW(measurer.time(candidate("x")), Declined);
 }
 
+/// Rank 1 lacks a header, and no rank can compile ticket 3.
+class Builders : public ::testing::Test, public Link, public Clock {
+ protected:
+  [[nodiscard]] int rank() const override { return 0; }
+  [[nodiscard]] double seconds() const override { return 0; }
+
+  void send(int to, Order order) override {
+    const std::size_t ticket = std::get<Compile>(order).ticket;
+    const bool fails = to == 1 || ticket == 3 || has_no_compiler;
+    answers.push_back({to, Compiled{ticket, fails ? std::nullopt : std::optional(Build()), "why",
+                                    has_no_compiler}});
+  }
+  std::optional<Letter> receive(double /*wait_seconds*/) override { return std::nullopt; }
+
+  std::deque<Letter> answers;
+  bool has_no_compiler = false;
+  TeamBuilder builder{*this,
+                      {{.rank = 0, .cores = "a", .jobs = 1}, {.rank = 1, .cores = "b", .jobs = 2}},
+                      *this,
+                      [this](double /*wait_seconds*/) {
+                        if (answers.empty()) {
+                          return false;
+                        }
+                        const Letter letter = answers.front();
+                        answers.pop_front();
+                        builder.take(letter.from, std::get<Compiled>(letter.answer));
+                        return true;
+                      }};
+};
+
+TEST_F(Builders, RankThatFailsWhereAnotherSucceedsCostsNoVariant) {
+  for (std::size_t ticket = 0; ticket < 6; ++ticket) {
+    builder.submit(ticket, {});
+  }
+  std::set<std::size_t> built;
+  int ended = 0;
+  for (; const auto next = builder.next(0); ++ended) {
+    if (next->build) {
+      built.insert(next->ticket);
+    }
+  }
+  EXPECT_EQ(ended, 6);
+  EXPECT_THAT(built, ElementsAre(0, 1, 2, 4, 5));
+  EXPECT_EQ(builder.capacity(), 1U);
+}
+
+TEST_F(Builders, WithNoCompilerAnywhereTheTuningIsDeclined) {
+  has_no_compiler = true;
+  builder.submit(0, {});
+  EXPECT_THROW(builder.next(0), Declined);
+}
+
 }  // namespace
 }  // namespace hone::team

@@ -40,7 +40,8 @@ struct Cleared {
   std::uint64_t bytes = 0;
 };
 
-/// The choices in a file of Service::export_cache, newest first. Throws Error.
+/// The choices in a file of Service::export_cache, newest first, with the baselines of kernels that
+/// could not be tuned. Throws Error.
 [[nodiscard]] HONE_API std::vector<CacheEntry> entries_in_export(const std::string& path);
 
 /// Owns settings, cache, workers and the log. Copies share them; all methods are thread-safe.

@@ -140,9 +140,15 @@ std::size_t read_export(const Cache& cache, const std::string& path) {
 
 std::vector<CacheEntry> entries_in_export(const std::string& path) {
   std::vector<CacheEntry> entries;
-  for (const Record& record : open_export(path).choices) {
-    entries.push_back(
-        entry_of(record.key, {path, true}, record.payload.size(), decode<Choice>(record.payload)));
+  const auto add = [&](const Record& record, const Choice& choice) {
+    entries.push_back(entry_of(record.key, {path, true}, record.payload.size(), choice));
+  };
+  const Export whole = open_export(path);
+  for (const Record& record : whole.choices) {
+    add(record, decode<Choice>(record.payload));
+  }
+  for (const Record& record : whole.untuned) {
+    add(record, decode<Untuned>(record.payload).choice);
   }
   sort_newest_first(entries);
   return entries;

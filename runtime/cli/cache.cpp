@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <array>
 #include <ctime>
+#include <filesystem>
 
 #include "cli/cache_lookup.hpp"
 #include "cli/command.hpp"
@@ -62,6 +63,24 @@ std::string date_text(std::time_t seconds) {
   return {text.data(), std::strftime(text.data(), text.size(), "%Y-%m-%d %H:%M", &local)};
 }
 
+std::string untuned_text(const std::vector<CacheEntry>& entries) {
+  std::string text;
+  for (const CacheEntry& entry : entries) {
+    if (const Report& report = entry.report; report.outcome == Outcome::untuned) {
+      text += report.kernel + " at " + report.problem + " has only its baseline: " + report.reason +
+              "\n";
+    }
+  }
+  return text;
+}
+
+/// A pipe cannot be read a second time.
+std::string untuned_text(const std::string& file) {
+  std::error_code ignored;
+  return std::filesystem::is_regular_file(file, ignored) ? untuned_text(entries_in_export(file))
+                                                         : "";
+}
+
 std::string list_text(const std::vector<CacheEntry>& entries,
                       const std::vector<std::string>& directories) {
   const std::string where = directories.empty() ? "the cache" : listed(directories);
@@ -84,7 +103,8 @@ std::string list_text(const std::vector<CacheEntry>& entries,
                time_text(report.winner), speedup_text(report), date_text(entry.created),
                entry.read_only ? "read-only" : ""});
   }
-  return table.text() + "\n" + counted(entries.size(), "choice") + " in " + where + "\n";
+  return table.text() + "\n" + counted(entries.size(), "choice") + " in " + where + "\n" +
+         untuned_text(entries);
 }
 
 std::string entry_text(const CacheEntry& entry, std::size_t rows) {
@@ -158,9 +178,9 @@ Result export_choices(const Given& given) {
     }
   }
   const std::size_t count = service.export_cache(given.one("FILE"), ids);
-  return {given.json()
-              ? moved_json(count, given.one("FILE"))
-              : "Exported " + counted(count, "choice") + " to " + given.one("FILE") + "\n"};
+  return {given.json() ? moved_json(count, given.one("FILE"))
+                       : "Exported " + counted(count, "choice") + " to " + given.one("FILE") +
+                             "\n" + untuned_text(given.one("FILE"))};
 }
 
 Result import_choices(const Given& given) {

@@ -1,5 +1,7 @@
 #include "cli/tune_problem.hpp"
 
+#include <xxhash.h>
+
 #include <filesystem>
 #include <iostream>
 #include <nlohmann/json.hpp>
@@ -30,7 +32,11 @@ void warn(const std::string& path, const std::vector<std::string>& warnings) {
 }
 
 Problem load(const std::string& path) {
-  return read_problem(read_bytes(path, largest_problem), fs::path(path).parent_path());
+  const std::string bytes = read_bytes(path, largest_problem);
+  Problem problem = read_problem(bytes, fs::path(path).parent_path());
+  // The library's key sees neither the conditions nor the expressions of the launch.
+  problem.flags += cat("; -DHONE_PROBLEM=", XXH3_64bits(bytes.data(), bytes.size()));
+  return problem;
 }
 
 Program open_program(const Problem& problem, const std::string& path, Options options) {

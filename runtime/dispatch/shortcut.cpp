@@ -15,6 +15,7 @@ bool are_same(const HostType& a, const HostType& b) {
 /// But for the stream. Hints are not compared, so neither may have any.
 bool are_same(const ShapeData& a, const ShapeData& b) {
   // This stops compiling when a shape has a new field.
+  // NOLINTNEXTLINE(misc-misplaced-const)
   const auto& [extent, block, is_fixed, strides, min_block, most, shared, per_thread, keys, stream,
                hints] = a;
   return extent == b.extent && block == b.block && is_fixed == b.block_is_fixed &&

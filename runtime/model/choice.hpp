@@ -58,8 +58,8 @@ struct Choice {
   KeyParts key_parts;
 };
 
-/// What ran where tuning was declined. It is no choice, and never keeps a tuning from being tried,
-/// but a machine with no compiler has nothing else to launch.
+/// What ran where the kernel or its data ruled a tuning out. It is no choice, and never keeps a
+/// tuning from being tried, but a machine with no compiler has nothing else to launch.
 struct Untuned {
   Choice choice;
 };

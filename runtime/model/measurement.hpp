@@ -46,6 +46,13 @@ class Declined : public Error {
   explicit Declined(const std::string& reason, Until until = Until::never)
       : Error(reason), until_(until) {}
 
+  /// For what lies in the kernel or its data, and that no machine or setting would mend.
+  [[nodiscard]] static Declined inherently(const std::string& reason, Until until = Until::never) {
+    Declined declined(reason, until);
+    declined.is_inherent_ = true;
+    return declined;
+  }
+
   /// For an error on the way. A GPU that was full may have room later, and a capture ends.
   [[nodiscard]] static Declined after(const Error& error) {
     constexpr int out_of_memory = 2;
@@ -59,9 +66,11 @@ class Declined : public Error {
   /// Whether another launch may fare better.
   [[nodiscard]] bool may_pass() const { return until_ != Until::never; }
   [[nodiscard]] Until until() const { return until_; }
+  [[nodiscard]] bool is_inherent() const { return is_inherent_; }
 
  private:
   Until until_;
+  bool is_inherent_ = false;
 };
 
 /// `fraction` 0.5 gives the median. There must be at least one value.

@@ -68,7 +68,7 @@ Tuning tune(TuneRequest request, Builder& builder, Measurer& measurer, const Clo
                           now.trials - then.trials};
   };
   if (!reference.inconclusive.empty()) {
-    throw Declined(reference.inconclusive, Declined::Until::later);
+    throw Declined::inherently(reference.inconclusive, Declined::Until::later);
   }
   const double budget = request.budget_seconds;
   std::vector<std::string> limitations;

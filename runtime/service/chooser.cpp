@@ -90,9 +90,8 @@ void Chooser::choose_anew(const std::function<void()>& check_due) {
   const auto baseline = [&](const char* reason) {
     return tuner_.untimed(space, Outcome::untuned, reason);
   };
-  bool has_tried = false;
   const auto fall_back = [&](const Declined& why) {
-    if (has_tried && !slot_.has_winner()) {
+    if (why.is_inherent() && !slot_.has_winner()) {
       tuner_.store_untuned(baseline(why.what()));
     }
     slot_.fall_back(why, slot_.has_winner() ? std::nullopt : std::optional(baseline("")));
@@ -106,7 +105,6 @@ void Chooser::choose_anew(const std::function<void()>& check_due) {
   } else {
     try {
       check_due();
-      has_tried = !in_background_;
       tune(space, !slot_.ignores_cache, as_it_is);
       if (in_background_) {
         throw Declined("it is being tuned in the background", Declined::Until::later);

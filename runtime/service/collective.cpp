@@ -93,6 +93,7 @@ team::Arrival Collective::make_arrival() const {
   const SizeClass kind = without_sizes(slot_.sizes);
   KeyParts parts = tuner_.key_parts();
   parts.back() = {"launch", to_string(kind).substr(2)};  // less the size, which is 1
+  parts.emplace_back("kernel", subject_.pinned.kernel);
   return {.group = tuner_.key_for(kind),
           .key = tuner_.key(),
           .threads = threads_of(request_.shape),
@@ -212,20 +213,18 @@ Choice Collective::tune(const Space& space, const Members& members) {
     choice->baseline = space.pick(space.baseline(), *space.situation().baseline);
   } catch (const Error& error) {
     reason = error.what();
+    const auto* const declined = dynamic_cast<const Declined*>(&error);
+    is_inherently_untuned_ = declined != nullptr && declined->is_inherent();
   } catch (...) {
     close();
     throw;
   }
   close();
-  if (!choice) {
-    tuner_.store_untuned(choice.emplace(tuner_.untimed(space, Outcome::untuned, reason)));
-  }
-  return std::move(*choice);
+  return choice ? std::move(*choice) : tuner_.untimed(space, Outcome::untuned, reason);
 }
 
 void Collective::agree(Choice choice, const Members& members) {
   pack_trials(choice);
-  std::string key = members.front().key;
   for (;;) {
     std::set<std::size_t> routes;
     for (const team::Fit& fit : team::ask_all<team::Fit>(meeting_, members, team::Offer{choice})) {
@@ -237,17 +236,21 @@ void Collective::agree(Choice choice, const Members& members) {
       break;
     }
     team::drop_routes(choice, *routes.rbegin());
-    key.clear();
   }
   // A baseline that could not be tuned is to be tried again when the ranks next meet.
   const bool is_final = choice.report.outcome != Outcome::untuned;
   const std::string agreement = is_final ? hash_of(team::to_bytes(team::Offer{choice})) : "";
-  team::ask_all<team::Done>(meeting_, members, team::Settle{agreement, is_final ? key : ""});
+  team::ask_all<team::Done>(
+      meeting_, members,
+      team::Settle{agreement, is_final || is_inherently_untuned_ ? members.front().key : ""});
 }
 
 team::Fit Collective::consider(Choice choice) {
   error_ = nullptr;
   tuner_.restate(offered_.emplace(std::move(choice)), station_.compiled(), station_.timed());
+  if (!first_offered_) {
+    first_offered_ = offered_;
+  }
   try {
     if (!is_empty(request_.shape)) {
       return {Plan(*offered_, slot_.modules).select(request_).route};
@@ -258,15 +261,21 @@ team::Fit Collective::consider(Choice choice) {
   return {};
 }
 
+void Collective::store(Choice& choice) const {
+  if (choice.report.outcome == Outcome::untuned) {
+    tuner_.store_untuned(choice);
+  } else if (!known_ || choice.report.outcome == Outcome::tuned) {
+    tuner_.store(choice);
+  }
+}
+
 void Collective::settle(const team::Settle& order) {
   try {
     if (!error_ && !is_empty(request_.shape)) {
-      Choice& choice = offered_.value();
-      if (order.key == tuner_.key() && service_.may_tune() &&
-          (!known_ || choice.report.outcome == Outcome::tuned)) {
-        tuner_.store(choice);
+      if (order.key == tuner_.key() && service_.may_tune()) {
+        store(first_offered_.value());
       }
-      auto plan = std::make_unique<const Plan>(choice, slot_.modules);
+      auto plan = std::make_unique<const Plan>(offered_.value(), slot_.modules);
       const Report report = plan->report(plan->select(request_), service_.logs_trials());
       slot_.settle(std::move(plan), report);
       // What one rank tuned by itself would compute otherwise than the rest.

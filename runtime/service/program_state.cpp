@@ -41,11 +41,13 @@ Build baseline_of(ServiceState& service, const Subject& subject) {
     KeyParts wanted = key_parts(*subject.source, recipe);
     wanted.emplace_back("architecture", target);
     std::optional<Build> found;
-    service.cache().each<Choice>([&](const Store::File& /*file*/, const Choice& choice) {
+    const auto look_at = [&](const Choice& choice) {
       if (!choice.key_parts.empty() && differences(wanted, choice.key_parts).empty()) {
         found = choice.baseline.value_or(choice.general).build;
       }
-    });
+    };
+    service.cache().each<Untuned>([&](auto& /*file*/, auto& untuned) { look_at(untuned.choice); });
+    service.cache().each<Choice>([&](auto& /*file*/, auto& choice) { look_at(choice); });
     if (!found) {
       throw;
     }

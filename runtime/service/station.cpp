@@ -100,6 +100,8 @@ team::Opened Station::open(const team::Open& order) {
       (void)drop_out(reference.inconclusive);
     }
     return {reference};
+  } catch (const Declined& why) {
+    return {.declined = drop_out(why.what()), .is_inherent = why.is_inherent()};
   } catch (const std::exception& error) {
     return {.declined = drop_out(error.what())};
   }

@@ -111,6 +111,7 @@ std::optional<Choice> Tuner::cached_untuned() const {
 }
 
 void Tuner::store_untuned(Choice baseline) const {
+  baseline.created = std::time(nullptr);
   baseline.key_parts = key_parts();
   service_.cache().keep(key_, Untuned{std::move(baseline)});
 }

@@ -77,6 +77,7 @@ struct Open {
 struct Opened {
   Reference reference;
   std::string declined;  ///< why it can run no trials
+  bool is_inherent = false;
 };
 
 struct Try {

@@ -28,7 +28,13 @@ TeamBuilder::TeamBuilder(Link& link, const std::vector<Arrival>& members, const 
       listen_(std::move(listen)),
       cores_(cores_of(members)),
       idle_(cores_),
-      proven_{link.rank()} {}
+      proven_{link.rank()} {
+  for (const Arrival& member : members) {
+    if (member.jobs != 0) {
+      able_[member.rank] = member.cores;
+    }
+  }
+}
 
 void TeamBuilder::submit(std::size_t ticket, const Recipe& recipe) {
   waiting_.push_back({{ticket, recipe}});
@@ -40,8 +46,15 @@ bool TeamBuilder::has_proven_rank() const {
 }
 
 void TeamBuilder::drop(int rank) {
-  std::erase(cores_, rank);
+  const auto dropped = able_.extract(rank);
+  const auto count = std::erase(cores_, rank);
   std::erase(idle_, rank);
+  const auto heir = std::ranges::find_if(
+      able_, [&](const auto& other) { return dropped && other.second == dropped.mapped(); });
+  if (heir != able_.end()) {
+    cores_.insert(cores_.end(), count, heir->first);
+    idle_.insert(idle_.end(), count, heir->first);
+  }
 }
 
 void TeamBuilder::hand_out() {

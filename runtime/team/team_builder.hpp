@@ -39,7 +39,8 @@ class TeamBuilder final : public Builder {
   Link& link_;
   const Clock& clock_;
   Listen listen_;
-  std::deque<int> cores_;  ///< a rank for each
+  std::map<int, std::string> able_;  ///< the ranks that may compile, with their cores
+  std::deque<int> cores_;            ///< a rank for each
   std::deque<int> idle_;
   std::set<int> proven_;
   std::deque<Task> waiting_;  ///< those that are tried again first

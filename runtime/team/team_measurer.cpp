@@ -45,7 +45,7 @@ Reference TeamMeasurer::prepare(const Candidate& baseline) {
   }
   survey();
   if (most_threads_ == 0 && reference_.inconclusive.empty()) {
-    throw Declined(declined_);
+    throw is_inherent_ ? Declined::inherently(declined_) : Declined(declined_);
   }
   if (most_threads_ != 0) {
     std::vector<double> times;
@@ -89,6 +89,7 @@ void TeamMeasurer::take_opened(Lane& lane, Hand& hand, const Opened& opened) {
   const Reference& reference = opened.reference;
   if (!opened.declined.empty()) {
     declined_ = opened.declined;
+    is_inherent_ = is_inherent_ && opened.is_inherent;
   } else if (!reference.inconclusive.empty()) {
     reference_.inconclusive = reference.inconclusive;
   } else {

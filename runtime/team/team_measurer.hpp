@@ -70,7 +70,8 @@ class TeamMeasurer final : public Measurer {
   Pick baseline_;
   Reference reference_;
   std::string declined_;
-  double nominal_us_ = 0;  ///< the baseline's time, as the search sees it
+  bool is_inherent_ = true;  ///< of every rank that has declined so far
+  double nominal_us_ = 0;    ///< the baseline's time, as the search sees it
   double most_threads_ = 0;
   bool is_waiting_ = false;
   std::map<std::string, SharedJob> checks_;

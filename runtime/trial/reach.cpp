@@ -97,8 +97,8 @@ class Finder {
     constexpr std::array elsewhere{"does not point to GPU memory", "", "is pinned host memory",
                                    "is another GPU's memory"};
     if (const Place place = place_of(address); place != Place::here) {
-      throw Declined(cat(label, ' ', elsewhere.at(static_cast<int>(place)),
-                         ", so trials cannot have a copy of it"));
+      throw Declined::inherently(cat(label, ' ', elsewhere.at(static_cast<int>(place)),
+                                     ", so trials cannot have a copy of it"));
     }
   }
 
@@ -147,7 +147,8 @@ class Finder {
       return std::nullopt;
     }
     if (allocations_.size() == max_extents) {
-      throw Declined(cat("the arguments lead to more than ", max_extents, " allocations"));
+      throw Declined::inherently(
+          cat("the arguments lead to more than ", max_extents, " allocations"));
     }
     found_.extents.push_back(with_neighbours({base, size}));
     if (found_.extents.back().bytes != size) {

@@ -50,7 +50,8 @@ void describe_values(const Call& call, Layout& layout) {
 struct Copies {
   Copies(const Call& call, const cuda::Device& device, std::uint64_t page_size) {
     if (call.baseline.traits.uses_textures) {
-      throw Declined("the kernel uses textures or surfaces, which trials cannot have a copy of");
+      throw Declined::inherently(
+          "the kernel uses textures or surfaces, which trials cannot have a copy of");
     }
     const Reachable reachable = find_reachable(call, device);
     extents = merged(reachable.extents);

@@ -80,5 +80,18 @@ TEST_F(Cache, ExportAndImportMoveTheChoicesNamed) {
   EXPECT_THAT(hone("cache import nonesuch"), fails(1, "cannot read nonesuch"));
 }
 
+TEST_F(Cache, ExportNamesTheKernelsThatHaveOnlyTheirBaseline) {
+  const std::string increment = "tune \"$KERNELS/increment.cu\" increment --threads 256 -- ";
+  {
+    const ScopedVariable memory("HONE_MAX_MEMORY", "1K");
+    EXPECT_THAT(hone(increment + "random:256 256"), fails(1, "HONE_MAX_MEMORY"));
+  }
+  EXPECT_THAT(hone("cache export all.hone"), fails(1, "no choices to export"));
+  EXPECT_THAT(hone(increment + "zeros:256 256"), fails(1, "one value"));
+  const std::string named = "increment at 2^8 threads has only its baseline: this launch";
+  EXPECT_THAT(hone("cache export all.hone"), prints(named));
+  EXPECT_THAT(hone("cache list all.hone"), prints(named));
+}
+
 }  // namespace
 }  // namespace hone::test

@@ -60,6 +60,13 @@ TEST_F(Formats, ADryRunNeedsNeitherGpuNorCompiler) {
               HasSubstr("warning: in/p.json: there is no file in/weigh.cu"));
 }
 
+TEST_F(Formats, AnEditedProblemIsTunedAnew) {
+  EXPECT_EQ(tune({}, "--json").json().at("from_cache"), false);
+  EXPECT_EQ(tune({}, "--json").json().at("from_cache"), true);
+  EXPECT_EQ(tune({.conditions = condition("block_size_x > 32")}, "--json").json().at("from_cache"),
+            false);
+}
+
 TEST_F(Formats, TheFastestConfigurationThatKeepsTheConditionsWins) {
   const ScopedVariable rules("STANDIN_RULES",
                              "weigh: block=64 -> time=50; weigh: block=256 -> time=9; weigh: "

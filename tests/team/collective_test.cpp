@@ -118,6 +118,18 @@ TEST_F(Collective, RanksThatCannotTuneGetTheWinner) {
   EXPECT_THAT(ranks[1].log, Contains(HasSubstr("this rank runs no trials, since")));
 }
 
+TEST_F(Collective, CoreOfARankWithNoCompilerGoesToItsNeighbour) {
+  set_flags(search_only({"dlcm"}));
+  for (Rank& rank : ranks) {
+    rank.settings.jobs = 1;
+  }
+  ranks[0].settings.nvrtc = directory.path() / "none";
+  run([](Rank& rank) { rank.scale(n); });
+  expect_alike();
+  EXPECT_EQ(ranks[0].report.outcome, Outcome::tuned);
+  EXPECT_GT(count_trials(ranks[0].report, Status::ok), 1);
+}
+
 TEST_F(Collective, RankWithAWrongCallThrowsAndHoldsNobodyUp) {
   run([](Rank& rank) {
     const Kernel scale = rank.kernel("scale");

@@ -88,6 +88,7 @@ void TeamTest::set_flags(const std::string& flags) {
 void TeamTest::run(const std::function<void(Rank&)>& work) {
   Mailboxes mail{.boxes = std::vector<std::deque<Team::Message>>(ranks.size())};
   std::vector<std::jthread> threads;
+  threads.reserve(ranks.size());
   for (Rank& rank : ranks) {
     threads.emplace_back([&] {
       ThreadTeam team(mail, rank.number);

@@ -107,6 +107,7 @@ TEST_F(ScriptedTeam, ConstraintOfARankThatRunsNoTrialsStillHoldsForAll) {
   expect_alike();
   EXPECT_THAT(ranks[0].report.winner.flags, Not(HasSubstr("128")));
   EXPECT_THAT(ranks[0].report.reason, HasSubstr("not every rank can launch"));
+  EXPECT_EQ(Service(ranks[0].settings).cache_entries().size(), 1U);
 }
 
 }  // namespace

@@ -31,6 +31,16 @@ std::vector<Record> records_of(std::vector<CacheEntry> entries, const std::strin
   return records;
 }
 
+std::vector<Record> read_records(const std::string& bytes, const std::string& origin) {
+  if (!bytes.starts_with("hone export ")) {
+    return read_json_records(bytes, origin);
+  }
+  if (std::error_code ignored; !fs::is_regular_file(origin, ignored)) {
+    throw Error(cat(origin, " holds an export, which must be given as a file and not as a pipe"));
+  }
+  return records_of(entries_in_export(origin), origin);
+}
+
 std::string read_bytes(std::istream& stream, const std::string& origin) {
   constexpr std::size_t most = std::size_t{1} << 30U;
   std::string bytes;
@@ -86,16 +96,14 @@ std::vector<Record> read_path(const std::string& path) {
     return read_directory(path);
   }
   std::ifstream file(path, std::ios::binary);
-  const std::string bytes = read_bytes(file, path);
-  return bytes.starts_with("hone export ") ? records_of(entries_in_export(path), path)
-                                           : read_json_records(bytes, path);
+  return read_records(read_bytes(file, path), path);
 }
 
 class Reader {
  public:
   std::vector<Record> read(const std::string& word) {
     if (word == "-") {
-      return read_json_records(read_bytes(std::cin, "stdin"), "stdin");
+      return read_records(read_bytes(std::cin, "stdin"), "stdin");
     }
     std::error_code ignored;
     const bool exists = fs::exists(word, ignored);

@@ -16,7 +16,7 @@ std::string shown(const Value& value) {
   }
   std::vector<std::string> items(value.list->size());
   std::ranges::transform(*value.list, items.begin(), shown);
-  return "[" + join(items, ", ") + "]";
+  return cat('[', join(items, ", "), ']');
 }
 
 /// With n=6, whose values are 2, 6 and 8.

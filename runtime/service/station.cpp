@@ -102,8 +102,8 @@ team::Opened Station::open(const team::Open& order) {
     return {reference};
   } catch (const Declined& why) {
     return {.declined = drop_out(why.what()), .is_inherent = why.is_inherent()};
-  } catch (const std::exception& error) {
-    return {.declined = drop_out(error.what())};
+  } catch (...) {
+    return {.declined = drop_out(protocol::current_failure().message)};
   }
 }
 
@@ -118,8 +118,8 @@ team::Tried Station::run(const team::Try& order) {
                             : measurer_->time(candidate)};
   } catch (const ArgumentError& error) {
     return {{.status = Status::cannot_launch, .note = error.what()}};
-  } catch (const std::exception& error) {
-    return {.declined = drop_out(error.what())};
+  } catch (...) {
+    return {.declined = drop_out(protocol::current_failure().message)};
   }
 }
 

@@ -108,9 +108,10 @@ if ((${#to_tidy[@]} > 0)); then
   have jq || apt_install jq
   provide_llvm_tool clang-tidy "$tidy_version"
   clang_tidy=$tool
-  if [[ ! -e $build_dir/compile_commands.json || $(cmake_value HONE_BUILD_TESTS) != ON ]]; then
+  if [[ ! -e $build_dir/compile_commands.json || $(cmake_value HONE_BUILD_TESTS) != ON ||
+    $(cmake_value HONE_MPI) != ON ]]; then
     install_packages with-tests
-    configure -DHONE_BUILD_CLI=ON -DHONE_BUILD_TESTS=ON
+    configure -DHONE_BUILD_CLI=ON -DHONE_BUILD_TESTS=ON -DHONE_MPI=ON
   fi
   # Some sources include what hone_embed makes.
   build hone_embedded_headers

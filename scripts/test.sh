@@ -23,7 +23,7 @@ while (($# > 0)); do
 done
 
 install_packages with-tests
-configure -DHONE_BUILD_CLI=ON -DHONE_BUILD_TESTS=ON -DHONE_INSTALL=ON -DHONE_WERROR=ON
+configure -DHONE_BUILD_CLI=ON -DHONE_BUILD_TESTS=ON -DHONE_INSTALL=ON -DHONE_MPI=ON -DHONE_WERROR=ON
 build all
 
 say "Testing"

@@ -52,7 +52,7 @@ rm -rf "$reports"
 mkdir "$reports"
 # Now and then GCC's leak check misreads the thread-local storage of a loaded library, and crashes.
 export ASAN_OPTIONS="log_path=$reports/address:intercept_tls_get_addr=0"
-export TSAN_OPTIONS="log_path=$reports/thread"
+export TSAN_OPTIONS="log_path=$reports/thread:suppressions=$root/tests/thread-sanitizer.supp"
 export UBSAN_OPTIONS="log_path=$reports/undefined:print_stacktrace=1"
 
 say "Testing"

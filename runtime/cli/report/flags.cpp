@@ -5,24 +5,12 @@
 #include <unordered_map>
 #include <utility>
 
+#include "space/pins_words.hpp"
+
 namespace hone::cli::reporting {
 namespace {
 
 bool is_quote(char c) { return c == '\'' || c == '"'; }
-
-std::string unquoted(std::string_view word) {
-  std::string text;
-  for (std::size_t at = 0; at < word.size(); ++at) {
-    if (is_quote(word[at])) {
-      const std::size_t end = std::min(word.find(word[at], at + 1), word.size());
-      text += word.substr(at + 1, end - at - 1);
-      at = end;
-    } else {
-      text += word[word[at] == '\\' && at + 1 < word.size() ? ++at : at];
-    }
-  }
-  return text;
-}
 
 class Columns {
  public:
@@ -31,7 +19,7 @@ class Columns {
   void set(std::size_t trial, std::string_view word) {
     const auto [known, is_new] = words_.try_emplace(word);
     if (is_new) {
-      known->second = parse(unquoted(word));
+      known->second = parse(unquote(word));
     }
     const auto [axis, value] = known->second;
     AxisColumn& column = columns_[axis];
@@ -74,6 +62,7 @@ class Columns {
 
 }  // namespace
 
+// Not split_unquoted(), which refuses an open quote: a page is still made of such flags.
 std::vector<std::string_view> flag_words(std::string_view flags) {
   std::vector<std::string_view> words;
   const std::size_t size = flags.size();

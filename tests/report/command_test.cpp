@@ -86,7 +86,7 @@ TEST_F(ReportCommand, BadInputLeavesAnEarlierPageAlone) {
   dir.write("bad.json", "{");
   dir.write("folder/file", "");
   EXPECT_THAT(hone("report bad.json"), fails(1, "bad.json: it is not valid JSON"));
-  EXPECT_THAT(hone("report none.json"), fails(1, "cannot read none.json: No such file"));
+  EXPECT_THAT(hone("report none.json"), fails(1, "none.json: cannot read it: No such file"));
   EXPECT_THAT(hone("report wave"), fails(1, "no choice with the id or kernel 'wave'"));
   EXPECT_THAT(hone("report folder"), fails(1, "folder holds no choices"));
   EXPECT_THAT(hone("report bad.json -o ./bad.json"), fails(2, "would be overwritten"));

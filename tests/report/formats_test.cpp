@@ -37,7 +37,7 @@ TEST(JsonInput, TakesMarksUtf16AndSeveralObjects) {
     little += {c, '\0'};
     big += {'\0', c};
   }
-  for (const std::string& bytes : {"\xef\xbb\xbf" + json + "\r\n", little, big}) {
+  for (const std::string& bytes : {"\xef\xbb\xbf" + json + "\r\n", little, big, little.substr(2)}) {
     EXPECT_EQ(to_json(read_json_records(bytes, "a").at(0).report), json);
   }
   EXPECT_EQ(read_json_records(json + "\n" + json, "a").size(), 2U);
@@ -50,7 +50,9 @@ TEST(JsonInput, NamesTheFileAndWhatIsWrongWithIt) {
       {" \n", "it is empty"},
       {json.substr(0, 99), "it is not valid JSON"},
       {json + " x", "it is not valid JSON"},
-      {std::string("{\0}\0", 4), "it is not UTF-8 text"},
+      {std::string("{ \0}", 4), "it is not UTF-8 or UTF-16 text"},
+      {"\x1f\x8b", "it is compressed"},
+      {std::string("\xff\xfe\0\xd8{\0", 6), "it cannot be read as UTF-16"},
       {"\xff\xfe{", "it cannot be read as UTF-16"},
       {"7", "it must be an object"},
       {std::string(9999, '[') + std::string(9999, ']'), "[0] must be an object"},

@@ -1,12 +1,13 @@
 #pragma once
 
+#include <cstdio>
 #include <stdexcept>
 #include <string>
 #include <string_view>
 
 namespace hone::cli {
 
-/// A file of problems or results, or an expression in one, cannot be used.
+/// A file of problems, results or tunings, or an expression in one, cannot be used.
 class FormatError : public std::runtime_error {
  public:
   using std::runtime_error::runtime_error;
@@ -25,8 +26,12 @@ auto within(const std::string& where, Work work) {
 /// A file or a pipe of at most `most` bytes. Throws FormatError, which does not name the file.
 [[nodiscard]] std::string read_bytes(const std::string& path,
                                      std::size_t most = std::size_t{1} << 28U);
+[[nodiscard]] std::string read_bytes(std::FILE* file, std::size_t most);
 
-/// From UTF-8 or UTF-16 to UTF-8, with every line ended by a newline. Throws FormatError.
+/// From UTF-8 or UTF-16, with every character as it is. Throws FormatError.
+[[nodiscard]] std::string as_utf8(std::string_view bytes);
+
+/// The same with no byte-order mark or no-break space, and every line ended by a newline.
 [[nodiscard]] std::string decoded(std::string_view bytes);
 
 }  // namespace hone::cli

@@ -1,17 +1,15 @@
 #include "cli/report/inputs.hpp"
 
 #include <algorithm>
-#include <cerrno>
 #include <cstdlib>
 #include <filesystem>
-#include <fstream>
-#include <iostream>
 #include <optional>
 #include <set>
 #include <system_error>
 #include <utility>
 
 #include "cli/cache_lookup.hpp"
+#include "cli/formats/input.hpp"
 #include "cli/report/json_input.hpp"
 #include "cli/setup.hpp"
 #include "hone/error.hpp"
@@ -21,6 +19,8 @@ namespace hone::cli::reporting {
 namespace {
 
 namespace fs = std::filesystem;
+
+constexpr std::size_t largest_input = std::size_t{1} << 30U;
 
 std::vector<Record> records_of(std::vector<CacheEntry> entries, const std::string& origin) {
   std::vector<Record> records;
@@ -39,21 +39,6 @@ std::vector<Record> read_records(const std::string& bytes, const std::string& or
     throw Error(cat(origin, " holds an export, which must be given as a file and not as a pipe"));
   }
   return records_of(entries_in_export(origin), origin);
-}
-
-std::string read_bytes(std::istream& stream, const std::string& origin) {
-  constexpr std::size_t most = std::size_t{1} << 30U;
-  std::string bytes;
-  std::string piece(1U << 16U, '\0');
-  while (stream && bytes.size() <= most) {
-    stream.read(piece.data(), static_cast<std::streamsize>(piece.size()));
-    bytes.append(piece, 0, stream.gcount());
-  }
-  if (!stream.eof()) {
-    throw Error(
-        cat("cannot read ", origin, ": ", std::generic_category().message(stream ? EFBIG : errno)));
-  }
-  return bytes;
 }
 
 /// The variable beats the setting, so it has to go while a Service for another cache is made.
@@ -95,15 +80,15 @@ std::vector<Record> read_path(const std::string& path) {
   if (std::error_code ignored; fs::is_directory(path, ignored)) {
     return read_directory(path);
   }
-  std::ifstream file(path, std::ios::binary);
-  return read_records(read_bytes(file, path), path);
+  return read_records(within(path, [&] { return read_bytes(path, largest_input); }), path);
 }
 
 class Reader {
  public:
   std::vector<Record> read(const std::string& word) {
     if (word == "-") {
-      return read_records(read_bytes(std::cin, "stdin"), "stdin");
+      return read_records(within("stdin", [] { return read_bytes(stdin, largest_input); }),
+                          "stdin");
     }
     std::error_code ignored;
     const bool exists = fs::exists(word, ignored);

@@ -1,11 +1,10 @@
 #include "cli/report/json_input.hpp"
 
-#include <iconv.h>
-
 #include <algorithm>
 #include <sstream>
 #include <utility>
 
+#include "cli/formats/input.hpp"
 #include "cli/report/json_field.hpp"
 
 namespace hone::cli::reporting {
@@ -112,33 +111,8 @@ void read_object(const Field& field, const std::string& origin, std::vector<Reco
   }
 }
 
-// Windows PowerShell's ">" writes UTF-16.
-std::string as_utf8(std::string bytes) {
-  if (!bytes.starts_with("\xff\xfe") && !bytes.starts_with("\xfe\xff")) {
-    return bytes;
-  }
-  iconv_t converter = iconv_open("UTF-8", "UTF-16");
-  std::string text(2 * bytes.size(), '\0');
-  char* in = bytes.data();
-  char* out = text.data();
-  std::size_t in_left = bytes.size();
-  std::size_t out_left = text.size();
-  if (reinterpret_cast<std::intptr_t>(converter) != -1) {
-    iconv(converter, &in, &in_left, &out, &out_left);
-    iconv_close(converter);
-  }
-  if (in_left != 0) {
-    throw Error("it cannot be read as UTF-16; save it as UTF-8");
-  }
-  text.resize(text.size() - out_left);
-  return text;
-}
-
 std::vector<Record> read_all(const std::string& bytes, const std::string& origin) {
   std::istringstream stream(as_utf8(bytes));
-  if (stream.view().find('\0') != std::string_view::npos) {
-    throw Error(cat("it is not UTF-8 text", advice));
-  }
   if ((stream >> std::ws).eof()) {
     throw Error(cat("it is empty", advice));
   }
@@ -163,7 +137,7 @@ std::vector<Record> read_json_records(const std::string& bytes, const std::strin
     const std::string what = error.what();
     throw Error(cat(origin, ": it is not valid JSON (",
                     readable(shortened(what.substr(what.find("] ") + 2), 200)), ')', advice));
-  } catch (const Error& error) {
+  } catch (const std::runtime_error& error) {
     throw Error(cat(origin, ": ", error.what()));
   }
 }

@@ -1,6 +1,7 @@
 #include <sys/prctl.h>
 #include <sys/wait.h>
 
+#include <chrono>
 #include <csignal>
 
 #include "reliability/fixture.hpp"
@@ -10,12 +11,14 @@ namespace {
 
 using testing::AnyOf;
 
+bool has_no_children() { return waitpid(-1, nullptr, WNOHANG) == -1; }
+
 class Host : public ReliabilityTest {
  protected:
   // Workers that outlive their application become this process's children.
   Host() { prctl(PR_SET_CHILD_SUBREAPER, 1); }
   ~Host() override {
-    EXPECT_TRUE(eventually([] { return waitpid(-1, nullptr, WNOHANG) == -1; })) << "a worker stays";
+    EXPECT_TRUE(eventually(has_no_children)) << "a worker stays";
     prctl(PR_SET_CHILD_SUBREAPER, 0);
   }
 
@@ -60,6 +63,22 @@ TEST_F(Host, KilledApplicationLeavesNoWorkerAndNoLock) {
   EXPECT_EQ(finish(start_host("killed")), SIGKILL);
   expect_clean_run("");
   EXPECT_EQ(count_in_output("hone: tuned on"), 1) << output();
+}
+
+TEST_F(Host, KilledApplicationsWorkerDoesNotWaitForItsKernel) {
+  if (!on_standin()) {
+    GTEST_SKIP() << "it needs a scripted hang";
+  }
+  const std::filesystem::path launches = directory.write("launches", "");
+  const ScopedVariable launch_log("STANDIN_LAUNCH_LOG", launches);
+  const ScopedVariable rules("STANDIN_RULES", "increment: worker -> sleep=10");
+  const pid_t host = start_host("");
+  EXPECT_TRUE(
+      eventually([&] { return read_text(launches).find("=increment") != std::string::npos; }));
+  const auto start = std::chrono::steady_clock::now();
+  kill(host, SIGKILL);
+  EXPECT_TRUE(eventually(has_no_children));
+  EXPECT_LT(std::chrono::steady_clock::now() - start, std::chrono::seconds(8));
 }
 
 class ForkingHost : public Host {

@@ -72,6 +72,12 @@ TEST_F(Choice, RelaxedFlagThatGainsFivePercentStaysAndBringsNoOther) {
               StartsWith("-ftz=false -prec-div=false"));
 }
 
+TEST_F(Choice, WinnerMustGainTwoPercent) {
+  settings.mode = Mode::retune;
+  EXPECT_EQ(launch_with("divide: block=512 -> time*0.985").winner.block, Dim(256));
+  EXPECT_EQ(launch_with("divide: block=512 -> time*0.975").winner.block, Dim(512));
+}
+
 TEST_F(Choice, NoiseGivesTheBaseline) {
   settings.flags = search_only({"prec-div", "block"});
   settings.mode = Mode::retune;
@@ -90,6 +96,14 @@ TEST_F(Choice, AbortCostsOnlyItsVariant) { expect_contained("abort", Status::cra
 TEST_F(Choice, HangCostsOnlyItsVariant) { expect_contained("sleep=10", Status::timed_out); }
 TEST_F(Choice, RefusedLaunchCostsOnlyItsVariant) {
   expect_contained("refuse", Status::cannot_launch);
+}
+
+TEST_F(Choice, VariantThatDiffersOnlyInAGlobalIsWrong) {
+  const ScopedVariable rules("STANDIN_RULES", "noted_width: block=512 -> time*0.5");
+  const Buffer<float> data(ramp(n));
+  const Report report = kernel("noted_width").tune(threads(n), data, n);
+  EXPECT_EQ(trial_with(report, "-block=512").status, Status::wrong);
+  EXPECT_EQ(report.winner.flags, report.baseline.flags);
 }
 
 TEST_F(Choice, VariantsThatPassedBeforeACrashCanStillWin) {
@@ -141,6 +155,28 @@ TEST_F(Choice, FullGpuRunsTheBaseline) {
   const ScopedVariable free("STANDIN_FREE_MEMORY", std::to_string(12 << 20));
   EXPECT_THAT(launch_with(fast_512).reason, HasSubstr("of GPU memory, but may use"));
   EXPECT_EQ(log.size(), 1U);
+}
+
+TEST_F(Choice, NoRoomForTheOutputsRunsTheBaseline) {
+  constexpr int count = 1 << 19;  // one page, of which the snapshot and the trials each have a copy
+  settings.max_memory = 5 * count * sizeof(float) / 2;
+  const Buffer<float> data(ramp(count));
+  kernel("increment").launch(threads(count), data, count);
+  EXPECT_THAT(only_choice().reason, HasSubstr("too little GPU memory for the outputs"));
+  EXPECT_TRUE(data.read() == ramp(count, 2));
+}
+
+TEST_F(Choice, KernelThatCanReadATextureRunsTheBaseline) {
+  const Buffer<float> data(ramp(n));
+  from_source(R"(
+    __global__ void increment(float* data, int n) {
+      const int i = blockIdx.x * blockDim.x + threadIdx.x;
+      if (i < n) data[i] += n > 1 ? 1.0f : tex1Dfetch<float>(n, i);
+    })")
+      .kernel("increment")
+      .launch(threads(n), data, n);
+  EXPECT_THAT(only_choice().reason, HasSubstr("textures"));
+  EXPECT_EQ(data.read(), ramp(n, 2));
 }
 
 TEST_F(Choice, BudgetTooShortForAnyVariantRunsTheBaseline) {

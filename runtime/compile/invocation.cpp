@@ -5,6 +5,7 @@
 #include <iterator>
 
 #include "compile/host_macros.hpp"
+#include "compile/minimal.hpp"
 #include "compile/precompiled.hpp"
 #include "hone/error.hpp"
 #include "model/architecture.hpp"
@@ -85,11 +86,30 @@ Compiled invoke_with_defines(const cuda::Nvrtc& nvrtc, const Source& source, con
   return compiled;
 }
 
+/// Nothing if it fails, since that may be the option's doing.
+std::optional<Compiled> invoke_minimal(const cuda::Nvrtc& nvrtc, const Source& source,
+                                       Recipe recipe, const std::string& target,
+                                       const Extras& extras) {
+  thread_local std::string last_failed;
+  if (source.hash == last_failed || !may_be_minimal(nvrtc, source, recipe)) {
+    return std::nullopt;
+  }
+  recipe.options.emplace_back("--minimal");
+  if (Compiled compiled = invoke_once(nvrtc, source, recipe, target, extras); compiled.ok) {
+    return compiled;
+  }
+  last_failed = source.hash;
+  return std::nullopt;
+}
+
 }  // namespace
 
 Compiled invoke_nvrtc(const cuda::Nvrtc& nvrtc, const Source& source, const Recipe& recipe,
                       const std::string& target) {
   const Extras extras{standard_headers(source, include_dirs(nvrtc, source))};
+  if (auto compiled = invoke_minimal(nvrtc, source, recipe, target, extras)) {
+    return std::move(*compiled);
+  }
   Compiled compiled = invoke_with_defines(nvrtc, source, recipe, target, extras);
   // A source written for NVRTC may declare standard names in its own way. Host code fails anyhow.
   const bool has_additions =

@@ -29,6 +29,7 @@ class Judge {
 
   /// Null if none passed. A special winner may end up assuming nothing.
   Result* pick() {
+    look_ahead();
     while (Result* winner = fastest()) {
       if (Result* peer = simplest_peer(*winner);
           peer != nullptr && loses_little(*peer, *winner, free_margin())) {
@@ -53,7 +54,13 @@ class Judge {
     return nullptr;
   }
 
-  void look_ahead() { (void)plan_reversions(*contenders().front()); }
+  /// Has idle workers compile what the likeliest winner will be set against.
+  void look_ahead() {
+    if (const auto field = contenders(); !field.empty()) {
+      const Result* const peer = simplest_peer(*field.front());
+      (void)plan_reversions(peer != nullptr ? *peer : *field.front());
+    }
+  }
 
  private:
   [[nodiscard]] Effect effect(std::size_t dimension) const {

@@ -1,6 +1,7 @@
 #include "search/race.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <functional>
 
 namespace hone {
@@ -9,6 +10,11 @@ namespace {
 using Times = std::vector<double>;
 
 constexpr std::size_t fewest_rounds = 5;
+constexpr std::size_t most_rounds = 15;
+// A close race of two decides what the winner is made of, so it may go on for longer.
+constexpr std::size_t most_rounds_of_two = 61;
+// How many standard deviations from an even split of the rounds settle it. Five rounds must agree.
+constexpr double lopsided = 2.2;
 // Times that agree to a fraction of the least margin that counts need no more rounds.
 constexpr double steady = 1.004;
 
@@ -22,15 +28,15 @@ Times gains(const Times& challenger, const Times& holder) {
   return ratios;
 }
 
-void run_rounds(Ledger& ledger, const std::vector<Result*>& field, double until,
+void run_rounds(Ledger& ledger, const std::vector<Result*>& field, std::size_t most, double until,
                 const std::function<bool(const std::vector<Times>&)>& is_decided) {
   double round_seconds = 0;
   for (const Result* result : field) {
     round_seconds += result->time_us() * 1e-6;
   }
   const double allowed = std::min(0.05, (until - ledger.seconds()) / 8);
-  const auto rounds =
-      static_cast<std::size_t>(std::clamp(allowed / round_seconds, double{fewest_rounds}, 15.0));
+  const auto rounds = static_cast<std::size_t>(
+      std::clamp<double>(allowed / round_seconds, fewest_rounds, static_cast<double>(most)));
   std::vector<Times> times(field.size());
   for (std::size_t round = 0; round < rounds && (round < fewest_rounds || !is_decided(times));
        ++round) {
@@ -51,17 +57,21 @@ void run_rounds(Ledger& ledger, const std::vector<Result*>& field, double until,
 }  // namespace
 
 void race(Ledger& ledger, const std::vector<Result*>& field, double until) {
-  run_rounds(ledger, field, until,
+  run_rounds(ledger, field, most_rounds, until,
              [](const std::vector<Times>& times) { return std::ranges::all_of(times, is_steady); });
 }
 
 bool beats(Ledger& ledger, Result& challenger, Result& holder, double margin, double until) {
   if (&challenger != &holder && challenger.ok() && holder.ok()) {
-    run_rounds(ledger, {&challenger, &holder}, until, [&](const std::vector<Times>& times) {
-      const Times so_far = gains(times[0], times[1]);
-      const auto won = std::ranges::count_if(so_far, [&](double gain) { return gain >= margin; });
-      return won == 0 || won == std::ssize(so_far);
-    });
+    run_rounds(ledger, {&challenger, &holder}, most_rounds_of_two, until,
+               [&](const std::vector<Times>& times) {
+                 const Times so_far = gains(times[0], times[1]);
+                 const auto won =
+                     std::ranges::count_if(so_far, [&](double gain) { return gain >= margin; });
+                 const auto rounds = static_cast<double>(so_far.size());
+                 return std::abs(2 * static_cast<double>(won) - rounds) >=
+                        lopsided * std::sqrt(rounds);
+               });
   }
   if (&challenger == &holder || !challenger.ok() || !holder.ok()) {
     return challenger.ok() && !holder.ok();

@@ -95,13 +95,14 @@ class Strategy::Search {
     if (options_.max_evaluations != 0) {
       return sweep();
     }
-    if (!polish(overall)) {
+    if (!polish(overall, true)) {
       return false;
     }
     if (sweep_is_cheap()) {
       return sweep();
     }
-    return !best_assumes() || (explore(general) && polish(general) && polish_again());
+    const bool is_done = !best_assumes() && notebook_.pending().empty();
+    return is_done || (explore(general) && polish(general) && polish_again());
   }
 
   /// The search for the general optimum may come upon the overall one.
@@ -187,9 +188,9 @@ class Strategy::Search {
     return false;
   }
 
-  /// Takes in a build, and times it. A new code also gets the best launch so far, if `compare`.
-  bool take_build(Scope scope, bool compare) {
-    const std::optional<Point> build = notebook_.collect(until_);
+  /// Times a build that has come in, if one has. A new code also gets the best launch so far, if
+  /// `compare`.
+  bool take_build(Scope scope, bool compare, const std::optional<Point>& build) {
     if (!build) {
       return false;
     }
@@ -255,7 +256,8 @@ class Strategy::Search {
         refreshed = false;
       } else if (waiting) {
         if (!take_build(effort.scope,
-                        notebook_.seconds_per_timing() < notebook_.seconds_per_build())) {
+                        notebook_.seconds_per_timing() < notebook_.seconds_per_build(),
+                        notebook_.collect(until_))) {
           return false;
         }
         spare = timings_per_build;
@@ -307,8 +309,37 @@ class Strategy::Search {
                     static_cast<std::size_t>(timings / lattice_.count(Part::launch)));
   }
 
+  /// Takes in the pending builds. While none is ready, it tries the launches of the leaders so far,
+  /// most of which will still lead in the end.
+  bool take_builds(const Effort& effort) {
+    while (!notebook_.pending().empty()) {
+      std::optional<Point> build = notebook_.collect(evaluator_.seconds());
+      if (!build && launches_are_quick()) {
+        const std::vector<Point> leaders = notebook_.leaders(effort.scope, codes_to_polish(effort));
+        const auto next = std::ranges::find_if(leaders, [&](const Point& point) {
+          return !polished_.contains(notebook_.build(point).code);
+        });
+        if (next != leaders.end()) {
+          if (!try_launches(*next)) {
+            return false;
+          }
+          continue;
+        }
+      }
+      if (!take_build(effort.scope, true, build ? build : notebook_.collect(until_))) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  /// Whether those of one code may be timed on the chance that it counts.
+  [[nodiscard]] bool launches_are_quick() const {
+    return lattice_.count(Part::launch) * notebook_.seconds_per_timing() < spare_seconds / 2;
+  }
+
   /// Tries what lies next to the best, whatever the model thinks of it, while that gains.
-  bool polish(const Effort& effort) {
+  bool polish(const Effort& effort, bool general_may_follow = false) {
     const Scope scope = effort.scope;
     for (double to_beat = failure;;) {
       if (const search::Sample best = notebook_.best(scope); best.time < to_beat) {
@@ -318,16 +349,14 @@ class Strategy::Search {
             notebook_.want(point);
           }
         }
-      } else if (notebook_.pending().empty()) {
+      } else if (to_beat != failure || notebook_.pending().empty()) {
         return true;
       }
-      if (!time_due() || !try_leaders(scope, 1)) {
+      if (!time_due() || !try_leaders(scope, 1) || !take_builds(effort)) {
         return false;
       }
-      while (!notebook_.pending().empty()) {
-        if (!take_build(scope, true)) {
-          return false;
-        }
+      if (general_may_follow && best_assumes() && !sweep_is_cheap()) {
+        request(Scope::general);  // so that the workers are not idle during these timings
       }
       if (!try_leaders(scope, codes_to_polish(effort))) {
         return false;

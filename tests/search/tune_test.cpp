@@ -76,6 +76,23 @@ TEST(TuneWithNoise, NoVariantWinsByLuck) {
   }
 }
 
+TEST(TuneWithNoise, AGainJustUnderTheMarginSeldomPasses) {
+  int kept = 0;
+  for (unsigned seed = 0; seed < 60; ++seed) {
+    ScriptedWorld world;
+    world.time_us = factors({{"prec-div=false", 0.984}, {"block=512", 0.8}});
+    world.noise = 0.01;
+    world.random.seed(seed);
+    kept +=
+        contains(
+            world.tune(threads(1 << 20), "-rest=baseline -prec-div=auto -block=auto").winner.flags,
+            "prec-div=false")
+            ? 1
+            : 0;
+  }
+  EXPECT_LE(kept, 3);
+}
+
 TEST_F(Tune, EqualCodeAtAnEqualBlockIsTimedOnce) {
   code = [](const std::string& options) {
     return contains(options, "ftz=true") ? "flushed" : "same";

@@ -115,6 +115,19 @@ TEST(Strategy, KeepsTheCompileWorkersBusy) {
   EXPECT_EQ(world.builds.size() - world.pending(), 8 * world.workers);
 }
 
+TEST(Strategy, OverlapsCompilesAndTimingsToTheEnd) {
+  double in_all = 0;
+  double compiling = 0;
+  for (std::uint64_t seed = 0; seed < 5; ++seed) {
+    World world = tuning();
+    world.timing_seconds = 0.002;
+    EXPECT_TRUE(world.search({.seed = seed}));
+    in_all += world.seconds();
+    compiling += static_cast<double>(world.builds.size()) * world.build_seconds / 8;
+  }
+  EXPECT_LT(in_all, 1.2 * compiling);
+}
+
 TEST(Strategy, SpendsFewerTimingsWhereTheyAreSlow) {
   World quick = tuning();
   World slow = tuning();

@@ -108,7 +108,7 @@ std::optional<std::uint64_t> current_context() {
              : std::nullopt;
 }
 
-std::uint64_t enter_context() {
+[[gnu::hot]] std::uint64_t enter_context() {
   // A thread that has had a context is unlikely to lose it, so its launches are spared a call.
   thread_local bool has_had_one = false;
   const Driver& api = driver();
@@ -123,7 +123,7 @@ std::uint64_t enter_context() {
   return id;
 }
 
-bool is_capturing(CUstream stream) {
+[[gnu::hot]] bool is_capturing(CUstream stream) {
   CUstreamCaptureStatus status = CU_STREAM_CAPTURE_STATUS_NONE;
   return driver().stream_is_capturing(stream, &status) == CUDA_ERROR_STREAM_CAPTURE_IMPLICIT ||
          status != CU_STREAM_CAPTURE_STATUS_NONE;

@@ -59,7 +59,7 @@ Driver load() {
 
 }  // namespace
 
-const Driver& driver() {
+[[gnu::hot]] const Driver& driver() {
   static const Driver api = load();
   return api;
 }

@@ -32,7 +32,7 @@ Event make_event() {
   return Event(event);
 }
 
-std::pair<std::uint64_t, std::uint64_t> range_around(CUdeviceptr address) {
+[[gnu::hot]] std::pair<std::uint64_t, std::uint64_t> range_around(CUdeviceptr address) {
   std::array asked{CU_POINTER_ATTRIBUTE_RANGE_START_ADDR, CU_POINTER_ATTRIBUTE_RANGE_SIZE};
   std::uint64_t start = 0;
   std::size_t size = 0;

@@ -36,14 +36,16 @@ class Module {
 /// It lasts for all later launches of the function. -1 leaves it to the driver.
 void set_carveout(CUfunction function, int percent);
 
+/// The kernel's values are in one of `arguments` and `extra`, as for cuLaunchKernel.
 [[nodiscard]] inline CUresult launch(const Driver& api, CUfunction function,
-                                     const Geometry& geometry, CUstream stream, void** arguments) {
+                                     const Geometry& geometry, CUstream stream, void** arguments,
+                                     void** extra = nullptr) {
   const auto& [grid, block, shared, carveout] = geometry;
   const auto narrow = [](auto size) { return static_cast<unsigned>(size); };
   // The driver takes less time over this call than over cuLaunchKernel.
   const CUlaunchConfig config{narrow(grid.x),  narrow(grid.y),  narrow(grid.z), narrow(block.x),
                               narrow(block.y), narrow(block.z), narrow(shared), stream};
-  return api.launch(&config, function, arguments, nullptr);
+  return api.launch(&config, function, arguments, extra);
 }
 
 }  // namespace hone::cuda

@@ -54,7 +54,7 @@ std::optional<std::pair<std::uint64_t, std::uint64_t>> Passed::reach(Position po
   return range.first != range.second ? std::optional(range) : std::nullopt;
 }
 
-bool are_apart(std::span<const Apart> pairs, const Passed& passed) {
+[[gnu::hot, gnu::flatten]] bool are_apart(std::span<const Apart> pairs, const Passed& passed) {
   // No kernel with more parameters than this gets __restrict__.
   std::array<std::array<std::uint64_t, 2>, 64> reaches;
   std::uint64_t known = 0;

@@ -47,7 +47,7 @@ class Modules {
   [[nodiscard]] Entry load(const Build& build, int carveout = -1);
 
   [[nodiscard]] CUresult launch(const Entry& entry, const Geometry& geometry, CUstream stream,
-                                void** arguments) {
+                                void** arguments, void** extra = nullptr) {
     std::atomic<bool>& is_captured = entry.loaded->is_captured;
     if (stream != nullptr && !is_captured.load(std::memory_order_relaxed) &&
         cuda::is_capturing(stream)) {
@@ -58,7 +58,7 @@ class Modules {
       lock.lock();
       hand_state_to(*entry.loaded, stream);
     }
-    return cuda::launch(cuda::driver(), entry.function, geometry, stream, arguments);
+    return cuda::launch(cuda::driver(), entry.function, geometry, stream, arguments, extra);
   }
 
   /// Null if no loaded module has it.

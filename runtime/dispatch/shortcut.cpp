@@ -1,6 +1,8 @@
 #include "dispatch/shortcut.hpp"
 
+#include <algorithm>
 #include <bit>
+#include <cstring>
 
 namespace hone {
 namespace {
@@ -23,6 +25,12 @@ bool are_same(const ShapeData& a, const ShapeData& b) {
          shared == b.shared_bytes && per_thread == b.shared_bytes_per_thread &&
          keys[0] == b.keys[0] && keys[1] == b.keys[1] && keys[2] == b.keys[2] &&
          keys[3] == b.keys[3] && hints.empty();
+}
+
+/// Whether a parameter lies at the next multiple of its size. A struct's alignment is not known.
+bool is_scalar(const Type& type) {
+  return is_integer(type.kind) || type.kind == TypeKind::boolean ||
+         type.kind == TypeKind::floating || type.kind == TypeKind::pointer;
 }
 
 }  // namespace
@@ -52,14 +60,25 @@ std::unique_ptr<const Shortcut> Shortcut::make(const std::atomic<const Plan*>& s
     return nullptr;
   }
   std::unique_ptr<Shortcut> made(new Shortcut);
+  std::size_t end = 0;
+  bool packs = true;
   for (std::size_t i = 0; i < arguments.size(); ++i) {
     const ArgumentData& given = arguments[i].data();
-    const auto from = source_of(given, signature.types[signature.parameters[i].type]);
+    const Type& wanted = signature.types[signature.parameters[i].type];
+    const auto from = source_of(given, wanted);
     if (!from) {
       return nullptr;
     }
-    made->expected_[i] = {.type = given.type, .element = given.element, .from = *from};
+    const std::size_t size = is_scalar(wanted) ? wanted.size : sizeof(std::uint64_t);
+    const std::size_t offset = (end + size - 1) / size * size;
+    made->expected_[i] = {.type = given.type,
+                          .element = given.element,
+                          .from = *from,
+                          .offset = static_cast<std::uint16_t>(offset)};
+    end = offset + size;
+    packs = packs && is_scalar(wanted);
   }
+  made->packed_bytes_ = packs ? end : 0;
   const Plan::Route& route = plan.first_route();
   const Guard& guard = route.pick->guard;
   for (const Position i : guard.aligned) {
@@ -77,27 +96,36 @@ std::unique_ptr<const Shortcut> Shortcut::make(const std::atomic<const Plan*>& s
   made->geometry_ = selection.geometry;
   made->shape_ = request.shape;
   made->apart_ = guard.apart;
+  if (guard.apart.size() <= made->few_apart_.size()) {
+    made->apart_ = {made->few_apart_.begin(),
+                    std::ranges::copy(guard.apart, made->few_apart_.begin()).out};
+  }
   made->count_ = arguments.size();
   return made;
 }
 
-bool Shortcut::launch(const ShapeData& shape, std::span<const Argument> arguments) const {
+[[gnu::hot]] bool Shortcut::launch(const ShapeData& shape,
+                                   std::span<const Argument> arguments) const {
   if (settled_->load(std::memory_order_acquire) != plan_ || arguments.size() != count_ ||
       !are_same(shape, shape_)) {
     return false;
   }
-  std::array<std::uint64_t, max_arguments> values;
+  alignas(std::uint64_t) std::array<std::byte, max_arguments * sizeof(std::uint64_t)> packed;
   std::array<void*, max_arguments> bound;
   for (std::size_t i = 0; i < count_; ++i) {
     const ArgumentData& given = arguments[i].data();
     const Expected& expected = expected_[i];
-    values[i] = expected.from == From::real_as_float
-                    ? std::bit_cast<std::uint32_t>(static_cast<float>(given.real))
-                : expected.from == From::real ? std::bit_cast<std::uint64_t>(given.real)
-                                              : given.bits;
-    bound[i] = expected.from == From::record ? const_cast<void*>(given.record) : &values[i];
+    const std::uint64_t value = expected.from == From::real_as_float
+                                    ? std::bit_cast<std::uint32_t>(static_cast<float>(given.real))
+                                : expected.from == From::real
+                                    ? std::bit_cast<std::uint64_t>(given.real)
+                                    : given.bits;
+    // The next value overwrites what is too much.
+    std::memcpy(&packed[expected.offset], &value, sizeof value);
+    bound[i] =
+        expected.from == From::record ? const_cast<void*>(given.record) : &packed[expected.offset];
     if (!are_same(given.type, expected.type) || !are_same(given.element, expected.element) ||
-        (values[i] & expected.mask) != expected.bits ||
+        (value & expected.mask) != expected.bits ||
         (expected.from == From::address && !given.may_be_address)) {
       return false;
     }
@@ -106,7 +134,14 @@ bool Shortcut::launch(const ShapeData& shape, std::span<const Argument> argument
       (!apart_.empty() && !are_apart(apart_, {arguments, bound.data()}))) {
     return false;
   }
-  plan_->check(modules_->launch(entry_, geometry_, shape.stream, bound.data()), geometry_);
+  // The driver takes less time over one buffer than over a pointer to each value.
+  std::size_t bytes = packed_bytes_;
+  std::array<void*, 5> extra{CU_LAUNCH_PARAM_BUFFER_POINTER, packed.data(),
+                             CU_LAUNCH_PARAM_BUFFER_SIZE, &bytes, CU_LAUNCH_PARAM_END};
+  plan_->check(
+      modules_->launch(entry_, geometry_, shape.stream, bytes == 0 ? bound.data() : nullptr,
+                       bytes != 0 ? extra.data() : nullptr),
+      geometry_);
   return true;
 }
 

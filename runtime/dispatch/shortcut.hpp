@@ -35,6 +35,7 @@ class Shortcut {
     std::uint64_t mask = 0;  ///< of the bits that the guard asks for
     std::uint64_t bits = 0;
     From from = From::bits;
+    std::uint16_t offset = 0;  ///< among the packed values
   };
 
   Shortcut() = default;
@@ -50,6 +51,8 @@ class Shortcut {
   Geometry geometry_;
   ShapeData shape_;
   std::span<const Apart> apart_;
+  std::array<Apart, 8> few_apart_;  ///< what apart_ refers to, if it fits
+  std::size_t packed_bytes_ = 0;    ///< or 0, where the driver is to pack the values
   std::size_t count_ = 0;
   std::array<Expected, max_arguments> expected_;
 };

@@ -19,8 +19,8 @@ Report Kernel::tune(Team& team, const ShapeSource& shape,
   return state_->tune(team, shape, arguments);
 }
 
-void Kernel::launch_list(const ShapeSource& shape, const Argument* arguments,
-                         std::size_t count) const {
+[[gnu::hot]] void Kernel::launch_list(const ShapeSource& shape, const Argument* arguments,
+                                      std::size_t count) const {
   state_->launch(shape, {arguments, count});
 }
 

@@ -77,7 +77,8 @@ void KernelState::add_shortcut(Slot& slot, const Plan& plan, const Plan::Selecti
   }
 }
 
-void KernelState::launch(const ShapeSource& source, std::span<const Argument> arguments) {
+[[gnu::hot]] void KernelState::launch(const ShapeSource& source,
+                                      std::span<const Argument> arguments) {
   if (const Shortcut* shortcut = shortcut_.load(std::memory_order_acquire);
       shortcut != nullptr && source.fixed() != nullptr &&
       shortcut->launch(source.fixed()->data(), arguments)) {

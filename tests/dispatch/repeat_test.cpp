@@ -38,6 +38,18 @@ TEST_F(RepeatedLaunch, TakesNewValuesAndPointers) {
   EXPECT_EQ(other.read(), ramp(n, 3, 3));
 }
 
+TEST_F(RepeatedLaunch, PassesNumbersOfEverySize) {
+  settings.flags = "-rest=baseline";
+  const Kernel echo = kernel("echo_numbers");
+  const Buffer<double> numbers(6);
+  for (const int i : {1, 2, 3}) {
+    echo.launch(grid(1, 1), numbers, i == 2, -i, -100 * i, 1ULL << (20 * i),
+                0.5F * static_cast<float>(i), -0.25 * i);
+    EXPECT_THAT(numbers.read(),
+                testing::ElementsAre(i == 2, -i, -100 * i, 1ULL << (20 * i), 0.5 * i, -0.25 * i));
+  }
+}
+
 TEST_F(RepeatedLaunch, TakesAnotherSizeOfTheSameClass) {
   settings.flags = "-rest=baseline";
   const Buffer<float> data(n);

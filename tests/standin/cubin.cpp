@@ -126,6 +126,8 @@ void read_resources(const Elf& elf, std::size_t symbol_index, CubinKernel& kerne
       const std::size_t ordinal = read<std::uint16_t>(payload, 4);
       kernel.parameter_bytes.resize(std::max(kernel.parameter_bytes.size(), ordinal + 1));
       kernel.parameter_bytes[ordinal] = read<unsigned>(payload, 8) >> 18U;
+      kernel.parameter_offsets.resize(kernel.parameter_bytes.size());
+      kernel.parameter_offsets[ordinal] = read<std::uint16_t>(payload, 6);
     }
   });
 }

@@ -9,6 +9,7 @@ namespace standin {
 struct CubinKernel {
   std::string symbol;
   std::vector<std::size_t> parameter_bytes;
+  std::vector<std::size_t> parameter_offsets;
   unsigned registers = 0;
   /// From __launch_bounds__, or 0.
   unsigned max_threads = 0;

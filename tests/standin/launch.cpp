@@ -108,6 +108,19 @@ void hang(double seconds) {
   the<std::mutex>().lock();
 }
 
+/// Where the cubin says that each argument lies in a launch's buffer.
+std::vector<void*> unpack(const Function& function, void** extra) {
+  require(extra[0] == CU_LAUNCH_PARAM_BUFFER_POINTER && extra[2] == CU_LAUNCH_PARAM_BUFFER_SIZE &&
+          extra[4] == CU_LAUNCH_PARAM_END);
+  const std::vector<std::size_t>& offsets = function.kernel.parameter_offsets;
+  require(!offsets.empty() && *static_cast<std::size_t*>(extra[3]) ==
+                                  offsets.back() + function.kernel.parameter_bytes.back());
+  std::vector<void*> arguments(offsets.size());
+  std::ranges::transform(offsets, arguments.begin(),
+                         [&](std::size_t offset) { return static_cast<char*>(extra[1]) + offset; });
+  return arguments;
+}
+
 }  // namespace
 
 void api::launch(const CUlaunchConfig* config, CUfunction handle, void** arguments, void** extra) {
@@ -119,8 +132,11 @@ void api::launch(const CUlaunchConfig* config, CUfunction handle, void** argumen
                       config->sharedMemBytes,
                       config->hStream};
   check_limits(launch);
+  std::vector<void*> unpacked;
   if (extra != nullptr) {
-    unsupported("it takes a launch's arguments as kernelParams only");
+    require(arguments == nullptr);
+    unpacked = unpack(function, extra);
+    arguments = unpacked.data();
   }
   require(arguments != nullptr || function.kernel.parameter_bytes.empty());
   if (function.host == nullptr) {

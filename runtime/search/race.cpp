@@ -10,6 +10,10 @@ namespace {
 using Times = std::vector<double>;
 
 constexpr std::size_t fewest_rounds = 5;
+// Rounds this long are dear. One will do if it agrees with the earlier times, and the median of
+// three passes over a stray one.
+constexpr double long_round_seconds = 0.02;
+constexpr std::size_t long_rounds = 3;
 constexpr std::size_t most_rounds = 15;
 // A close race of two decides what the winner is made of, so it may go on for longer.
 constexpr std::size_t most_rounds_of_two = 61;
@@ -28,18 +32,28 @@ Times gains(const Times& challenger, const Times& holder) {
   return ratios;
 }
 
+bool repeats_earlier_times(const std::vector<Result*>& field, const std::vector<Times>& times) {
+  return std::ranges::equal(field, times, [](const Result* result, const Times& own) {
+    return !result->ok() || is_steady({result->time_us(), own.front()});
+  });
+}
+
 void run_rounds(Ledger& ledger, const std::vector<Result*>& field, std::size_t most, double until,
                 const std::function<bool(const std::vector<Times>&)>& is_decided) {
   double round_seconds = 0;
   for (const Result* result : field) {
     round_seconds += result->time_us() * 1e-6;
   }
-  const double allowed = std::min(0.05, (until - ledger.seconds()) / 8);
-  const auto rounds = static_cast<std::size_t>(
-      std::clamp<double>(allowed / round_seconds, fewest_rounds, static_cast<double>(most)));
+  const double affordable = std::min(0.05, (until - ledger.seconds()) / 8) / round_seconds;
   std::vector<Times> times(field.size());
-  for (std::size_t round = 0; round < rounds && (round < fewest_rounds || !is_decided(times));
-       ++round) {
+  const auto is_over = [&](std::size_t rounds) {
+    if (round_seconds > long_round_seconds) {
+      return rounds == long_rounds || (rounds == 1 && repeats_earlier_times(field, times));
+    }
+    return rounds >= fewest_rounds &&
+           (rounds == most || static_cast<double>(rounds + 1) > affordable || is_decided(times));
+  };
+  for (std::size_t round = 0; !is_over(round); ++round) {
     for (std::size_t turn = 0; turn < field.size(); ++turn) {
       const std::size_t i = round % 2 == 0 ? turn : field.size() - 1 - turn;
       if (field[i]->ok()) {

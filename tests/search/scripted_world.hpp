@@ -26,6 +26,7 @@ class ScriptedWorld : public Builder, public Measurer, public Clock {
   std::mt19937 random;
   std::vector<std::string> checked;
   std::size_t compiles = 0;
+  std::size_t timings = 0;
 
   Tuning tune(const Shape& shape, const std::string& flags = "", double budget = 1e9) {
     Build baseline = plain_build();
@@ -70,6 +71,7 @@ class ScriptedWorld : public Builder, public Measurer, public Clock {
 
   Measurement time(const Candidate& candidate) override {
     now_ += 0.001;
+    ++timings;
     const double factor = 1 + noise * std::uniform_real_distribution(-1.0, 1.0)(random);
     return {.times_us = {time_us(text_of(candidate)) * factor}};
   }

@@ -93,6 +93,23 @@ TEST(TuneWithNoise, AGainJustUnderTheMarginSeldomPasses) {
   EXPECT_LE(kept, 3);
 }
 
+TEST_F(Tune, ALongKernelIsRacedOnceIfItsTimesRepeat) {
+  time_us = [](const std::string& variant) { return contains(variant, "ftz=true") ? 4e4 : 5e4; };
+  EXPECT_THAT(run("-rest=baseline -ftz=auto").winner.flags, HasSubstr("-ftz=true"));
+  EXPECT_EQ(timings, 2 + 2);
+}
+
+TEST_F(Tune, AStrayTimeOfALongKernelDoesNotWin) {
+  for (const std::size_t stray : {1, 3}) {  // the baseline's first, and its first in the race
+    ScriptedWorld world;
+    world.time_us = [&](const std::string& variant) {
+      return contains(variant, "ftz=true") ? 4.99e4 : world.timings == stray ? 6e4 : 5e4;
+    };
+    const Tuning tuning = world.tune(threads(1 << 20), "-rest=baseline -ftz=auto");
+    EXPECT_EQ(tuning.winner.flags, tuning.baseline.flags) << stray;
+  }
+}
+
 TEST_F(Tune, EqualCodeAtAnEqualBlockIsTimedOnce) {
   code = [](const std::string& options) {
     return contains(options, "ftz=true") ? "flushed" : "same";

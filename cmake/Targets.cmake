@@ -18,6 +18,21 @@ function(hone_configure_target target)
   endif()
 endfunction()
 
+# With HONE_UNITY, the sources that a target has in one directory are compiled as one.
+function(hone_unite target)
+  get_target_property(sources ${target} SOURCES)
+  foreach(source IN LISTS sources)
+    cmake_path(ABSOLUTE_PATH source NORMALIZE)
+    cmake_path(GET source PARENT_PATH directory)
+    cmake_path(GET directory FILENAME group)
+    cmake_path(IS_PREFIX CMAKE_CURRENT_BINARY_DIR ${source} is_generated)
+    if(NOT is_generated)
+      set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${group})
+    endif()
+  endforeach()
+  set_target_properties(${target} PROPERTIES UNITY_BUILD ${HONE_UNITY} UNITY_BUILD_MODE GROUP)
+endfunction()
+
 # Puts a target in `directory` whatever the generator and a parent project's output directories.
 function(hone_place_target target directory)
   string(TOUPPER "${CMAKE_BUILD_TYPE};${CMAKE_CONFIGURATION_TYPES}" configurations)

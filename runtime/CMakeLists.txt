@@ -4,6 +4,7 @@ set(strategy_sources cholesky covariance guide lattice notebook posterior strate
 list(TRANSFORM strategy_sources REPLACE ".+" "${CMAKE_CURRENT_SOURCE_DIR}/search/\\0.cpp")
 add_library(hone_strategy STATIC ${strategy_sources})
 hone_configure_target(hone_strategy)
+hone_unite(hone_strategy)
 target_include_directories(hone_strategy PUBLIC .)
 target_compile_options(hone_strategy PRIVATE -O3 -fno-math-errno -ffp-contract=off)
 
@@ -29,6 +30,7 @@ add_custom_target(hone_build_id DEPENDS build_id.cpp)
 add_library(hone_core OBJECT ${core_sources} ${CMAKE_CURRENT_BINARY_DIR}/build_info.cpp
   ${CMAKE_CURRENT_BINARY_DIR}/build_id.cpp)
 hone_configure_target(hone_core)
+hone_unite(hone_core)
 target_include_directories(hone_core PUBLIC ${PROJECT_SOURCE_DIR}/include .)
 target_link_libraries(hone_core PUBLIC hone_dependencies hone_strategy)
 # The library and the worker each use only a part of it.
@@ -52,6 +54,7 @@ hone_place_target(hone_embed ${HONE_LIB_DIR}/hone)
 add_library(hone SHARED ${service_sources})
 add_library(hone::hone ALIAS hone)
 hone_configure_target(hone)
+hone_unite(hone)
 add_dependencies(hone hone_worker)
 target_compile_features(hone INTERFACE cxx_std_17)
 target_include_directories(hone PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)

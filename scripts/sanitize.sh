@@ -42,7 +42,7 @@ fi
 install_packages with-tests
 # With no optimisation it compiles in half the time, which is more than the tests lose.
 configure -DHONE_BUILD_CLI=ON -DHONE_BUILD_TESTS=ON -DHONE_WERROR=ON -DCMAKE_BUILD_TYPE=Sanitize \
-  -DHONE_MPI=OFF \
+  -DHONE_MPI=OFF -DHONE_UNITY=ON \
   "-DCMAKE_CXX_FLAGS=-O0 -g1 $sanitizers" -DCMAKE_GTEST_DISCOVER_TESTS_DISCOVERY_MODE=PRE_TEST
 build "$target"
 

@@ -19,12 +19,12 @@ bool is_an_hour_old(const struct stat& status) {
 
 std::uint64_t evict(const std::vector<std::vector<std::filesystem::path>>& lists,
                     std::uint64_t max_bytes) {
-  struct Candidate {
+  struct Evictable {
     std::tuple<std::size_t, std::int64_t, std::int64_t> order;
     std::uint64_t bytes;
     const char* path;
   };
-  std::vector<Candidate> candidates;
+  std::vector<Evictable> candidates;
   std::uint64_t total = 0;
   for (std::size_t list = 0; list < lists.size(); ++list) {
     for (const std::filesystem::path& path : lists[list]) {
@@ -43,7 +43,7 @@ std::uint64_t evict(const std::vector<std::vector<std::filesystem::path>>& lists
     }
   }
   if (total > max_bytes) {
-    std::ranges::sort(candidates, {}, &Candidate::order);
+    std::ranges::sort(candidates, {}, &Evictable::order);
     for (auto next = candidates.begin(); total > max_bytes / 10 * 9; ++next) {
       unlink(next->path);
       total -= next->bytes;

@@ -6,6 +6,7 @@ add_library(hone_cli_parts STATIC ${format_sources}
   progress_bar.cpp scalar.cpp text.cpp user_parameters.cpp ../space/pins_words.cpp
   ../support/text.cpp)
 hone_configure_target(hone_cli_parts)
+hone_unite(hone_cli_parts)
 target_include_directories(hone_cli_parts PUBLIC ..)
 target_link_libraries(hone_cli_parts PUBLIC hone::hone PRIVATE hone_dependencies)
 
@@ -15,6 +16,7 @@ add_executable(hone_cli
 target_sources(hone_cli PRIVATE
   replay.cpp replay_csv.cpp replay_run.cpp replay_space.cpp tune_problem.cpp)
 hone_configure_target(hone_cli)
+hone_unite(hone_cli)
 target_link_libraries(hone_cli PRIVATE hone_cli_parts hone_dependencies hone_strategy)
 set_target_properties(hone_cli PROPERTIES OUTPUT_NAME hone)
 hone_place_target(hone_cli ${HONE_BIN_DIR})

@@ -15,7 +15,7 @@
 namespace hone::cli {
 namespace {
 
-constexpr const char* footer =
+constexpr const char* cache_footer =
     R"(The cache is the one that applications use; HONE_CACHE_DIR moves it.
 
 Examples:
@@ -201,7 +201,7 @@ Command cache_command() {
   const std::string id = "The start of an id, or a kernel's name";
   return {.name = "cache",
           .summary = "List, show, remove, export or import the choices in the cache",
-          .footer = footer,
+          .footer = cache_footer,
           .subcommands = {
               {"list",
                "List the choices, newest first",

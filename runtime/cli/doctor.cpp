@@ -15,7 +15,7 @@
 namespace hone::cli {
 namespace {
 
-constexpr const char* footer = R"(Exits with 1 if anything that tuning needs is missing.
+constexpr const char* doctor_footer = R"(Exits with 1 if anything that tuning needs is missing.
 
 Examples:
   hone doctor
@@ -138,7 +138,7 @@ Result doctor(const Given& given) {
 }  // namespace
 
 Command doctor_command() {
-  return {"doctor", "Check the driver, GPU, NVRTC, cache and settings", footer, {}, doctor};
+  return {"doctor", "Check the driver, GPU, NVRTC, cache and settings", doctor_footer, {}, doctor};
 }
 
 }  // namespace hone::cli

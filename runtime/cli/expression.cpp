@@ -20,9 +20,9 @@ std::string circumstances_of(const ExpressionTree& tree, const ParameterValues& 
   return settings.empty() ? "" : " with " + listed(std::move(settings));
 }
 
-class Evaluator {
+class Evaluation {
  public:
-  Evaluator(const ExpressionTree& tree, const ParameterValues& values)
+  Evaluation(const ExpressionTree& tree, const ParameterValues& values)
       : tree_(tree), values_(values) {}
 
   [[nodiscard]] std::int64_t integer(std::size_t index) const {
@@ -174,7 +174,7 @@ Expression::Expression(std::string what, std::string text,
           parse_expression({std::move(what), std::move(text)}, parameters))) {}
 
 std::int64_t Expression::evaluate(const ParameterValues& values) const {
-  return Evaluator(*tree_, values).integer(tree_->root);
+  return Evaluation(*tree_, values).integer(tree_->root);
 }
 
 bool Expression::uses_parameters() const { return !tree_->parameters.empty(); }

@@ -15,7 +15,7 @@ namespace {
 
 constexpr int max_block = 1024;
 
-constexpr const char* footer = R"(With no KERNEL, it lists the kernels in FILE.
+constexpr const char* inspect_footer = R"(With no KERNEL, it lists the kernels in FILE.
 
 Examples:
   hone inspect nbody.cu
@@ -76,7 +76,8 @@ Result inspect(const Given& given) {
 
 Command inspect_command() {
   Command command{
-      "inspect", "Show each variant's registers, spills and occupancy; needs no GPU", footer,
+      "inspect", "Show each variant's registers, spills and occupancy; needs no GPU",
+      inspect_footer,
       with_source_options({
           {"--arch", "ARCH[,...]", "Such as sm_80 or 80 (default: this GPU's, else sm_90)",
            Option::Count::repeated},

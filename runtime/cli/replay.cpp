@@ -13,7 +13,8 @@ using Json = nlohmann::ordered_json;
 
 constexpr std::int64_t default_evaluations = 100;
 
-constexpr const char* footer = R"(A CSV file has a row for each configuration: its parameters, then
+constexpr const char* replay_footer =
+    R"(A CSV file has a row for each configuration: its parameters, then
 time_ms, which is empty if it failed. A combination that is absent is never tried.
 A T4 file is as 'hone tune --t4', Kernel Tuner or KTT writes it.
 
@@ -80,7 +81,7 @@ Result run_replay(const Given& given) {
 Command replay_command() {
   return {"replay",
           "Run the search on a recorded space; needs no GPU",
-          footer,
+          replay_footer,
           {
               {"SPACE", "", "Parameters and times, as CSV or T4", Option::Count::required},
               {"--evaluations", "N", "How many configurations to try (default: 100)"},

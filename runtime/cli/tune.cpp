@@ -23,7 +23,7 @@
 namespace hone::cli {
 namespace {
 
-constexpr const char* footer =
+constexpr const char* tune_footer =
     R"(A FILE that ends in .json is a T1 problem, as Kernel Tuner and KTT have them. It gives the
 kernel, its parameters, the shape and the arguments.
 
@@ -212,8 +212,8 @@ Command tune_command() {
   });
   std::ranges::find(options, "FILE", &Option::name)->help = "CUDA source, or a T1 problem";
   std::ranges::find(options, "KERNEL", &Option::name)->count = optional;
-  return {"tune", "Time a kernel's variants on the GPU, and cache the fastest", footer, options,
-          tune};
+  return {"tune", "Time a kernel's variants on the GPU, and cache the fastest", tune_footer,
+          options, tune};
 }
 
 }  // namespace hone::cli

@@ -31,7 +31,7 @@ void warn(const std::string& path, const std::vector<std::string>& warnings) {
   }
 }
 
-Problem load(const std::string& path) {
+Problem load_problem(const std::string& path) {
   const std::string bytes = read_bytes(path, largest_problem);
   Problem problem = read_problem(bytes, fs::path(path).parent_path());
   // The library's key sees neither the conditions nor the expressions of the launch.
@@ -86,7 +86,7 @@ void make_data(const Problem& problem, const Program& program, const std::string
 }
 
 Tuning tune(const std::string& path, const Given& given, Settings settings, std::uint64_t seed) {
-  const Problem problem = load(path);
+  const Problem problem = load_problem(path);
   warn(path, problem.warnings);
   // A slip in a condition should show at once, and not when the search happens upon it.
   if (!count_configurations(problem)) {
@@ -164,7 +164,7 @@ std::string as_text(const Problem& problem, std::uint64_t count, const python::L
 }
 
 Result describe(const std::string& path, bool json) {
-  Problem problem = load(path);
+  Problem problem = load_problem(path);
   const auto look_for = [&](const fs::path& file) {
     if (std::error_code error; !file.empty() && !fs::exists(file, error)) {
       problem.warnings.push_back("there is no file " + file.string());

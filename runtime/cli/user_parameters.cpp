@@ -12,13 +12,12 @@
 namespace hone::cli {
 namespace {
 
-constexpr auto npos = std::string::npos;
-
 bool is_word_character(unsigned char c) { return std::isalnum(c) != 0 || c == '_'; }
 
 std::string trimmed(const std::string& text) {
   const std::size_t first = text.find_first_not_of(" \t");
-  return first == npos ? "" : text.substr(first, text.find_last_not_of(" \t") + 1 - first);
+  return first == std::string::npos ? ""
+                                    : text.substr(first, text.find_last_not_of(" \t") + 1 - first);
 }
 
 [[noreturn]] void too_many(const std::string& what) {
@@ -29,7 +28,7 @@ std::string trimmed(const std::string& text) {
 std::vector<ParameterValue> parse_range(const std::string& what, const std::string& text) {
   const std::size_t dots = text.find("..");
   const std::size_t colon = text.find(':', dots);
-  const std::string stride = colon == npos ? "1" : text.substr(colon + 1);
+  const std::string stride = colon == std::string::npos ? "1" : text.substr(colon + 1);
   const bool multiplies = stride.starts_with('*');
   const std::string range = what + ", in " + text + ",";
   const std::int64_t low = parse_count(range, text.substr(0, dots), multiplies ? 1 : INT64_MIN);
@@ -51,7 +50,7 @@ std::vector<ParameterValue> parse_item(const std::string& what, const std::strin
   if (text.empty()) {
     throw UsageError(what + " has an empty value");
   }
-  if (text.find("..") != npos && text.find("...") == npos) {
+  if (text.find("..") != std::string::npos && text.find("...") == std::string::npos) {
     return parse_range(what, text);
   }
   // In decimal, since the compiler would take 2^4 for 6.
@@ -62,7 +61,7 @@ std::vector<ParameterValue> parse_item(const std::string& what, const std::strin
 UserParameter parse_parameter(const std::string& word) {
   const std::size_t equals = word.find('=');
   UserParameter parameter{word.substr(0, equals)};
-  if (equals == npos || !is_identifier(parameter.name)) {
+  if (equals == std::string::npos || !is_identifier(parameter.name)) {
     throw UsageError("--param takes NAME=V1,V2,..., such as TILE=16,8,32, not '" + word + "'");
   }
   const std::string what = "--param " + parameter.name;

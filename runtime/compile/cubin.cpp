@@ -15,7 +15,6 @@
 namespace hone {
 namespace {
 
-constexpr std::size_t none = std::string_view::npos;
 constexpr unsigned char kernel_entry = 0x10;  // STO_CUDA_ENTRY
 
 std::string_view slice(std::string_view bytes, std::uint64_t offset, std::uint64_t size) {
@@ -107,7 +106,7 @@ void add_relocations(const Elf& elf, const Elf64_Shdr& relocations, Hasher& hash
 /// The number that stands before `label`, or 0.
 int number_before(std::string_view text, std::string_view label) {
   const std::size_t end = text.find(label);
-  if (end == none) {
+  if (end == std::string_view::npos) {
     return 0;
   }
   const std::size_t start = text.substr(0, end).find_last_not_of("0123456789") + 1;
@@ -147,7 +146,7 @@ std::string hash_machine_code(std::string_view cubin, std::string_view symbol,
 
 Resources parse_resources(std::string_view log, std::string_view symbol) {
   const std::size_t start = log.find(cat("Compiling entry function '", symbol, "'"));
-  if (start == none) {
+  if (start == std::string_view::npos) {
     return {};
   }
   log.remove_prefix(start);

@@ -9,7 +9,6 @@ namespace {
 
 using Kind = Declaration::Kind;
 
-constexpr std::size_t none = std::string_view::npos;
 constexpr std::size_t max_notes = 8;
 /// NVRTC stops at this many. Each costs a pass over a file's declarations.
 constexpr std::size_t max_errors = 100;
@@ -76,8 +75,9 @@ std::string HostCode::explain(const std::string& log) const {
     named.insert(words.begin(), words.end());
   }
   const std::size_t unresolved = errors.find("Unresolved extern");
-  const auto symbol =
-      unresolved == none ? "" : first_line(std::string_view(errors).substr(unresolved));
+  const auto symbol = unresolved == std::string::npos
+                          ? ""
+                          : first_line(std::string_view(errors).substr(unresolved));
   std::vector<std::string> notes;
   for (const File& file : files_) {
     const std::string& path = file.source->path;

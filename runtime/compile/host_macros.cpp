@@ -15,7 +15,7 @@ using Macros = std::map<std::string_view, std::string_view>;
 
 /// The toolkit's headers would take NVRTC for another compiler if they saw these macros. So the
 /// user's files get them under other names.
-constexpr std::string_view prefix = "__hone";
+constexpr std::string_view hidden_prefix = "__hone";
 
 // The compiler that builds hone stands for nvcc's host compiler.
 #define HONE_TEXT(...) #__VA_ARGS__
@@ -56,7 +56,7 @@ std::string rename(std::string_view text, const Macros& macros, Macros& used) {
     if (const auto macro = macros.find(std::string_view(clean).substr(at, end - at));
         macro != macros.end()) {
       used.insert(*macro);
-      renamed += cat(text.substr(copied, at - copied), prefix);
+      renamed += cat(text.substr(copied, at - copied), hidden_prefix);
       copied = at;
     }
     at = end;
@@ -93,7 +93,7 @@ std::optional<Source> with_host_macros(const Source& source,
   }
   std::string definitions;
   for (const auto& [name, value] : used) {
-    definitions += cat("#define ", prefix, name, ' ', value, '\n');
+    definitions += cat("#define ", hidden_prefix, name, ' ', value, '\n');
   }
   changed.files.front().text.insert(0, definitions + "#line 1\n");
   return changed;

@@ -5,6 +5,7 @@
 #include <set>
 
 #include "cli/npy_writer.hpp"
+#include "cli/scalar_types.hpp"
 #include "common/environment.hpp"
 
 namespace hone::cli {
@@ -12,8 +13,6 @@ namespace {
 
 using ::testing::ElementsAre;
 using ::testing::HasSubstr;
-
-constexpr ScalarType int8{TypeKind::signed_integer, 1};
 
 Parameter pointer_to(ScalarType scalar, std::size_t element_size) {
   return {"p", "T*", TypeKind::pointer, 8, element_size, scalar.kind, scalar.size};

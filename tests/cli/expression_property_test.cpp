@@ -54,7 +54,7 @@ const std::vector<Operator> operators{
     {"ceil_div", atom, [](Wide a, Wide b) { return b == 0 ? Answer() : -floor_of(-a, b); }},
 };
 
-const std::vector<UserParameter> declared{
+const std::vector<UserParameter> declared_parameters{
     {"A", {-7}}, {"B", {-1}}, {"LOW", {INT64_MIN}}, {"HIGH", {INT64_MAX}}, {"WIDE", {1LL << 32}}};
 
 struct Sample {
@@ -78,7 +78,7 @@ Answer answer_of(const Operator& op, Answer left, Answer right) {
 /// A random tree, written with no more parentheses than it needs.
 Sample draw(std::mt19937& random, int depth) {
   if (depth == 0 || random() % 5 == 0) {
-    const UserParameter& parameter = declared[random() % declared.size()];
+    const UserParameter& parameter = declared_parameters[random() % declared_parameters.size()];
     const auto digit = random() % 10;
     return random() % 3 == 0 ? Sample{parameter.name, atom, parameter.values[0].integer()}
                              : Sample{std::to_string(digit), atom, digit};
@@ -98,13 +98,13 @@ Sample draw(std::mt19937& random, int depth) {
 }
 
 std::optional<std::int64_t> evaluated(const std::string& text) {
-  std::vector<ParameterValues::Entry> entries;
-  entries.reserve(declared.size());
-  for (const UserParameter& parameter : declared) {
-    entries.emplace_back(parameter.name, parameter.values[0]);
+  std::vector<ParameterValues::Entry> listed;
+  listed.reserve(declared_parameters.size());
+  for (const UserParameter& parameter : declared_parameters) {
+    listed.emplace_back(parameter.name, parameter.values[0]);
   }
   try {
-    return Expression("--option", text, declared).evaluate(ParameterValues(entries));
+    return Expression("--option", text, declared_parameters).evaluate(ParameterValues(listed));
   } catch (const UsageError&) {
     return std::nullopt;
   }

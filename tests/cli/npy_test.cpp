@@ -8,6 +8,7 @@
 #include <sstream>
 
 #include "cli/npy_writer.hpp"
+#include "cli/scalar_types.hpp"
 
 namespace hone::cli {
 namespace {
@@ -19,7 +20,6 @@ using test::npy_vector;
 using ::testing::HasSubstr;
 
 constexpr ScalarType int32{TypeKind::signed_integer, 4};
-constexpr ScalarType half{TypeKind::half, 2};
 
 Array read(const std::string& file) {
   std::istringstream stream(file);
@@ -30,7 +30,7 @@ std::string converted(const std::string& file, ScalarType type) {
   return bytes_of(convert(read(file), type).bytes);
 }
 
-std::string refusal(const std::string& file, ScalarType type = float32) {
+std::string npy_refusal(const std::string& file, ScalarType type = float32) {
   try {
     converted(file, type);
   } catch (const NpyError& error) {
@@ -39,13 +39,13 @@ std::string refusal(const std::string& file, ScalarType type = float32) {
   return "accepted";
 }
 
-struct Sample {
+struct NpySample {
   std::string file;
   std::string expected;  // little-endian, in C order
   std::size_t scalar_size = 0;
 };
 
-Sample random_sample(std::mt19937& random) {
+NpySample random_sample(std::mt19937& random) {
   const std::vector<std::string> types{"i1", "i2", "i4", "i8", "u1", "u2", "u4",
                                        "u8", "f2", "f4", "f8", "c8", "c16"};
   const std::string& type = types[random() % types.size()];
@@ -77,7 +77,7 @@ Sample random_sample(std::mt19937& random) {
 TEST(Npy, AnyVersionTypeAndOrderGivesTheSameArray) {
   for (unsigned seed = 0; seed < 500; ++seed) {
     std::mt19937 random(seed);
-    const Sample sample = random_sample(random);
+    const NpySample sample = random_sample(random);
     const Array array = read(sample.file);
     ASSERT_EQ(array.type.size, sample.scalar_size) << "seed " << seed;
     ASSERT_EQ(bytes_of(array.bytes), sample.expected) << "seed " << seed;
@@ -89,7 +89,8 @@ TEST(Npy, EveryTruncationIsRefused) {
     std::mt19937 random(seed);
     const std::string file = random_sample(random).file;
     for (std::size_t size = 0; size < file.size(); ++size) {
-      ASSERT_THAT(refusal(file.substr(0, size)), HasSubstr(size < 6 ? "not a .npy" : "cut short"))
+      ASSERT_THAT(npy_refusal(file.substr(0, size)),
+                  HasSubstr(size < 6 ? "not a .npy" : "cut short"))
           << "seed " << seed << ", size " << size;
     }
   }
@@ -99,7 +100,7 @@ TEST(Npy, AGarbledHeaderIsRefusedOrStillCoversTheData) {
   int refused = 0;
   for (unsigned seed = 0; seed < 5000; ++seed) {
     std::mt19937 random(seed);
-    Sample sample = random_sample(random);
+    NpySample sample = random_sample(random);
     const std::string likely = "0123456789(),:'{}<>fiu ";
     for (auto edits = 1 + random() % 3; edits > 0; --edits) {
       const char c =
@@ -125,16 +126,17 @@ TEST(Npy, TakesOtherWritersSpellings) {
 
 TEST(Npy, ARefusalNamesItsCause) {
   const std::string data(8, '\0');
-  EXPECT_THAT(refusal("PK\3\4 and so on"), HasSubstr(".npz"));
-  EXPECT_THAT(refusal(npy_file(npy_header("<f4", {2}), data, 4)), HasSubstr("version is 4.0"));
-  EXPECT_THAT(refusal(npy_file(npy_header("|O", {1}), data)), HasSubstr("type is '|O'"));
-  EXPECT_THAT(refusal(npy_file(npy_header("<U2", {1}), data)), HasSubstr("type is '<U2'"));
-  EXPECT_THAT(refusal(npy_file(npy_header("<f16", {1}), data)), HasSubstr("type is '<f16'"));
-  EXPECT_THAT(refusal(npy_file("{'descr': [('x', '<f4')]}", data)), HasSubstr("structured"));
-  EXPECT_THAT(refusal(npy_file("{'descr': '<f4'}", data)), HasSubstr("'shape'"));
-  EXPECT_THAT(refusal(npy_file(npy_header("<f4", {1}), data)), HasSubstr("more than the 4 bytes"));
-  EXPECT_THAT(refusal(npy_file(npy_header("<f4", {1UL << 50}), data)), HasSubstr("it has 8"));
-  EXPECT_THAT(refusal(npy_file(npy_header("<f4", {1UL << 32, 1UL << 32}), data)),
+  EXPECT_THAT(npy_refusal("PK\3\4 and so on"), HasSubstr(".npz"));
+  EXPECT_THAT(npy_refusal(npy_file(npy_header("<f4", {2}), data, 4)), HasSubstr("version is 4.0"));
+  EXPECT_THAT(npy_refusal(npy_file(npy_header("|O", {1}), data)), HasSubstr("type is '|O'"));
+  EXPECT_THAT(npy_refusal(npy_file(npy_header("<U2", {1}), data)), HasSubstr("type is '<U2'"));
+  EXPECT_THAT(npy_refusal(npy_file(npy_header("<f16", {1}), data)), HasSubstr("type is '<f16'"));
+  EXPECT_THAT(npy_refusal(npy_file("{'descr': [('x', '<f4')]}", data)), HasSubstr("structured"));
+  EXPECT_THAT(npy_refusal(npy_file("{'descr': '<f4'}", data)), HasSubstr("'shape'"));
+  EXPECT_THAT(npy_refusal(npy_file(npy_header("<f4", {1}), data)),
+              HasSubstr("more than the 4 bytes"));
+  EXPECT_THAT(npy_refusal(npy_file(npy_header("<f4", {1UL << 50}), data)), HasSubstr("it has 8"));
+  EXPECT_THAT(npy_refusal(npy_file(npy_header("<f4", {1UL << 32, 1UL << 32}), data)),
               HasSubstr("too large"));
 }
 
@@ -149,13 +151,14 @@ TEST(Npy, ConvertsWhereNoValueChanges) {
 
 TEST(Npy, OnlyFloat64ToFloat32Rounds) {
   EXPECT_EQ(converted(npy_vector<double>("<f8", {0.1}), float32), bytes_of<float>({0.1F}));
-  EXPECT_THAT(refusal(npy_vector<double>("<f8", {1, 1e300})), HasSubstr("1e+300 at index 1"));
-  EXPECT_THAT(refusal(npy_vector<float>("<f4", {0.1F}), half), HasSubstr("does not fit float16"));
-  EXPECT_THAT(refusal(npy_vector<int>("<i4", {(1 << 24) + 1})), HasSubstr("16777217"));
-  EXPECT_THAT(refusal(npy_vector<float>("<f4", {2.5F}), int32), HasSubstr("2.5 at index 0"));
-  EXPECT_THAT(refusal(npy_vector<float>("<f4", {NAN}), int32), HasSubstr("nan"));
-  EXPECT_THAT(refusal(npy_vector<int>("<i4", {-1}), uint64), HasSubstr("does not fit uint64"));
-  EXPECT_THAT(refusal(npy_vector<std::uint64_t>("<u8", {UINT64_MAX}), float64),
+  EXPECT_THAT(npy_refusal(npy_vector<double>("<f8", {1, 1e300})), HasSubstr("1e+300 at index 1"));
+  EXPECT_THAT(npy_refusal(npy_vector<float>("<f4", {0.1F}), half),
+              HasSubstr("does not fit float16"));
+  EXPECT_THAT(npy_refusal(npy_vector<int>("<i4", {(1 << 24) + 1})), HasSubstr("16777217"));
+  EXPECT_THAT(npy_refusal(npy_vector<float>("<f4", {2.5F}), int32), HasSubstr("2.5 at index 0"));
+  EXPECT_THAT(npy_refusal(npy_vector<float>("<f4", {NAN}), int32), HasSubstr("nan"));
+  EXPECT_THAT(npy_refusal(npy_vector<int>("<i4", {-1}), uint64), HasSubstr("does not fit uint64"));
+  EXPECT_THAT(npy_refusal(npy_vector<std::uint64_t>("<u8", {UINT64_MAX}), float64),
               HasSubstr("18446744073709551615"));
 }
 

@@ -5,6 +5,7 @@
 #include <bit>
 #include <cmath>
 
+#include "cli/scalar_types.hpp"
 #include "cli/usage_error.hpp"
 
 namespace hone::cli {
@@ -12,9 +13,7 @@ namespace {
 
 using ::testing::HasSubstr;
 
-constexpr ScalarType int8{TypeKind::signed_integer, 1};
 constexpr ScalarType int64{TypeKind::signed_integer, 8};
-constexpr ScalarType half{TypeKind::half, 2};
 constexpr ScalarType bfloat16{TypeKind::bfloat16, 2};
 constexpr ScalarType boolean{TypeKind::boolean, 1};
 

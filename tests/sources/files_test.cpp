@@ -17,29 +17,30 @@ Source file(const std::string& name) {
   return file_source(source_path("tests/sources/files/" + name + ".cu"));
 }
 
-std::string ptx_of(const std::string& name, const std::string& kernel, const Flags& flags = {}) {
+std::string ptx_of_file(const std::string& name, const std::string& kernel,
+                        const Flags& flags = {}) {
   const Compiled compiled = invoke_nvrtc(nvrtc(), file(name), {kernel, flags}, "sm_90");
   EXPECT_TRUE(compiled.ok) << compiled.log;
   return compiled.ptx;
 }
 
 TEST(SourceFiles, CHeadersGivePrintfAndAssert) {
-  EXPECT_THAT(ptx_of("c_headers_printf", "check_positive"),
+  EXPECT_THAT(ptx_of_file("c_headers_printf", "check_positive"),
               AllOf(HasSubstr("vprintf"), HasSubstr("__assertfail")));
 }
 
 TEST(SourceFiles, ToolkitHeadersNeedNoIncludePath) {
   SKIP_WITHOUT_TOOLKIT_HEADERS();
-  EXPECT_THAT(ptx_of("coop_groups", "tile_sum"), HasSubstr("redux.sync"));
-  EXPECT_THAT(ptx_of("half_bf16", "to_bf16"), HasSubstr("bf16"));
+  EXPECT_THAT(ptx_of_file("coop_groups", "tile_sum"), HasSubstr("redux.sync"));
+  EXPECT_THAT(ptx_of_file("half_bf16", "to_bf16"), HasSubstr("bf16"));
 }
 
 TEST(SourceFiles, DependentLaunchNeedsNoInclude) {
-  EXPECT_THAT(ptx_of("dependent_launch", "consume"), HasSubstr("griddepcontrol.wait"));
+  EXPECT_THAT(ptx_of_file("dependent_launch", "consume"), HasSubstr("griddepcontrol.wait"));
 }
 
 TEST(SourceFiles, DenormalsAreKeptByDefault) {
-  EXPECT_THAT(ptx_of("ftz_sensitive", "tiny_ratio"), HasSubstr("div.rn.f32"));
+  EXPECT_THAT(ptx_of_file("ftz_sensitive", "tiny_ratio"), HasSubstr("div.rn.f32"));
 }
 
 TEST(SourceFiles, HostHelpersAreLeftOut) {
@@ -64,7 +65,7 @@ TEST(SourceFiles, EditingANestedHeaderChangesTheHash) {
 }
 
 TEST(SourceFiles, MathMacrosHaveTheirCValues) {
-  EXPECT_THAT(ptx_of("math_macros", "row_peak"),
+  EXPECT_THAT(ptx_of_file("math_macros", "row_peak"),
               AllOf(HasSubstr("FF800000"), HasSubstr("7FC00000"), HasSubstr("7F7FFFFF"),
                     HasSubstr("40490FDB")));
 }
@@ -91,12 +92,12 @@ TEST(SourceFiles, OverloadsAreListedAndACastPicksOne) {
 
 TEST(SourceFiles, DefineDoesNotRewriteCub) {
   SKIP_WITHOUT_TOOLKIT_HEADERS();
-  EXPECT_THAT(ptx_of("param_macro_clash", "prefix_blocks", {"-DBLOCK_THREADS=128"}),
+  EXPECT_THAT(ptx_of_file("param_macro_clash", "prefix_blocks", {"-DBLOCK_THREADS=128"}),
               HasSubstr("shfl.sync"));
 }
 
 TEST(SourceFiles, StaticAndDynamicSharedMemoryCompile) {
-  EXPECT_THAT(ptx_of("smem_over_48k", "reverse_tile"), HasSubstr(".extern .shared"));
+  EXPECT_THAT(ptx_of_file("smem_over_48k", "reverse_tile"), HasSubstr(".extern .shared"));
 }
 
 TEST(SourceFiles, Uint64IsUnsignedLong) {

@@ -11,7 +11,6 @@ namespace hone::cli::python {
 namespace {
 
 using enum Operator;
-using Kind = Value::Kind;
 __extension__ using Wide = __int128;
 
 std::int64_t narrowed(Wide value) {
@@ -84,7 +83,8 @@ double on_reals(Operator op, double a, double b) {
 Value on_numbers(Operator op, const Value& a, const Value& b) {
   if (op >= bit_or) {
     const std::int64_t bits = narrowed(on_integers(op, as_integer(a), as_integer(b)));
-    const bool is_logic = op <= bit_and && a.kind == Kind::boolean && b.kind == Kind::boolean;
+    const bool is_logic =
+        op <= bit_and && a.kind == Value::Kind::boolean && b.kind == Value::Kind::boolean;
     return is_logic ? make_bool(bits != 0) : make_integer(bits);
   }
   if ((op == divide || op == floor_divide || op == modulo) && as_real(b) == 0) {

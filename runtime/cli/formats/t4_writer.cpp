@@ -10,7 +10,7 @@
 namespace hone::cli {
 namespace {
 
-using Json = nlohmann::ordered_json;
+using OrderedJson = nlohmann::ordered_json;
 using Flags = std::map<std::string, std::string>;
 
 Flags flags_of(const Trial& trial) {
@@ -24,9 +24,9 @@ Flags flags_of(const Trial& trial) {
   return flags;
 }
 
-Json typed(const std::string& text) {
-  const Json value = Json::parse(text, nullptr, false);
-  return value.is_number() || value.is_boolean() ? value : Json(text);
+OrderedJson typed(const std::string& text) {
+  const OrderedJson value = OrderedJson::parse(text, nullptr, false);
+  return value.is_number() || value.is_boolean() ? value : OrderedJson(text);
 }
 
 /// The flags that make a configuration: the parameters, then the axes that the trials differ in.
@@ -69,14 +69,15 @@ Trial measured_for(const Trial& trial, const Report& report) {
   return found == report.trials.end() ? trial : *found;
 }
 
-Json measurements_of(const Trial& trial) {
-  Json list = Json::array();
-  const auto add = [&](const char* name, const Json& value, const char* unit) {
+OrderedJson measurements_of(const Trial& trial) {
+  OrderedJson list = OrderedJson::array();
+  const auto add = [&](const char* name, const OrderedJson& value, const char* unit) {
     list.push_back({{"name", name}, {"value", value}, {"unit", unit}});
   };
   // Readers look for the objective in a failure too, where Kernel Tuner has a word.
   add("time",
-      trial.status == Status::ok ? Json(*trial.time_us / 1e3) : Json(to_string(trial.status)),
+      trial.status == Status::ok ? OrderedJson(*trial.time_us / 1e3)
+                                 : OrderedJson(to_string(trial.status)),
       "ms");
   if (trial.spread_us) {
     add("time_spread", *trial.spread_us / 1e3, "ms");
@@ -93,20 +94,22 @@ Json measurements_of(const Trial& trial) {
   return list;
 }
 
-Json result_of(const Trial& trial, const Trial& measured, const std::vector<std::string>& columns) {
+OrderedJson result_of(const Trial& trial, const Trial& measured,
+                      const std::vector<std::string>& columns) {
   Flags flags = flags_of(trial);
-  Json configuration = Json::object();
+  OrderedJson configuration = OrderedJson::object();
   for (const std::string& flag : columns) {
     configuration[flag.substr(flag.starts_with("-D") ? 2 : 0)] = typed(flags[flag]);
   }
   const bool is_correct = measured.status == Status::ok;
-  const Json runtimes = is_correct ? Json::array({*measured.time_us / 1e3}) : Json::array();
+  const OrderedJson runtimes =
+      is_correct ? OrderedJson::array({*measured.time_us / 1e3}) : OrderedJson::array();
   return {{"configuration", configuration},
           {"times", {{"runtimes", runtimes}}},
           {"invalidity", invalidity_of(measured.status)},
           {"correctness", is_correct ? 1 : 0},
           {"measurements", measurements_of(measured)},
-          {"objectives", Json::array({"time"})},
+          {"objectives", OrderedJson::array({"time"})},
           {"flags", trial.flags},
           {"note", trial.note}};
 }
@@ -115,7 +118,7 @@ Json result_of(const Trial& trial, const Trial& measured, const std::vector<std:
 
 std::string to_t4(const Report& report, const std::vector<UserParameter>& parameters) {
   const std::vector<std::string> columns = columns_of(report, parameters);
-  Json results = Json::array();
+  OrderedJson results = OrderedJson::array();
   for (const Trial& trial : report.trials) {
     const Trial measured = measured_for(trial, report);
     const bool is_rejected = measured.status > Status::duplicate;
@@ -123,12 +126,13 @@ std::string to_t4(const Report& report, const std::vector<UserParameter>& parame
       results.push_back(result_of(trial, measured, columns));
     }
   }
-  const Json metadata{{"timeunit", "milliseconds"},     {"autotuner", "hone"},
-                      {"autotuner_version", version()}, {"compute_api", "CUDA"},
-                      {"device", report.device},        {"kernel", report.kernel},
-                      {"problem", report.problem},      {"winner", report.winner.flags}};
-  const Json document{{"schema_version", "1.0.0"}, {"metadata", metadata}, {"results", results}};
-  return document.dump(1, ' ', false, Json::error_handler_t::replace) + "\n";
+  const OrderedJson metadata{{"timeunit", "milliseconds"},     {"autotuner", "hone"},
+                             {"autotuner_version", version()}, {"compute_api", "CUDA"},
+                             {"device", report.device},        {"kernel", report.kernel},
+                             {"problem", report.problem},      {"winner", report.winner.flags}};
+  const OrderedJson document{
+      {"schema_version", "1.0.0"}, {"metadata", metadata}, {"results", results}};
+  return document.dump(1, ' ', false, OrderedJson::error_handler_t::replace) + "\n";
 }
 
 }  // namespace hone::cli

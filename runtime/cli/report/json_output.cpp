@@ -11,28 +11,29 @@
 namespace hone::cli::reporting {
 namespace {
 
-using Json = nlohmann::ordered_json;
+using OrderedJson = nlohmann::ordered_json;
 
-Json axes_json(const Record& record) {
-  Json axes = Json::array();
+OrderedJson axes_json(const Record& record) {
+  OrderedJson axes = OrderedJson::array();
   if (!has_speedup(record)) {
     return axes;
   }
   for (const Contribution& axis : contributions(record.report).axes) {
-    axes.push_back({{"axis", axis.axis},
-                    {"from", axis.from},
-                    {"to", axis.to},
-                    {"changed", axis.changed},
-                    {"evidence", name_of(axis.evidence)},
-                    {"speedup", axis.evidence == Evidence::none ? Json() : Json(axis.speedup)},
-                    {"pairs", axis.pairs}});
+    axes.push_back(
+        {{"axis", axis.axis},
+         {"from", axis.from},
+         {"to", axis.to},
+         {"changed", axis.changed},
+         {"evidence", name_of(axis.evidence)},
+         {"speedup", axis.evidence == Evidence::none ? OrderedJson() : OrderedJson(axis.speedup)},
+         {"pairs", axis.pairs}});
   }
   return axes;
 }
 
-Json record_json(const Record& record) {
+OrderedJson record_json(const Record& record) {
   const Report& report = record.report;
-  Json rejected = Json::array();
+  OrderedJson rejected = OrderedJson::array();
   for (const Rejection& group : rejections(report)) {
     rejected.push_back({{"status", to_string(group.status)},
                         {"note", group.headline},
@@ -45,8 +46,8 @@ Json record_json(const Record& record) {
           {"problem", report.problem},
           {"outcome", record.inspected ? "inspected" : to_string(report.outcome)},
           {"variants", report.trials.size()},
-          {"speedup", has_speedup(record) ? Json(report.speedup()) : Json()},
-          {"pin", has_winner(record) ? Json(report.pin()) : Json()},
+          {"speedup", has_speedup(record) ? OrderedJson(report.speedup()) : OrderedJson()},
+          {"pin", has_winner(record) ? OrderedJson(report.pin()) : OrderedJson()},
           {"summary", join(summary(record), " ")},
           {"axes", axes_json(record)},
           {"rejections", rejected}};
@@ -56,11 +57,11 @@ Json record_json(const Record& record) {
 
 std::string findings_json(const std::vector<Record>& records, const std::string& path,
                           const std::string& format) {
-  Json object{{"schema", 1},
-              {"output", path},
-              {"format", format},
-              {"tunings", Json::array()},
-              {"comparisons", Json::array()}};
+  OrderedJson object{{"schema", 1},
+                     {"output", path},
+                     {"format", format},
+                     {"tunings", OrderedJson::array()},
+                     {"comparisons", OrderedJson::array()}};
   for (const Record& record : records) {
     object["tunings"].push_back(record_json(record));
   }
@@ -69,7 +70,7 @@ std::string findings_json(const std::vector<Record>& records, const std::string&
                                      {"same_problem", comparison.same_problem},
                                      {"warnings", comparison.warnings}});
   }
-  return object.dump(-1, ' ', false, Json::error_handler_t::replace) + "\n";
+  return object.dump(-1, ' ', false, OrderedJson::error_handler_t::replace) + "\n";
 }
 
 }  // namespace hone::cli::reporting

@@ -86,30 +86,8 @@ Compiled invoke_with_defines(const cuda::Nvrtc& nvrtc, const Source& source, con
   return compiled;
 }
 
-/// Nothing if it fails, since that may be the option's doing.
-std::optional<Compiled> invoke_minimal(const cuda::Nvrtc& nvrtc, const Source& source,
-                                       Recipe recipe, const std::string& target,
-                                       const Extras& extras) {
-  thread_local std::string last_failed;
-  if (source.hash == last_failed || !may_be_minimal(nvrtc, source, recipe)) {
-    return std::nullopt;
-  }
-  recipe.options.emplace_back("--minimal");
-  if (Compiled compiled = invoke_once(nvrtc, source, recipe, target, extras); compiled.ok) {
-    return compiled;
-  }
-  last_failed = source.hash;
-  return std::nullopt;
-}
-
-}  // namespace
-
-Compiled invoke_nvrtc(const cuda::Nvrtc& nvrtc, const Source& source, const Recipe& recipe,
-                      const std::string& target) {
-  const Extras extras{standard_headers(source, include_dirs(nvrtc, source))};
-  if (auto compiled = invoke_minimal(nvrtc, source, recipe, target, extras)) {
-    return std::move(*compiled);
-  }
+Compiled invoke_whole(const cuda::Nvrtc& nvrtc, const Source& source, const Recipe& recipe,
+                      const std::string& target, const Extras& extras) {
   Compiled compiled = invoke_with_defines(nvrtc, source, recipe, target, extras);
   // A source written for NVRTC may declare standard names in its own way. Host code fails anyhow.
   const bool has_additions =
@@ -118,6 +96,28 @@ Compiled invoke_nvrtc(const cuda::Nvrtc& nvrtc, const Source& source, const Reci
     if (Compiled bare = invoke_once(nvrtc, source, recipe, target, {}); bare.ok) {
       return bare;
     }
+  }
+  return compiled;
+}
+
+}  // namespace
+
+Compiled invoke_nvrtc(const cuda::Nvrtc& nvrtc, const Source& source, const Recipe& recipe,
+                      const std::string& target) {
+  const Extras extras{standard_headers(source, include_dirs(nvrtc, source))};
+  // The last source that failed only with --minimal, so that its other variants do not try it.
+  thread_local std::string needs_whole;
+  if (source.hash == needs_whole || !may_be_minimal(nvrtc, source, recipe)) {
+    return invoke_whole(nvrtc, source, recipe, target, extras);
+  }
+  Recipe minimal = recipe;
+  minimal.options.emplace_back("--minimal");
+  if (Compiled compiled = invoke_once(nvrtc, source, minimal, target, extras); compiled.ok) {
+    return compiled;
+  }
+  Compiled compiled = invoke_whole(nvrtc, source, recipe, target, extras);
+  if (compiled.ok) {
+    needs_whole = source.hash;
   }
   return compiled;
 }

@@ -1,6 +1,7 @@
 #include <gmock/gmock.h>
 
 #include "fixture.hpp"
+#include "hone/error.hpp"
 #include "support/text.hpp"
 
 namespace hone::test {
@@ -39,12 +40,26 @@ TEST_F(Minimal, APlainKernelIsCompiledSoAndGetsTheSameCode) {
 TEST_F(Minimal, TheRuntimesMacrosAreStillSeen) {
   EXPECT_TRUE(holds("cudaStreamNonBlocking == 1", plain));
   EXPECT_TRUE(holds("CUDA_IPC_HANDLE_SIZE == 64", plain));
+  EXPECT_TRUE(holds("defined(__TEXTURE_INDIRECT_FUNCTIONS_H__)", plain));
   EXPECT_TRUE(holds("FLAG == 1", plain, {"-DFLAG=cudaStreamNonBlocking"}));
 }
 
 TEST_F(Minimal, AKernelThatNeedsMoreGetsIt) {
-  EXPECT_FALSE(is_minimal(
-      "__global__ void k(float* x, unsigned long long t) { *x = tex1Dfetch<float>(t, 0); }"));
+  EXPECT_FALSE(is_minimal("__global__ void k(int* x) { *x = MAJOR_VERSION; }"));
+}
+
+TEST_F(Minimal, AnOverloadDoesNotTakeATextureFunctionsCalls) {
+  const std::string overload =
+      "template <class T> __device__ T tex1Dfetch(unsigned long long, size_t) { return 1; }\n";
+  const std::string fetch =
+      "__global__ void k(float* x, unsigned long long t) { *x = tex1Dfetch<float>(t, 0); }";
+  EXPECT_EQ(build_of(overload + fetch).code, build_of(fetch).code);
+}
+
+TEST_F(Minimal, AVariantThatFailsAnyhowLeavesItOnForTheOthers) {
+  const std::string text = "static_assert(TILE < 64, \"\");\n" + plain;
+  EXPECT_THROW((void)is_minimal(text, {"-DTILE=64"}), CompileError);
+  EXPECT_TRUE(is_minimal(text, {"-DTILE=32"}));
 }
 
 TEST_F(Minimal, TheUserMayAskForItToo) { EXPECT_TRUE(is_minimal(plain, {"--minimal"})); }

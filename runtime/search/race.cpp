@@ -32,6 +32,12 @@ Times gains(const Times& challenger, const Times& holder) {
   return ratios;
 }
 
+bool is_lopsided(const Times& gains, double margin) {
+  const auto won = std::ranges::count_if(gains, [&](double gain) { return gain >= margin; });
+  const auto rounds = static_cast<double>(gains.size());
+  return std::abs(2 * static_cast<double>(won) - rounds) >= lopsided * std::sqrt(rounds);
+}
+
 bool repeats_earlier_times(const std::vector<Result*>& field, const std::vector<Times>& times) {
   return std::ranges::equal(field, times, [](const Result* result, const Times& own) {
     return !result->ok() || is_steady({result->time_us(), own.front()});
@@ -44,14 +50,18 @@ void run_rounds(Ledger& ledger, const std::vector<Result*>& field, std::size_t m
   for (const Result* result : field) {
     round_seconds += result->time_us() * 1e-6;
   }
-  const double affordable = std::min(0.05, (until - ledger.seconds()) / 8) / round_seconds;
+  const double start = ledger.seconds();
+  const double share = (until - start) / 8;
+  const double affordable = std::min(0.05, share) / round_seconds;
   std::vector<Times> times(field.size());
   const auto is_over = [&](std::size_t rounds) {
     if (round_seconds > long_round_seconds) {
       return rounds == long_rounds || (rounds == 1 && repeats_earlier_times(field, times));
     }
+    // The clock counts too: to restore a kernel's outputs can take far longer than the kernel.
     return rounds >= fewest_rounds &&
-           (rounds == most || static_cast<double>(rounds + 1) > affordable || is_decided(times));
+           (rounds == most || static_cast<double>(rounds + 1) > affordable ||
+            ledger.seconds() - start > share || is_decided(times));
   };
   for (std::size_t round = 0; !is_over(round); ++round) {
     for (std::size_t turn = 0; turn < field.size(); ++turn) {
@@ -79,19 +89,15 @@ bool beats(Ledger& ledger, Result& challenger, Result& holder, double margin, do
   if (&challenger != &holder && challenger.ok() && holder.ok()) {
     run_rounds(ledger, {&challenger, &holder}, most_rounds_of_two, until,
                [&](const std::vector<Times>& times) {
-                 const Times so_far = gains(times[0], times[1]);
-                 const auto won =
-                     std::ranges::count_if(so_far, [&](double gain) { return gain >= margin; });
-                 const auto rounds = static_cast<double>(so_far.size());
-                 return std::abs(2 * static_cast<double>(won) - rounds) >=
-                        lopsided * std::sqrt(rounds);
+                 return !challenger.ok() || !holder.ok() ||
+                        is_lopsided(gains(times[0], times[1]), margin);
                });
   }
   if (&challenger == &holder || !challenger.ok() || !holder.ok()) {
     return challenger.ok() && !holder.ok();
   }
   const Times all = gains(challenger.measurement.times_us, holder.measurement.times_us);
-  return median(all) >= margin && quantile(all, 0.25) > 1;
+  return median(all) >= margin && (all.size() < fewest_rounds || quantile(all, 0.25) > 1);
 }
 
 }  // namespace hone

@@ -10,7 +10,8 @@ namespace hone {
 /// the place of the old.
 void race(Ledger& ledger, const std::vector<Result*>& field, double until);
 
-/// In a new race: by the margin in the median round, and at all in three rounds of four.
+/// In a new race: by the margin in the median round and, if there are five rounds or more, at all
+/// in three of four.
 [[nodiscard]] bool beats(Ledger& ledger, Result& challenger, Result& holder, double margin,
                          double until);
 

@@ -23,6 +23,7 @@ class ScriptedWorld : public Builder, public Measurer, public Clock {
   Reference reference;
   bool is_exhaustive = false;
   double noise = 0;
+  double seconds_per_timing = 0.001;
   std::mt19937 random;
   std::vector<std::string> checked;
   std::size_t compiles = 0;
@@ -70,7 +71,7 @@ class ScriptedWorld : public Builder, public Measurer, public Clock {
   }
 
   Measurement time(const Candidate& candidate) override {
-    now_ += 0.001;
+    now_ += seconds_per_timing;
     ++timings;
     const double factor = 1 + noise * std::uniform_real_distribution(-1.0, 1.0)(random);
     return {.times_us = {time_us(text_of(candidate)) * factor}};

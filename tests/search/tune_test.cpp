@@ -110,6 +110,32 @@ TEST_F(Tune, AStrayTimeOfALongKernelDoesNotWin) {
   }
 }
 
+TEST(TuneWithNoise, AStrayTimeOfALongKernelDoesNotLose) {
+  for (const int stray : {2, 3, 4}) {  // the faster one's times after its first
+    ScriptedWorld world;
+    int seen = 0;
+    world.time_us = [&](const std::string& variant) {
+      if (!contains(variant, "ftz=true")) {
+        return 5e4;
+      }
+      return ++seen == stray ? 7e4 : 4e4;
+    };
+    const Tuning tuning = world.tune(threads(1 << 20), "-rest=baseline -ftz=auto");
+    EXPECT_THAT(tuning.winner.flags, HasSubstr("-ftz=true")) << stray;
+  }
+}
+
+TEST(TuneWithNoise, ACloseRaceOfDearTimingsKeepsToTheBudget) {
+  ScriptedWorld world;
+  world.seconds_per_timing = 0.1;
+  world.time_us = [&](const std::string& variant) {
+    const bool is_lucky = world.timings / 4 % 2 == 0;
+    return !contains(variant, "ftz=true") ? 100 : is_lucky ? 97.0 : 99.0;
+  };
+  world.tune(threads(1 << 20), "-rest=baseline -ftz=auto", 5);
+  EXPECT_LT(world.seconds(), 5);
+}
+
 TEST_F(Tune, EqualCodeAtAnEqualBlockIsTimedOnce) {
   code = [](const std::string& options) {
     return contains(options, "ftz=true") ? "flushed" : "same";

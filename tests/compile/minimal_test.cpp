@@ -45,6 +45,8 @@ TEST_F(Minimal, TheRuntimesMacrosAreStillSeen) {
 }
 
 TEST_F(Minimal, AKernelThatNeedsMoreGetsIt) {
+  EXPECT_FALSE(is_minimal(
+      "__global__ void k(float* x, unsigned long long t) { *x = tex1Dfetch<float>(t, 0); }"));
   EXPECT_FALSE(is_minimal("__global__ void k(int* x) { *x = MAJOR_VERSION; }"));
 }
 

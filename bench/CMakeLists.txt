@@ -1,5 +1,6 @@
 add_library(hone_benchmark STATIC measure.cpp output.cpp)
 hone_configure_target(hone_benchmark)
+hone_unite(hone_benchmark)
 target_include_directories(hone_benchmark PUBLIC ${PROJECT_SOURCE_DIR})
 target_link_libraries(hone_benchmark PUBLIC hone_workloads PRIVATE hone_dependencies)
 
@@ -7,6 +8,7 @@ add_executable(hone-bench-kernels main.cpp ../runtime/support/descriptor.cpp
   ../runtime/support/files.cpp ../runtime/support/output_file.cpp ../runtime/support/text.cpp)
 target_include_directories(hone-bench-kernels PRIVATE ../runtime)
 hone_configure_target(hone-bench-kernels)
+hone_unite(hone-bench-kernels AS all)
 target_link_libraries(hone-bench-kernels PRIVATE hone_benchmark)
 hone_place_target(hone-bench-kernels ${HONE_BIN_DIR})
 
@@ -23,6 +25,7 @@ hone_place_target(hone-simulate-ranks ${HONE_BIN_DIR})
 # What compare/ drives hone through.
 add_library(hone_bridge MODULE bridge.cpp bridge_launch.cpp)
 hone_configure_target(hone_bridge)
+hone_unite(hone_bridge)
 target_link_libraries(hone_bridge PRIVATE hone_benchmark hone_dependencies)
 hone_place_target(hone_bridge ${HONE_LIB_DIR})
 

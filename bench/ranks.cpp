@@ -79,7 +79,7 @@ class Cluster final : public Link, public Clock {
     } else {
       const Try& trial = std::get<Try>(order);
       occupy(to, now, trial.enough_us ? check_seconds : sample_seconds,
-             Tried{{.times_us = {sample(to, trial.pick)}}});
+             Tried{{.times_us = {sample(to, trial.variant)}}});
     }
   }
 
@@ -96,7 +96,7 @@ class Cluster final : public Link, public Clock {
     return std::move(next.mapped());
   }
 
-  [[nodiscard]] double true_time(const Pick& pick) const {
+  [[nodiscard]] double true_time(const CompiledVariant& pick) const {
     return time_of(cat(pick.build.code, ' ', to_string(pick.block)), kernel_);
   }
 
@@ -106,7 +106,7 @@ class Cluster final : public Link, public Clock {
   static double processor_seconds() { return static_cast<double>(std::clock()) / CLOCKS_PER_SEC; }
 
   /// GPUs of one model differ by a few percent.
-  double sample(int rank, const Pick& pick) {
+  double sample(int rank, const CompiledVariant& pick) {
     return true_time(pick) * (1 + 0.01 * (rank % 5)) *
            std::normal_distribution(1.0, noise)(random_);
   }
@@ -141,7 +141,7 @@ Run simulate(int ranks, int kernel, bool is_exhaustive) {
   const Tuning tuning = tune({make_space(), is_exhaustive ? 1e6 : 10, is_exhaustive}, crew.builder,
                              crew.measurer, cluster);
   return {cluster.seconds(), static_cast<double>(cluster.compiles),
-          cluster.true_time(tuning.general_pick)};
+          cluster.true_time(tuning.general_variant)};
 }
 
 void print_table(int most_ranks) {

@@ -18,13 +18,19 @@ function(hone_configure_target target)
   endif()
 endfunction()
 
-# With HONE_UNITY, the sources that a target has in one directory are compiled as one.
+# hone_unite(<target> [AS <group>])
+# With HONE_UNITY, the sources that a target has in one directory are compiled as one; with AS, all
+# of its sources are.
 function(hone_unite target)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" AS "")
   get_target_property(sources ${target} SOURCES)
   foreach(source IN LISTS sources)
     cmake_path(ABSOLUTE_PATH source NORMALIZE)
     cmake_path(GET source PARENT_PATH directory)
     cmake_path(GET directory FILENAME group)
+    if(arg_AS)
+      set(group ${arg_AS})
+    endif()
     cmake_path(IS_PREFIX CMAKE_CURRENT_BINARY_DIR ${source} is_generated)
     if(NOT is_generated)
       set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${group})

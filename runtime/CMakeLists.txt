@@ -1,18 +1,16 @@
 # The search strategy, which `hone replay` runs too. It is optimised in every build type, since its
 # time comes out of a tuning's budget. Fused multiply-adds would give a seed another search.
-set(strategy_sources cholesky covariance guide lattice notebook posterior strategy sweep)
-list(TRANSFORM strategy_sources REPLACE ".+" "${CMAKE_CURRENT_SOURCE_DIR}/search/\\0.cpp")
+file(GLOB strategy_sources CONFIGURE_DEPENDS search/surrogate/*.cpp
+  search/history.cpp search/lattice.cpp search/strategy.cpp search/sweep.cpp)
 add_library(hone_strategy STATIC ${strategy_sources})
 hone_configure_target(hone_strategy)
-hone_unite(hone_strategy)
+hone_unite(hone_strategy AS strategy)
 target_include_directories(hone_strategy PUBLIC .)
 target_compile_options(hone_strategy PRIVATE -O3 -fno-math-errno -ffp-contract=off)
 
 # Everything but the public classes, for libhone, hone-worker and the unit tests.
-file(GLOB core_sources CONFIGURE_DEPENDS
-  support/*.cpp model/*.cpp space/*.cpp search/*.cpp cuda/*.cpp compile/*.cpp trial/*.cpp
-  cache/*.cpp ipc/*.cpp worker/*.cpp backend/*.cpp dispatch/*.cpp team/*.cpp)
-list(FILTER core_sources EXCLUDE REGEX "worker/main\\.cpp$")
+file(GLOB_RECURSE core_sources CONFIGURE_DEPENDS *.cpp)
+list(FILTER core_sources EXCLUDE REGEX "/runtime/(service/|tools/|worker/main\\.cpp$)")
 list(REMOVE_ITEM core_sources ${strategy_sources})
 file(GLOB service_sources CONFIGURE_DEPENDS service/*.cpp)
 
@@ -22,7 +20,7 @@ set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS
   trial/verify_kernels.cuh trial/perturbation.cuh)
 configure_file(support/build_info.cpp.in build_info.cpp @ONLY)
 
-file(GLOB headers CONFIGURE_DEPENDS */*.hpp */*.cuh ${PROJECT_SOURCE_DIR}/include/hone/*.hpp)
+file(GLOB_RECURSE headers CONFIGURE_DEPENDS *.hpp *.cuh ${PROJECT_SOURCE_DIR}/include/hone/*.hpp)
 add_custom_command(OUTPUT build_id.cpp
   COMMAND ${CMAKE_COMMAND} -DROOT=${PROJECT_SOURCE_DIR} -DOUTPUT=build_id.cpp
           -P ${PROJECT_SOURCE_DIR}/cmake/BuildId.cmake
@@ -46,7 +44,7 @@ target_link_libraries(hone_worker PRIVATE hone_core)
 set_target_properties(hone_worker PROPERTIES OUTPUT_NAME hone-worker EXPORT_NAME worker)
 hone_place_target(hone_worker ${HONE_LIB_DIR}/hone)
 
-add_executable(hone_embed embed/main.cpp)
+add_executable(hone_embed tools/embed/main.cpp)
 add_executable(hone::embed ALIAS hone_embed)
 hone_configure_target(hone_embed)
 target_link_libraries(hone_embed PRIVATE hone_core)
@@ -71,5 +69,5 @@ set_target_properties(hone PROPERTIES
 hone_place_target(hone ${HONE_LIB_DIR})
 
 if(HONE_BUILD_CLI)
-  add_subdirectory(cli)
+  add_subdirectory(tools/cli)
 endif()

@@ -12,7 +12,7 @@
 
 namespace hone {
 namespace detail {
-class ServiceState;
+class Engine;
 }
 
 /// One thing that hone needs of the machine.
@@ -85,7 +85,7 @@ class HONE_API Service {
 
  private:
   friend class Program;
-  std::shared_ptr<detail::ServiceState> state_;
+  std::shared_ptr<detail::Engine> state_;
 };
 
 }  // namespace hone

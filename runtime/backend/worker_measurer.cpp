@@ -1,6 +1,6 @@
 #include "backend/worker_measurer.hpp"
 
-#include "compile/gather.hpp"
+#include "source/gather.hpp"
 #include "support/build_info.hpp"
 #include "support/text.hpp"
 

@@ -3,18 +3,18 @@
 #include <algorithm>
 #include <set>
 
-#include "compile/analysis.hpp"
 #include "compile/cubin.hpp"
 #include "compile/device_code.hpp"
 #include "compile/fallback.hpp"
-#include "compile/global_uses.hpp"
 #include "compile/invocation.hpp"
-#include "compile/lexing.hpp"
-#include "compile/names.hpp"
 #include "compile/nvcc.hpp"
 #include "compile/reflection.hpp"
 #include "compile/unit.hpp"
 #include "hone/error.hpp"
+#include "ptx/analyses/analysis.hpp"
+#include "ptx/analyses/global_uses.hpp"
+#include "source/lexing.hpp"
+#include "support/demangle.hpp"
 #include "support/hash.hpp"
 #include "support/text.hpp"
 

@@ -7,8 +7,8 @@
 #include <set>
 #include <vector>
 
-#include "compile/names.hpp"
 #include "hone/error.hpp"
+#include "support/demangle.hpp"
 #include "support/hash.hpp"
 #include "support/text.hpp"
 

@@ -4,8 +4,8 @@
 #include <map>
 #include <mutex>
 
-#include "compile/host_code.hpp"
-#include "compile/host_macros.hpp"
+#include "source/host_code/host_code.hpp"
+#include "source/host_code/host_macros.hpp"
 #include "support/hash.hpp"
 #include "support/text.hpp"
 

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "compile/ptx.hpp"
+#include "ptx/ptx.hpp"
 
 // The debugging information in PTX, as far as it describes types. NVRTC writes DWARF 2.
 namespace hone::dwarf {

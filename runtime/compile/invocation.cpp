@@ -4,11 +4,11 @@
 #include <array>
 #include <iterator>
 
-#include "compile/host_macros.hpp"
 #include "compile/minimal.hpp"
 #include "compile/precompiled.hpp"
 #include "hone/error.hpp"
 #include "model/architecture.hpp"
+#include "source/host_code/host_macros.hpp"
 #include "support/hash.hpp"
 #include "support/text.hpp"
 

@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <array>
 
-#include "compile/heavy_headers.hpp"
-#include "compile/lexing.hpp"
-#include "compile/tokens.hpp"
+#include "source/heavy_headers.hpp"
+#include "source/lexing.hpp"
+#include "source/tokens.hpp"
 
 namespace hone {
 namespace {

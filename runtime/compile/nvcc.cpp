@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <set>
 
-#include "compile/has_include.hpp"
-#include "compile/host_macros.hpp"
 #include "hone/error.hpp"
+#include "source/has_include.hpp"
+#include "source/host_code/host_macros.hpp"
 #include "support/command.hpp"
 #include "support/files.hpp"
 #include "support/scratch.hpp"

@@ -7,8 +7,8 @@
 #include <mutex>
 #include <utility>
 
-#include "compile/heavy_headers.hpp"
 #include "hone/error.hpp"
+#include "source/heavy_headers.hpp"
 #include "support/descriptor.hpp"
 #include "support/hash.hpp"
 #include "support/scratch.hpp"

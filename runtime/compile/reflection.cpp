@@ -3,8 +3,8 @@
 #include <algorithm>
 
 #include "compile/dwarf.hpp"
-#include "compile/names.hpp"
 #include "hone/error.hpp"
+#include "support/demangle.hpp"
 #include "support/text.hpp"
 
 namespace hone {

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "compile/ptx.hpp"
 #include "model/signature.hpp"
+#include "ptx/ptx.hpp"
 
 namespace hone {
 

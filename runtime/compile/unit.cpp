@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <array>
 
-#include "compile/lexing.hpp"
 #include "compile/wrapper.hpp"
+#include "source/lexing.hpp"
 #include "support/text.hpp"
 
 namespace hone {

@@ -3,8 +3,8 @@
 #include <string>
 #include <vector>
 
-#include "compile/standard_headers.hpp"
 #include "model/source.hpp"
+#include "source/std_headers/standard_headers.hpp"
 
 namespace hone {
 

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "compile/lexing.hpp"
 #include "hone/error.hpp"
+#include "source/lexing.hpp"
 #include "support/text.hpp"
 
 namespace hone {

@@ -56,7 +56,7 @@ std::optional<cuda::Range> Passed::reach(Position position) const {
   return range.begin != range.end ? std::optional(range) : std::nullopt;
 }
 
-[[gnu::hot, gnu::flatten]] bool are_apart(std::span<const Apart> pairs, const Passed& passed) {
+[[gnu::hot, gnu::flatten]] bool do_not_alias(std::span<const NoAlias> pairs, const Passed& passed) {
   // No kernel with more parameters than this gets __restrict__.
   std::array<cuda::Range, 64> reaches;
   std::uint64_t known = 0;
@@ -68,7 +68,7 @@ std::optional<cuda::Range> Passed::reach(Position position) const {
     }
     return is_known(i);
   };
-  for (const Apart& pair : pairs) {
+  for (const NoAlias& pair : pairs) {
     // The higher one first, since a pointer at the very end of an allocation may still be its own.
     const bool starts_with_second =
         is_known(pair.first) != is_known(pair.second)
@@ -105,7 +105,7 @@ bool holds(const Guard& guard, const Passed& passed) {
          std::ranges::all_of(
              guard.aligned,
              [&](Position i) { return passed.bits(i, 8) % assumed_alignment == 0; }) &&
-         are_apart(guard.apart, passed);
+         do_not_alias(guard.no_alias, passed);
 }
 
 std::string to_string(const Guard& guard, const Signature& signature) {
@@ -115,7 +115,7 @@ std::string to_string(const Guard& guard, const Signature& signature) {
     terms.push_back(
         cat(parameter.name, '=', value_text(fold, signature.types.at(parameter.type).kind)));
   }
-  if (!guard.apart.empty()) {
+  if (!guard.no_alias.empty()) {
     terms.emplace_back("pointers apart");
   }
   if (!guard.aligned.empty()) {

@@ -24,7 +24,7 @@ struct Passed {
   [[nodiscard]] std::optional<cuda::Range> reach(Position position) const;
 };
 
-[[nodiscard]] bool are_apart(std::span<const Apart> pairs, const Passed& passed);
+[[nodiscard]] bool do_not_alias(std::span<const NoAlias> pairs, const Passed& passed);
 [[nodiscard]] bool holds(const Guard& guard, const Passed& passed);
 
 /// Such as "n=4096, pointers apart".

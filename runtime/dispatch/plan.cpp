@@ -25,7 +25,7 @@ bool satisfies(const Constraints& constraints, const ParameterValues& values) {
 
 Plan::Plan(Choice choice, Modules& modules) : choice_(std::move(choice)), modules_(modules) {
   for (const Specialisation& specialisation : choice_.specialisations) {
-    add_route(specialisation.pick);
+    add_route(specialisation.variant);
   }
   add_route(choice_.general);
   if (choice_.baseline) {
@@ -33,33 +33,33 @@ Plan::Plan(Choice choice, Modules& modules) : choice_(std::move(choice)), module
   }
 }
 
-void Plan::add_route(const Pick& pick) {
-  const Modules::Entry entry = modules_.load(pick.build, pick.carveout);
-  routes_.push_back({&pick, entry,
-                     ParameterValues({pick.parameters.begin(), pick.parameters.end()}),
+void Plan::add_route(const CompiledVariant& variant) {
+  const Modules::Entry entry = modules_.load(variant.build, variant.carveout);
+  routes_.push_back({&variant, entry,
+                     ParameterValues({variant.parameters.begin(), variant.parameters.end()}),
                      attribute(entry.function, CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK),
                      static_cast<std::uint64_t>(attribute(
                          entry.function, CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES))});
 }
 
 bool Plan::fit(const Route& route, const Request& request, Geometry& geometry) const {
-  const Pick& pick = *route.pick;
-  if (!satisfies(request.constraints, route.parameters) || !holds(pick.guard, request.passed)) {
+  const CompiledVariant& variant = *route.variant;
+  if (!satisfies(request.constraints, route.parameters) || !holds(variant.guard, request.passed)) {
     return false;
   }
-  if (!pick.guard.apart.empty() && reaches_indirectly(request.shape)) {
+  if (!variant.guard.no_alias.empty() && reaches_indirectly(request.shape)) {
     return false;
   }
   if (request.source.fixed() != nullptr) {
-    set_geometry(geometry, request.shape, pick.block, pick.max_blocks);
+    set_geometry(geometry, request.shape, variant.block, variant.max_blocks);
   } else {
     const Shape shape = request.source(route.parameters);
     const ShapeData& data = shape.data();
-    if (!fits_within({1, 1, 1}, data.extent) || !takes_block(data, pick.block) ||
-        (data.block_is_fixed && data.block != pick.block)) {
+    if (!fits_within({1, 1, 1}, data.extent) || !takes_block(data, variant.block) ||
+        (data.block_is_fixed && data.block != variant.block)) {
       return false;
     }
-    set_geometry(geometry, data, pick.block, pick.max_blocks);
+    set_geometry(geometry, data, variant.block, variant.max_blocks);
   }
   return fits_within(geometry.grid, max_grid) && fits_within({1, 1, 1}, geometry.block) &&
          fits_within(geometry.block, max_block) && geometry.block.count() <= route.max_threads &&
@@ -79,7 +79,7 @@ Plan::Selection Plan::select(const Request& request) const {
   if (!satisfies(request.constraints, last.parameters)) {
     throw ArgumentError(cat(kernel, " cannot be launched: the baseline breaks a constraint"));
   }
-  const Geometry wanted = geometry_for(request.shape, last.pick->block);
+  const Geometry wanted = geometry_for(request.shape, last.variant->block);
   throw ArgumentError(cat(kernel, " cannot be launched: the grid is ", to_string(wanted.grid),
                           " blocks of ", to_string(wanted.block), " threads with ",
                           wanted.shared_bytes, " bytes of shared memory, but at most ",

@@ -32,7 +32,7 @@ struct Request {
 class Plan {
  public:
   struct Route {
-    const Pick* pick = nullptr;
+    const CompiledVariant* variant = nullptr;
     Modules::Entry entry;
     ParameterValues parameters;
     std::int64_t max_threads = 0;
@@ -80,7 +80,7 @@ class Plan {
 
  private:
   [[noreturn]] void fail(CUresult result, const Geometry& geometry) const;
-  void add_route(const Pick& pick);
+  void add_route(const CompiledVariant& variant);
   [[nodiscard]] bool fit(const Route& route, const Request& request, Geometry& geometry) const;
 
   Choice choice_;

@@ -75,7 +75,7 @@ std::unique_ptr<const Shortcut> Shortcut::make(const std::atomic<const Plan*>& s
   }
   made->packed_bytes_ = packs ? end : 0;
   const Plan::Route& route = plan.first_route();
-  const Guard& guard = route.pick->guard;
+  const Guard& guard = route.variant->guard;
   for (const Position i : guard.aligned) {
     made->expected_[i].mask = assumed_alignment - 1;
   }
@@ -90,10 +90,10 @@ std::unique_ptr<const Shortcut> Shortcut::make(const std::atomic<const Plan*>& s
   made->entry_ = route.entry;
   made->geometry_ = selection.geometry;
   made->shape_ = request.shape;
-  made->apart_ = guard.apart;
-  if (guard.apart.size() <= made->few_apart_.size()) {
-    made->apart_ = {made->few_apart_.begin(),
-                    std::ranges::copy(guard.apart, made->few_apart_.begin()).out};
+  made->no_alias_ = guard.no_alias;
+  if (guard.no_alias.size() <= made->few_pairs_.size()) {
+    made->no_alias_ = {made->few_pairs_.begin(),
+                       std::ranges::copy(guard.no_alias, made->few_pairs_.begin()).out};
   }
   made->count_ = arguments.size();
   return made;
@@ -126,7 +126,7 @@ std::unique_ptr<const Shortcut> Shortcut::make(const std::atomic<const Plan*>& s
     }
   }
   if (cuda::enter_context() != context_ || is_captured(shape.stream) ||
-      (!apart_.empty() && !are_apart(apart_, {arguments, bound.data()}))) {
+      (!no_alias_.empty() && !do_not_alias(no_alias_, {arguments, bound.data()}))) {
     return false;
   }
   // The driver takes less time over one buffer than over a pointer to each value.

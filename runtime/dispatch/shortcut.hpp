@@ -50,9 +50,9 @@ class Shortcut {
   Modules::Entry entry_;
   Geometry geometry_;
   ShapeData shape_;
-  std::span<const Apart> apart_;
-  std::array<Apart, 8> few_apart_;  ///< what apart_ refers to, if it fits
-  std::size_t packed_bytes_ = 0;    ///< or 0, where the driver is to pack the values
+  std::span<const NoAlias> no_alias_;
+  std::array<NoAlias, 8> few_pairs_;  ///< what no_alias_ refers to, if it fits
+  std::size_t packed_bytes_ = 0;      ///< or 0, where the driver is to pack the values
   std::size_t count_ = 0;
   std::array<Expected, max_arguments> expected_;
 };

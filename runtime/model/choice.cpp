@@ -9,8 +9,8 @@ namespace hone {
 bool drop_unsafe(Choice& choice) {
   return choice.generation == 0 &&
          std::erase_if(choice.specialisations, [](const Specialisation& specialisation) {
-           const Pick& pick = specialisation.pick;
-           return !pick.guard.apart.empty() && pick.build.traits.accesses.synchronizes;
+           const CompiledVariant& variant = specialisation.variant;
+           return !variant.guard.no_alias.empty() && variant.build.traits.accesses.synchronizes;
          }) != 0;
 }
 

@@ -15,7 +15,7 @@
 namespace hone {
 
 /// A variant, with all that it takes to launch it.
-struct Pick {
+struct CompiledVariant {
   Build build;
   Dim block;
   std::int64_t max_blocks = max_grid.x;
@@ -25,13 +25,13 @@ struct Pick {
 };
 
 /// With no guard.
-[[nodiscard]] inline Pick pick_of(const Candidate& candidate) {
+[[nodiscard]] inline CompiledVariant compiled_variant_of(const Candidate& candidate) {
   return {*candidate.build, candidate.geometry.block, candidate.max_blocks,
           candidate.geometry.carveout, candidate.parameters};
 }
 
 struct Specialisation {
-  Pick pick;
+  CompiledVariant variant;
   Report report;
   std::string packed_trials;
 };
@@ -42,11 +42,11 @@ using KeyParts = std::vector<std::pair<std::string, std::string>>;
 /// All that the launches of one size class need, with no compiler.
 struct Choice {
   Report report;  ///< of the tuning that found the general winner
-  Pick general;
+  CompiledVariant general;
   /// Oldest first. A launch takes the first whose guard holds, and else the general winner.
   std::vector<Specialisation> specialisations;
   /// Where a later launch may not fit the general winner.
-  std::optional<Pick> baseline;
+  std::optional<CompiledVariant> baseline;
   /// The budget that ended the search early, or 0 if it ran its course.
   std::int64_t cut_by_budget_ms = 0;
   std::int64_t created = 0;  ///< seconds since 1970

@@ -13,8 +13,9 @@
 #include "model/source.hpp"
 #include "support/text.hpp"
 
-// Lists all members of a struct, in order; leaving one out does not compile. The names and the
-// values of enumerators are the stored format, so they never change.
+// Lists all members of a struct, in order; leaving one out does not compile. The names given
+// here and the values of enumerators are the stored format, so they never change. A member is bound
+// by its place, and so may have another name.
 #define HONE_FIELDS(Struct, ...)                            \
   template <>                                               \
   struct Fields<Struct> {                                   \
@@ -56,9 +57,9 @@ HONE_FIELDS(Global, name, symbol, size, written, escapes, starts_nonzero, is_man
 HONE_FIELDS(GlobalValue, name, bytes);
 HONE_FIELDS(Build, image, is_ptx, symbol, code, module, resources, traits, globals);
 HONE_FIELDS(Fold, position, size, bits);
-HONE_FIELDS(Apart, first, second);
+HONE_FIELDS(NoAlias, first, second);
 HONE_FIELDS(Guard, values, apart, aligned);
-HONE_FIELDS(Pick, build, block, max_blocks, carveout, parameters, guard);
+HONE_FIELDS(CompiledVariant, build, block, max_blocks, carveout, parameters, guard);
 HONE_FIELDS(Specialisation, pick, report, packed_trials);
 HONE_FIELDS(Choice, report, general, specialisations, baseline, cut_by_budget_ms, created,
             gains_nothing_without, packed_trials, key_parts, generation);

@@ -7,20 +7,20 @@
 namespace hone {
 
 /// Two pointers whose memory must not overlap.
-struct Apart {
+struct NoAlias {
   Position first = 0;
   Position second = 0;
 
-  friend bool operator==(const Apart&, const Apart&) = default;
+  friend bool operator==(const NoAlias&, const NoAlias&) = default;
 };
 
 /// What a specialised variant assumes of a call. Each launch checks it.
 struct Guard {
   std::vector<Fold> values;
-  std::vector<Apart> apart;
+  std::vector<NoAlias> no_alias;
   std::vector<Position> aligned;
 
-  [[nodiscard]] bool empty() const { return values.empty() && apart.empty() && aligned.empty(); }
+  [[nodiscard]] bool empty() const { return values.empty() && no_alias.empty() && aligned.empty(); }
   friend bool operator==(const Guard&, const Guard&) = default;
 };
 

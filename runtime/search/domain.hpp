@@ -54,7 +54,7 @@ class Evaluator {
   /// How many timings can run at once.
   [[nodiscard]] virtual std::size_t lanes() const { return 1; }
   /// Says that the point's time is likely to be asked for, so that a spare lane may start on it.
-  virtual void foresee(const Point& /*point*/) {}
+  virtual void prefetch(const Point& /*point*/) {}
 };
 
 }  // namespace hone

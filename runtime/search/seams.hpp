@@ -47,7 +47,7 @@ class Measurer {
   /// How many checks can run at once.
   [[nodiscard]] virtual std::size_t lanes() const { return 1; }
   /// Says that a check is likely to come, so that a lane with nothing to do may start it.
-  virtual void foresee(const Candidate& /*candidate*/, double /*enough_us*/) {}
+  virtual void prefetch(const Candidate& /*candidate*/, double /*enough_us*/) {}
 };
 
 class Clock {

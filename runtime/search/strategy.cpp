@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "search/guide.hpp"
+#include "search/surrogate/surrogate.hpp"
 #include "search/sweep.hpp"
 
 namespace hone {
@@ -12,7 +12,7 @@ namespace {
 using search::failure;
 using search::Part;
 using search::Scope;
-using State = search::Notebook::Build::State;
+using State = search::History::Build::State;
 
 /// A domain with no more builds than this has them all made.
 constexpr double cheap_builds = 64;
@@ -54,9 +54,9 @@ class Strategy::Search {
         options_(std::move(options)),
         random_(options_.seed),
         lattice_(std::move(domain)),
-        notebook_(lattice_, evaluator, options_.max_evaluations),
-        guide_(lattice_, notebook_, random_),
-        sweep_(lattice_, notebook_, depth()) {}
+        history_(lattice_, evaluator, options_.max_evaluations),
+        surrogate_(lattice_, history_, random_),
+        sweep_(lattice_, history_, depth()) {}
 
   void start() {
     if (std::exchange(started_, true)) {
@@ -64,7 +64,7 @@ class Strategy::Search {
     }
     for (const Point& hint : lattice_.domain().hints) {
       if (lattice_.allows(hint)) {
-        notebook_.want(hint);
+        history_.want(hint);
       }
     }
     if (options_.exhaustive) {
@@ -77,9 +77,9 @@ class Strategy::Search {
   bool run(double until) {
     until_ = until;
     start();
-    notebook_.begin();
-    const bool ended = (options_.exhaustive ? sweep() : guided()) || notebook_.spent();
-    notebook_.credit_duplicates();
+    history_.begin();
+    const bool ended = (options_.exhaustive ? sweep() : guided()) || history_.spent();
+    history_.credit_duplicates();
     if (ended && options_.progress) {
       const std::size_t done = std::max<std::size_t>(progress().first, 1);
       options_.progress(done, done);
@@ -101,7 +101,7 @@ class Strategy::Search {
     if (sweep_is_cheap()) {
       return sweep();
     }
-    const bool is_done = !best_assumes() && notebook_.pending().empty();
+    const bool is_done = !best_assumes() && history_.pending().empty();
     return is_done || (explore(general) && polish(general) && polish_again());
   }
 
@@ -113,19 +113,19 @@ class Strategy::Search {
   }
 
   [[nodiscard]] bool sweep_is_cheap() const {
-    const double unbuilt = lattice_.count(Part::build) - static_cast<double>(notebook_.builds());
-    double timings = static_cast<double>(notebook_.codes()) * lattice_.count(Part::launch);
+    const double unbuilt = lattice_.count(Part::build) - static_cast<double>(history_.builds());
+    double timings = static_cast<double>(history_.codes()) * lattice_.count(Part::launch);
     if (!lattice_.all().empty()) {
       timings = std::min(timings, static_cast<double>(lattice_.all().size()));
     }
-    const double left = timings - static_cast<double>(notebook_.timings());
+    const double left = timings - static_cast<double>(history_.timings());
     return (lattice_.count(Part::build) <= cheap_builds || unbuilt <= 1) &&
            (left <= fewest_launches ||
-            (left <= cheap_timings && left * notebook_.seconds_per_timing() <= 4 * cheap_seconds));
+            (left <= cheap_timings && left * history_.seconds_per_timing() <= 4 * cheap_seconds));
   }
 
   [[nodiscard]] bool best_assumes() const {
-    return notebook_.best(Scope::any).time < notebook_.best(Scope::general).time;
+    return history_.best(Scope::any).time < history_.best(Scope::general).time;
   }
 
   /// More than run at once, so that a worker has its next build while a timing holds this thread.
@@ -137,14 +137,14 @@ class Strategy::Search {
 
   [[nodiscard]] std::pair<std::size_t, std::size_t> progress() const {
     const double builds = lattice_.count(Part::build);
-    std::size_t done = notebook_.timings();
+    std::size_t done = history_.timings();
     auto total = static_cast<double>(options_.max_evaluations);
     if (options_.exhaustive) {
-      done = notebook_.builds();
+      done = history_.builds();
       total = std::min(builds, 1e18);
     } else if (options_.max_evaluations == 0) {
       const double launches = std::min(lattice_.count(Part::launch), double{most_launches});
-      done += notebook_.builds();
+      done += history_.builds();
       total = 3 * std::min(builds, 2 * cheap_builds) +
               launches * std::min(builds, double{overall.polished_codes});
     }
@@ -157,31 +157,31 @@ class Strategy::Search {
         options_.progress(done, total);
       }
     }
-    return !notebook_.spent() && evaluator_.seconds() < until_;
+    return !history_.spent() && evaluator_.seconds() < until_;
   }
 
   void request(Scope scope) {
-    while (notebook_.pending().size() < depth()) {
-      std::optional<search::Guide::Pick> pick;
+    while (history_.pending().size() < depth()) {
+      std::optional<search::Surrogate::Suggestion> suggestion;
       if (scope == Scope::general || (++requests_ % general_period == 0 && best_assumes())) {
-        pick = guide_.pick(Scope::general, State::unasked);
+        suggestion = surrogate_.suggest(Scope::general, State::unasked);
       }
-      if (!pick && scope == Scope::any) {
-        pick = guide_.pick(Scope::any, State::unasked);
+      if (!suggestion && scope == Scope::any) {
+        suggestion = surrogate_.suggest(Scope::any, State::unasked);
       }
-      if (!pick) {
+      if (!suggestion) {
         return;
       }
-      notebook_.want(pick->point);
-      if (const search::Sample& best = notebook_.best(scope); best.time != failure) {
-        notebook_.foresee(lattice_.joined(pick->point, best.point));
+      history_.want(suggestion->point);
+      if (const search::Sample& best = history_.best(scope); best.time != failure) {
+        history_.prefetch(lattice_.joined(suggestion->point, best.point));
       }
     }
   }
 
   bool time_due() {
     while (go_on()) {
-      if (!notebook_.time_due()) {
+      if (!history_.time_due()) {
         return true;
       }
     }
@@ -194,10 +194,10 @@ class Strategy::Search {
     if (!build) {
       return false;
     }
-    const search::Sample& best = notebook_.best(scope);
+    const search::Sample& best = history_.best(scope);
     if (compare && best.time != failure) {
-      if (const Point point = lattice_.joined(*build, best.point); !notebook_.known(point)) {
-        notebook_.want(point);
+      if (const Point point = lattice_.joined(*build, best.point); !history_.known(point)) {
+        history_.want(point);
       }
     }
     return time_due();
@@ -205,59 +205,58 @@ class Strategy::Search {
 
   /// Times another launch of what is built, if that promises more for its cost than a build does.
   bool time_launch(Scope scope) {
-    const bool alone = notebook_.pending().empty();
+    const bool alone = history_.pending().empty();
     if (!alone && lattice_.count(Part::launch) == 1) {
       return false;
     }
-    const auto launch = guide_.pick(scope, State::ready);
+    const auto launch = surrogate_.suggest(scope, State::ready);
     if (!launch) {
       return false;
     }
-    if (const auto build = alone ? std::nullopt : guide_.pick(scope, State::unasked)) {
-      const double timing = notebook_.seconds_per_timing();
-      if (static_cast<double>(launch->promise) * (timing + notebook_.seconds_per_build()) <
+    if (const auto build = alone ? std::nullopt : surrogate_.suggest(scope, State::unasked)) {
+      const double timing = history_.seconds_per_timing();
+      if (static_cast<double>(launch->promise) * (timing + history_.seconds_per_build()) <
           static_cast<double>(build->promise) * timing) {
         return false;
       }
     }
-    for (const Point& point : guide_.favourites(scope, notebook_.lanes() - 1)) {
-      notebook_.foresee(point);
+    for (const Point& point : surrogate_.favourites(scope, history_.lanes() - 1)) {
+      history_.prefetch(point);
     }
-    notebook_.time(launch->point);
+    history_.time(launch->point);
     return true;
   }
 
   /// Follows the model until that has stopped paying.
   bool explore(const Effort& effort) {
     double to_beat = failure;
-    std::size_t builds = notebook_.builds();
-    std::size_t timings = notebook_.timings();
+    std::size_t builds = history_.builds();
+    std::size_t timings = history_.timings();
     std::size_t spare = timings_per_build;
     bool refreshed = false;
     while (time_due()) {
-      if (const double best = notebook_.best(effort.scope).time; best < to_beat) {
+      if (const double best = history_.best(effort.scope).time; best < to_beat) {
         to_beat = best * (1 - least_gain);
-        builds = notebook_.builds();
-        timings = notebook_.timings();
+        builds = history_.builds();
+        timings = history_.timings();
       }
-      const std::size_t requested = notebook_.builds() + notebook_.pending().size();
-      const bool idle = (notebook_.builds() >= builds + effort.idle_builds &&
-                         requested >= effort.fewest_builds) ||
-                        notebook_.timings() >= timings + effort.idle_timings;
+      const std::size_t requested = history_.builds() + history_.pending().size();
+      const bool idle =
+          (history_.builds() >= builds + effort.idle_builds && requested >= effort.fewest_builds) ||
+          history_.timings() >= timings + effort.idle_timings;
       // Until something has worked there is nothing to polish, so it holds out for longer.
       const bool hopeful = to_beat == failure && requested < 4 * effort.fewest_builds;
       if (idle && !hopeful && options_.max_evaluations == 0) {
         return true;
       }
       request(effort.scope);
-      const bool waiting = !notebook_.pending().empty();
+      const bool waiting = !history_.pending().empty();
       if ((spare != 0 || !waiting) && time_launch(effort.scope)) {
         spare -= spare != 0 ? 1 : 0;
         refreshed = false;
       } else if (waiting) {
-        if (!take_build(effort.scope,
-                        notebook_.seconds_per_timing() < notebook_.seconds_per_build(),
-                        notebook_.collect(until_))) {
+        if (!take_build(effort.scope, history_.seconds_per_timing() < history_.seconds_per_build(),
+                        history_.collect(until_))) {
           return false;
         }
         spare = timings_per_build;
@@ -265,7 +264,7 @@ class Strategy::Search {
       } else if (std::exchange(refreshed, true)) {
         return true;
       } else {
-        guide_.refresh();
+        surrogate_.refresh();
       }
     }
     return false;
@@ -274,37 +273,37 @@ class Strategy::Search {
   /// All the launches of a point's build; where timings are slow, the most promising.
   bool try_launches(const Point& point) {
     std::vector<Point> points = lattice_.launches(point, most_launches, random_);
-    std::erase_if(points, [&](const Point& other) { return notebook_.known(other); });
+    std::erase_if(points, [&](const Point& other) { return history_.known(other); });
     const double affordable =
-        std::max(cheap_seconds / std::max(notebook_.seconds_per_timing(), 1e-6), fewest_launches);
-    if (!polished_.insert(notebook_.build(point).code).second) {
+        std::max(cheap_seconds / std::max(history_.seconds_per_timing(), 1e-6), fewest_launches);
+    if (!polished_.insert(history_.build(point).code).second) {
       return true;
     }
     if (static_cast<double>(points.size()) > fewest_launches) {
-      points = guide_.ordered(std::move(points));
+      points = surrogate_.ordered(std::move(points));
       points.resize(std::min(points.size(), static_cast<std::size_t>(affordable)));
     }
     for (const Point& other : points) {
-      notebook_.foresee(other);
+      history_.prefetch(other);
     }
     for (const Point& other : points) {
       if (!go_on()) {
         return false;
       }
-      notebook_.time(other);
+      history_.time(other);
     }
     return true;
   }
 
   bool try_leaders(Scope scope, std::size_t count) {
-    return std::ranges::all_of(notebook_.leaders(scope, count),
+    return std::ranges::all_of(history_.leaders(scope, count),
                                [&](const Point& point) { return try_launches(point); });
   }
 
   /// More where launches are few and quick, since a code's first launch may not have suited it.
   [[nodiscard]] std::size_t codes_to_polish(const Effort& effort) const {
     const double timings =
-        std::min(spare_timings, spare_seconds / std::max(notebook_.seconds_per_timing(), 1e-6));
+        std::min(spare_timings, spare_seconds / std::max(history_.seconds_per_timing(), 1e-6));
     return std::max(effort.polished_codes,
                     static_cast<std::size_t>(timings / lattice_.count(Part::launch)));
   }
@@ -312,12 +311,12 @@ class Strategy::Search {
   /// Takes in the pending builds. While none is ready, it tries the launches of the leaders so far,
   /// most of which will still lead in the end.
   bool take_builds(const Effort& effort) {
-    while (!notebook_.pending().empty()) {
-      std::optional<Point> build = notebook_.collect(evaluator_.seconds());
+    while (!history_.pending().empty()) {
+      std::optional<Point> build = history_.collect(evaluator_.seconds());
       if (!build && launches_are_quick()) {
-        const std::vector<Point> leaders = notebook_.leaders(effort.scope, codes_to_polish(effort));
+        const std::vector<Point> leaders = history_.leaders(effort.scope, codes_to_polish(effort));
         const auto next = std::ranges::find_if(leaders, [&](const Point& point) {
-          return !polished_.contains(notebook_.build(point).code);
+          return !polished_.contains(history_.build(point).code);
         });
         if (next != leaders.end()) {
           if (!try_launches(*next)) {
@@ -326,7 +325,7 @@ class Strategy::Search {
           continue;
         }
       }
-      if (!take_build(effort.scope, true, build ? build : notebook_.collect(until_))) {
+      if (!take_build(effort.scope, true, build ? build : history_.collect(until_))) {
         return false;
       }
     }
@@ -335,21 +334,21 @@ class Strategy::Search {
 
   /// Whether those of one code may be timed on the chance that it counts.
   [[nodiscard]] bool launches_are_quick() const {
-    return lattice_.count(Part::launch) * notebook_.seconds_per_timing() < spare_seconds / 2;
+    return lattice_.count(Part::launch) * history_.seconds_per_timing() < spare_seconds / 2;
   }
 
   /// Tries what lies next to the best, whatever the model thinks of it, while that gains.
   bool polish(const Effort& effort, bool general_may_follow = false) {
     const Scope scope = effort.scope;
     for (double to_beat = failure;;) {
-      if (const search::Sample best = notebook_.best(scope); best.time < to_beat) {
+      if (const search::Sample best = history_.best(scope); best.time < to_beat) {
         to_beat = best.time * (1 - least_gain);
         for (const Point& point : lattice_.neighbours(best.point, random_)) {
           if (scope == Scope::any || !lattice_.assumes(point)) {
-            notebook_.want(point);
+            history_.want(point);
           }
         }
-      } else if (to_beat != failure || notebook_.pending().empty()) {
+      } else if (to_beat != failure || history_.pending().empty()) {
         return true;
       }
       if (!time_due() || !try_leaders(scope, 1) || !take_builds(effort)) {
@@ -368,10 +367,10 @@ class Strategy::Search {
   StrategyOptions options_;
   search::Random random_;
   search::Lattice lattice_;
-  search::Notebook notebook_;
-  search::Guide guide_;
+  search::History history_;
+  search::Surrogate surrogate_;
   search::Sweep sweep_;
-  std::set<const search::Notebook::Code*> polished_;
+  std::set<const search::History::Code*> polished_;
   double until_ = 0;
   bool started_ = false;
   std::size_t requests_ = 0;

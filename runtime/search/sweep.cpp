@@ -8,22 +8,22 @@ constexpr int most_foreseen = 256;
 
 }  // namespace
 
-Sweep::Sweep(const Lattice& lattice, Notebook& notebook, std::size_t depth)
-    : lattice_(lattice), notebook_(notebook), depth_(depth), cursor_(lattice.origin()) {}
+Sweep::Sweep(const Lattice& lattice, History& history, std::size_t depth)
+    : lattice_(lattice), history_(history), depth_(depth), cursor_(lattice.origin()) {}
 
 void Sweep::request() {
   const std::vector<Point>& listed = lattice_.domain().listed;
-  for (int i = 0; i < points_per_look && !ended_ && notebook_.pending().size() < depth_; ++i) {
+  for (int i = 0; i < points_per_look && !ended_ && history_.pending().size() < depth_; ++i) {
     if (!listed.empty()) {
       cursor_ = listed[passed_];
     }
     if (lattice_.allows(cursor_)) {
-      const Notebook::Build::State state = notebook_.build(cursor_).state;
-      if (state == Notebook::Build::State::unasked) {
-        notebook_.want(cursor_);
+      const History::Build::State state = history_.build(cursor_).state;
+      if (state == History::Build::State::unasked) {
+        history_.want(cursor_);
         foresee_launches(cursor_);
-      } else if (state == Notebook::Build::State::ready &&
-                 (listed.empty() || !notebook_.known(cursor_))) {
+      } else if (state == History::Build::State::ready &&
+                 (listed.empty() || !history_.known(cursor_))) {
         ready_.push_back(cursor_);
       }
     } else if (lattice_.advance(Part::launch, cursor_)) {
@@ -36,8 +36,8 @@ void Sweep::request() {
 }
 
 void Sweep::foresee_launches(Point point) {
-  for (int i = 0; i < most_foreseen && notebook_.lanes() > 1; ++i) {
-    notebook_.foresee(point);
+  for (int i = 0; i < most_foreseen && history_.lanes() > 1; ++i) {
+    history_.prefetch(point);
     if (!lattice_.advance(Part::launch, point)) {
       return;
     }
@@ -46,16 +46,16 @@ void Sweep::foresee_launches(Point point) {
 
 bool Sweep::time_launches(Point point, const std::function<bool()>& go_on) {
   point = lattice_.only(Part::build, point);
-  if (notebook_.build(point).code == nullptr) {
+  if (history_.build(point).code == nullptr) {
     return true;
   }
   foresee_launches(point);
   do {
-    if (!notebook_.known(point)) {
+    if (!history_.known(point)) {
       if (!go_on()) {
         return false;
       }
-      notebook_.time(point);
+      history_.time(point);
     }
   } while (lattice_.advance(Part::launch, point));
   return true;
@@ -64,7 +64,7 @@ bool Sweep::time_launches(Point point, const std::function<bool()>& go_on) {
 bool Sweep::run(double until, const std::function<bool()>& go_on) {
   while (go_on()) {
     request();
-    if (notebook_.time_due()) {
+    if (history_.time_due()) {
       continue;
     }
     if (!ready_.empty()) {
@@ -72,8 +72,8 @@ bool Sweep::run(double until, const std::function<bool()>& go_on) {
         return false;
       }
       ready_.pop_front();
-    } else if (!notebook_.pending().empty()) {
-      const std::optional<Point> point = notebook_.collect(until);
+    } else if (!history_.pending().empty()) {
+      const std::optional<Point> point = history_.collect(until);
       if (!point) {
         return false;
       }

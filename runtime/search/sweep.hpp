@@ -3,7 +3,7 @@
 #include <deque>
 #include <functional>
 
-#include "search/notebook.hpp"
+#include "search/history.hpp"
 
 namespace hone::search {
 
@@ -11,7 +11,7 @@ namespace hone::search {
 class Sweep {
  public:
   /// `depth` is how many builds it keeps pending.
-  Sweep(const Lattice& lattice, Notebook& notebook, std::size_t depth);
+  Sweep(const Lattice& lattice, History& history, std::size_t depth);
 
   /// Requests builds, and gives up for now after a long run of points that are not allowed.
   void request();
@@ -25,7 +25,7 @@ class Sweep {
   bool time_launches(Point point, const std::function<bool()>& go_on);
 
   const Lattice& lattice_;
-  Notebook& notebook_;
+  History& history_;
   std::size_t depth_;
   Point cursor_;
   bool ended_ = false;

@@ -4,9 +4,9 @@
 #include <cmath>
 #include <utility>
 
-#include "search/judge.hpp"
+#include "search/selection/judge.hpp"
+#include "search/selection/survey.hpp"
 #include "search/strategy.hpp"
-#include "search/survey.hpp"
 #include "support/text.hpp"
 
 namespace hone {
@@ -30,7 +30,7 @@ Domain domain_of(const Space& space) {
   for (const Dimension& dimension : space.dimensions()) {
     const Effect effect = dimension.axis->effect;
     // Maths flags that cannot win are left to the survey.
-    const std::size_t count = effect == Effect::rounding && space.situation().precision <= ieee
+    const std::size_t count = effect == Effect::rounding && space.launch_info().precision <= ieee
                                   ? 1
                                   : dimension.values.size();
     bold[domain.dimensions.size()] =
@@ -55,9 +55,9 @@ double judging_seconds(double budget, double baseline_us) {
 /// Takes out of the space what the reference could not tell right from wrong. Gives the reason, or
 /// nothing if the space is as it was.
 std::string keep_to_evidence(Space& space, const Reference& reference) {
-  // Where the code can show that a variant fuses alike, the Ledger looks at that.
+  // Where the code can show that a variant fuses alike, the TrialRunner looks at that.
   const bool needs_rounding =
-      !reference.hides_fusion.empty() && space.situation().baseline->traits.fusion.empty();
+      !reference.hides_fusion.empty() && space.launch_info().baseline->traits.fusion.empty();
   if (!reference.unstable.empty()) {
     for (const Effect effect : {Effect::order, Effect::rounding, Effect::assumption}) {
       space.leave_out(effect);
@@ -83,16 +83,16 @@ std::string keep_to_evidence(Space& space, const Reference& reference) {
 
 Tuning tune(TuneRequest request, Builder& builder, Measurer& measurer, const Clock& clock) {
   Space& space = request.space;
-  Ledger ledger(space, builder, measurer, clock);
+  TrialRunner runner(space, builder, measurer, clock);
   const StrategyOptions options{.exhaustive = request.is_exhaustive, .progress = request.progress};
-  std::optional<Strategy> strategy(std::in_place, domain_of(space), ledger, options);
+  std::optional<Strategy> strategy(std::in_place, domain_of(space), runner, options);
   strategy->start();
 
   Profile profile{.before = clock.seconds()};
-  const Reference reference = ledger.prepare();
+  const Reference reference = runner.prepare();
   profile.reference = clock.seconds() - profile.before;
   auto end_phase = [&, last = Profile::Phase{clock.seconds()}]() mutable {
-    const Profile::Phase now{clock.seconds(), ledger.waiting_seconds(), ledger.trial_seconds()};
+    const Profile::Phase now{clock.seconds(), runner.waiting_seconds(), runner.trial_seconds()};
     const Profile::Phase then = std::exchange(last, now);
     return Profile::Phase{now.whole - then.whole, now.compiles - then.compiles,
                           now.trials - then.trials};
@@ -104,48 +104,48 @@ Tuning tune(TuneRequest request, Builder& builder, Measurer& measurer, const Clo
   std::vector<std::string> limitations;
   if (std::string why = keep_to_evidence(space, reference); !why.empty()) {
     limitations.push_back(std::move(why));
-    ledger.forget_requests(budget);
-    if (ledger.pending() != 0) {
+    runner.forget_requests(budget);
+    if (runner.pending() != 0) {
       throw Declined::lastingly(no_time);
     }
-    strategy.emplace(domain_of(space), ledger, options);
+    strategy.emplace(domain_of(space), runner, options);
     strategy->start();
   }
 
   const bool complete =
-      strategy->run(budget - judging_seconds(budget, ledger.baseline().time_us()));
-  if (!complete && ledger.timed() == 1 && !ledger.has_duplicates()) {
+      strategy->run(budget - judging_seconds(budget, runner.baseline().time_us()));
+  if (!complete && runner.timed() == 1 && !runner.has_duplicates()) {
     throw Declined::lastingly(no_time);
   }
   if (!complete) {
     limitations.emplace_back("the budget ended the search");
   }
-  ledger.evaluate(space.forced(), budget);
+  runner.evaluate(space.forced(), budget);
 
   profile.search = end_phase();
-  Verdict verdict;
+  Winners winners;
   const Result* with_tolerance = nullptr;
   do {
-    verdict = pick_winners(ledger, budget);
-    with_tolerance = survey_maths_flags(ledger, verdict.winner(), budget);
-  } while (!verdict.winner().ok());
-  const auto [general, special] = verdict;
+    winners = select_winners(runner, budget);
+    with_tolerance = survey_maths_flags(runner, winners.winner(), budget);
+  } while (!winners.winner().ok());
+  const auto [general, special] = winners;
   profile.races = end_phase();
-  const auto pick = [&](const Result* result) {
-    return space.pick(result->point, *result->candidate.build);
+  const auto compiled = [&](const Result* result) {
+    return space.compiled(result->point, *result->candidate.build);
   };
-  return {.baseline = ledger.trial(space.baseline()),
-          .winner = ledger.trial(verdict.winner().point),
-          .general = ledger.trial(general->point),
-          .general_pick = pick(general),
-          .special_pick = special != nullptr ? std::optional(pick(special)) : std::nullopt,
-          .trials = ledger.trials(),
-          .timed = ledger.timed(),
+  return {.baseline = runner.trial(space.baseline()),
+          .winner = runner.trial(winners.winner().point),
+          .general = runner.trial(general->point),
+          .general_variant = compiled(general),
+          .special_variant = special != nullptr ? std::optional(compiled(special)) : std::nullopt,
+          .trials = runner.trials(),
+          .timed = runner.timed(),
           .cut_by_budget = !complete,
           .limitation = join(limitations, ", "),
           .profile = profile,
           .with_tolerance = with_tolerance != nullptr
-                                ? std::optional(ledger.trial(with_tolerance->point))
+                                ? std::optional(runner.trial(with_tolerance->point))
                                 : std::nullopt};
 }
 

@@ -36,8 +36,8 @@ struct Tuning {
   Trial baseline;
   Trial winner;
   Trial general;
-  Pick general_pick;
-  std::optional<Pick> special_pick;  ///< the winner's, if it assumes something
+  CompiledVariant general_variant;
+  std::optional<CompiledVariant> special_variant;  ///< the winner's, if it assumes something
   std::vector<Trial> trials;
   int timed = 0;
   bool cut_by_budget = false;

@@ -2,8 +2,8 @@
 
 #include <bit>
 
-#include "service/collective.hpp"
 #include "support/text.hpp"
+#include "team/collective.hpp"
 
 namespace hone::detail {
 namespace {
@@ -26,13 +26,13 @@ double misses_worth_a_tuning(const Choice& choice) {
 
 }  // namespace
 
-KernelState::KernelState(ProgramState& program, Subject subject, Constraints constraints)
+KernelState::KernelState(ProgramState& program, KernelSpec spec, Constraints constraints)
     : program_(program),
-      background_(program.service().background()),
-      subject_(std::move(subject)),
+      background_(program.engine().background()),
+      spec_(std::move(spec)),
       constraints_(std::move(constraints)),
-      baseline_parameters_(subject_.pinned.baseline_parameters()),
-      signature_(program_.describe(subject_)),
+      baseline_parameters_(spec_.pinned.baseline_parameters()),
+      signature_(program_.describe(spec_)),
       binder_(name(), signature_) {}
 
 inline Slot& KernelState::slot_for(const Request& request) {
@@ -40,7 +40,7 @@ inline Slot& KernelState::slot_for(const Request& request) {
   const SizeClass sizes = request.sizes();
   Slot* const known = slots_.find(context, sizes);
   return known != nullptr ? *known
-                          : slots_.add(program_.service(), program_.modules(context), sizes);
+                          : slots_.add(program_.engine(), program_.modules(context), sizes);
 }
 
 template <class Use>
@@ -115,7 +115,7 @@ void KernelState::add_shortcut(Slot& slot, const Plan& plan, const Plan::Selecti
 
 Report KernelState::report_of_no_threads() const {
   return {.kernel = name(),
-          .source = subject_.source->path(),
+          .source = spec_.source->path(),
           .problem = "no threads",
           .reason = "the launch has no threads"};
 }
@@ -141,7 +141,7 @@ Report KernelState::tune(Team& team, const ShapeSource& source,
     Slot& slot = slot_for(request);
     const std::lock_guard lock(slot.mutex);
     slot.ignores_cache = slot.ignores_cache || was_retuned_;
-    Collective collective(program_.service(), subject_, signature_, slot, request, team);
+    Collective collective(program_.engine(), spec_, signature_, slot, request, team);
     has_joined = true;
     return collective.run().value_or(report_of_no_threads());
   } catch (...) {
@@ -153,7 +153,7 @@ Report KernelState::tune(Team& team, const ShapeSource& source,
 }
 
 void KernelState::retune() {
-  if (!program_.service().may_tune()) {
+  if (!program_.engine().may_tune()) {
     return;
   }
   was_retuned_ = true;
@@ -176,7 +176,7 @@ bool KernelState::take_over() {
 }
 
 bool KernelState::is_for_background(bool insist) const {
-  return !insist && program_.service().settings().mode == Mode::background;
+  return !insist && program_.engine().settings().mode == Mode::background;
 }
 
 bool KernelState::see_to_job(Slot& slot, const Request& request, bool insist) const {
@@ -185,19 +185,19 @@ bool KernelState::see_to_job(Slot& slot, const Request& request, bool insist) co
   }
   const auto may_load = [&] {
     // A load waits for every stream, so only the user may ask for one in a later launch.
-    const Settings& settings = program_.service().settings();
+    const Settings& settings = program_.engine().settings();
     return settings.mode == Mode::background && settings.takeover == Takeover::idle &&
            cuda::is_idle(request.shape.stream);
   };
-  if (insist || (slot.job->is_done() && (!slot.job->has_finding() || may_load()))) {
+  if (insist || (slot.job->is_done() && (!slot.job->has_result() || may_load()))) {
     slot.take_over();
   }
   return slot.job == nullptr;
 }
 
 std::optional<const Plan*> KernelState::busy_plan(Slot& slot, const Request& request) {
-  ServiceState& service = program_.service();
-  const auto chooser = [&] { return Chooser(service, subject_, signature_, slot, request, false); };
+  Engine& engine = program_.engine();
+  const auto chooser = [&] { return Chooser(engine, spec_, signature_, slot, request, false); };
   if (slot.plan() == nullptr && slot.busy_launches == 0 && !cuda::is_idle(request.shape.stream) &&
       chooser().choose_what_is_loaded()) {
     return slot.plan();
@@ -212,14 +212,14 @@ std::optional<const Plan*> KernelState::busy_plan(Slot& slot, const Request& req
     if (slot.plan() != nullptr) {
       return slot.plan();
     }
-    const Pick& pick = *slot.aside;
-    if (slot.modules.launch_aside(pick.build,
-                                  geometry_for(request.shape, pick.block, pick.max_blocks),
+    const CompiledVariant& variant = *slot.aside;
+    if (slot.modules.launch_aside(variant.build,
+                                  geometry_for(request.shape, variant.block, variant.max_blocks),
                                   request.shape.stream, request.passed.bound)) {
       return nullptr;
     }
   }
-  service.log().warning(
+  engine.log().warning(
       cat(name(),
           ": the launch waits for its stream, since its code must be loaded. If the "
           "stream waits for the host, call tune() before it does"));
@@ -239,11 +239,11 @@ const Plan* KernelState::unsettled_plan(Slot& slot, const Request& request, bool
   if (!see_to_job(slot, request, insist) || slot.settled.load() != nullptr) {
     return slot.plan();
   }
-  ServiceState& service = program_.service();
+  Engine& engine = program_.engine();
   const bool is_captured = cuda::is_capturing(request.shape.stream);
   const bool must_queue = is_for_background(insist) && background_.is_busy();
   // The delay is for a class's first tuning. It passes while others are tuned.
-  const auto delay = static_cast<std::uint64_t>(insist || slot.has_winner() ? 0 : subject_.delay);
+  const auto delay = static_cast<std::uint64_t>(insist || slot.has_winner() ? 0 : spec_.delay);
   const bool is_delayed = slot.unsettled_launches < delay;
   slot.unsettled_launches += !is_captured && !insist && (is_delayed || !must_queue) ? 1 : 0;
   // After it, launches 1, 2, 4, 8 and so on try. Those that cannot do not count.
@@ -263,20 +263,19 @@ const Plan* KernelState::unsettled_plan(Slot& slot, const Request& request, bool
   } else if (const auto plan = is_captured ? std::nullopt : busy_plan(slot, request)) {
     return *plan;
   }
-  Chooser(service, subject_, signature_, slot, request, is_for_background(insist))
-      .choose(is_due, [&] {
-        if (!is_due) {
-          throw Declined(is_captured  ? "a graph is being captured"
-                         : is_delayed ? cat("tuning is delayed by ", delay,
-                                            delay == 1 ? " launch" : " launches")
-                                      : "another tuning is under way in the background",
-                         Declined::Until::later);
-        }
-        if (const int limit = service.settings().max_classes; !slots_.admit(slot.sizes, limit)) {
-          throw Declined(cat("the kernel has reached its limit of size classes, ", limit,
-                             "; raise HONE_MAX_CLASSES"));
-        }
-      });
+  Chooser(engine, spec_, signature_, slot, request, is_for_background(insist)).choose(is_due, [&] {
+    if (!is_due) {
+      throw Declined(is_captured ? "a graph is being captured"
+                     : is_delayed
+                         ? cat("tuning is delayed by ", delay, delay == 1 ? " launch" : " launches")
+                         : "another tuning is under way in the background",
+                     Declined::Until::later);
+    }
+    if (const int limit = engine.settings().max_classes; !slots_.admit(slot.sizes, limit)) {
+      throw Declined(cat("the kernel has reached its limit of size classes, ", limit,
+                         "; raise HONE_MAX_CLASSES"));
+    }
+  });
   return slot.plan();
 }
 
@@ -296,14 +295,13 @@ void KernelState::after_miss(Slot& slot, const Request& request, bool insist) {
       slot.watcher.note_miss(signature_, request.passed, misses_worth_a_tuning(plan.choice()));
   // No launch waits for a specialisation, and trials in place cannot run beside launches.
   const auto may_start = [&] {
-    return program_.service().settings().isolation == Isolation::process &&
-           !background_.is_busy() &&
+    return program_.engine().settings().isolation == Isolation::process && !background_.is_busy() &&
            (!slot.awaits_idle_stream || cuda::is_idle(request.shape.stream));
   };
   if ((insist || (is_due && may_start())) && !slot.watcher.has_given_up() &&
       plan.is_miss(plan.select(request)) && !cuda::is_capturing(request.shape.stream)) {
     slot.awaits_idle_stream =
-        !Chooser(program_.service(), subject_, signature_, slot, request, !insist).specialise();
+        !Chooser(program_.engine(), spec_, signature_, slot, request, !insist).specialise();
     if (!slot.awaits_idle_stream) {
       slot.watcher.note_attempt();
     }

@@ -5,15 +5,16 @@
 
 #include "dispatch/binder.hpp"
 #include "hone/team.hpp"
-#include "service/chooser.hpp"
+#include "service/program_state.hpp"
+#include "tuning/chooser.hpp"
 
 namespace hone::detail {
 
 class KernelState {
  public:
-  KernelState(ProgramState& program, Subject subject, Constraints constraints = {});
+  KernelState(ProgramState& program, KernelSpec spec, Constraints constraints = {});
 
-  [[nodiscard]] const std::string& name() const { return subject_.pinned.kernel; }
+  [[nodiscard]] const std::string& name() const { return spec_.pinned.kernel; }
   [[nodiscard]] const Signature& signature() const { return signature_; }
 
   void launch(const ShapeSource& source, std::span<const Argument> arguments);
@@ -48,7 +49,7 @@ class KernelState {
   ProgramState& program_;
   Background& background_;
   std::atomic<const Shortcut*> shortcut_ = nullptr;  ///< the newest
-  Subject subject_;
+  KernelSpec spec_;
   Constraints constraints_;
   ParameterValues baseline_parameters_;
   Signature signature_;

@@ -1,11 +1,11 @@
 #include "hone/program.hpp"
 
+#include "inspect/inspector.hpp"
 #include "model/codec.hpp"
-#include "service/inspector.hpp"
 #include "service/kernel_state.hpp"
-#include "service/team_signature.hpp"
 #include "support/files.hpp"
 #include "support/text.hpp"
+#include "team/team_signature.hpp"
 
 namespace hone {
 namespace {
@@ -63,13 +63,14 @@ Kernel Program::kernel(const std::string& name, const KernelOptions& options) co
   const auto owner =
       std::make_shared<std::pair<decltype(state_), std::optional<detail::KernelState>>>(
           state_, std::nullopt);
-  return Kernel(
-      {owner, &owner->second.emplace(*state_, state_->subject(checked_name(name), options),
-                                     options.constraints)});
+  return Kernel({owner, &owner->second.emplace(*state_, state_->spec(checked_name(name), options),
+                                               options.constraints)});
 }
 
 Kernel Program::kernel(Team& team, const std::string& name, const KernelOptions& options) const {
-  share_signature(team, *state_, [&] { return state_->subject(checked_name(name), options); });
+  share_signature(
+      team, state_->engine(), [&] { return state_->spec(checked_name(name), options); },
+      [&](KernelSpec& spec) { return state_->describe(spec); });
   return kernel(name, options);
 }
 
@@ -86,7 +87,7 @@ void Program::read_global(const std::string& name, void* data, std::size_t bytes
 }
 
 Inspection Program::inspect(const std::string& kernel, const InspectOptions& options) const {
-  return hone::inspect(state_->service(), state_->subject(checked_name(kernel), {}), options);
+  return hone::inspect(state_->engine(), state_->spec(checked_name(kernel), {}), options);
 }
 
 }  // namespace hone

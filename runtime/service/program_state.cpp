@@ -32,13 +32,13 @@ std::optional<std::string> present_arch() {
 }
 
 /// With no compiler, a choice of the same source and options has the same globals.
-Build baseline_of(ServiceState& service, const Subject& subject) {
-  const Recipe recipe = subject.pinned.baseline_recipe();
-  const std::string target = subject.pinned.target_for(cuda::current_device().architecture.name());
+Build baseline_of(Engine& engine, const KernelSpec& spec) {
+  const Recipe recipe = spec.pinned.baseline_recipe();
+  const std::string target = spec.pinned.target_for(cuda::current_device().architecture.name());
   try {
-    return *service.compiler().start(subject.source, recipe, target).get().build;
+    return *engine.compiler().start(spec.source, recipe, target).get().build;
   } catch (const UnavailableError&) {
-    KeyParts wanted = key_parts(*subject.source, recipe);
+    KeyParts wanted = key_parts(*spec.source, recipe);
     wanted.emplace_back("architecture", target);
     std::optional<Build> found;
     const auto look_at = [&](const Choice& choice) {
@@ -46,8 +46,8 @@ Build baseline_of(ServiceState& service, const Subject& subject) {
         found = choice.baseline.value_or(choice.general).build;
       }
     };
-    service.cache().each<Untuned>([&](auto& /*file*/, auto& untuned) { look_at(untuned.choice); });
-    service.cache().each<Choice>([&](auto& /*file*/, auto& choice) { look_at(choice); });
+    engine.cache().each<Untuned>([&](auto& /*file*/, auto& untuned) { look_at(untuned.choice); });
+    engine.cache().each<Choice>([&](auto& /*file*/, auto& choice) { look_at(choice); });
     if (!found) {
       throw;
     }
@@ -57,9 +57,9 @@ Build baseline_of(ServiceState& service, const Subject& subject) {
 
 }  // namespace
 
-ProgramState::ProgramState(std::shared_ptr<ServiceState> service, SourceOrigin origin,
+ProgramState::ProgramState(std::shared_ptr<Engine> engine, SourceOrigin origin,
                            const Options& options)
-    : service_(std::move(service)),
+    : engine_(std::move(engine)),
       origin_(std::move(origin)),
       rules_(parse_flags(options.flags, "Options::flags")),
       precision_(options.precision),
@@ -72,7 +72,7 @@ ProgramState::ProgramState(std::shared_ptr<ServiceState> service, SourceOrigin o
     common.add_option("-D" + define);
   }
   rules_.insert(rules_.begin(), {"", common});
-  gathered_with_ = search_options(service_->pin("", pins_for(rules_, "")).pins.options);
+  gathered_with_ = search_options(engine_->pin("", pins_for(rules_, "")).pins.options);
   source_ = std::make_shared<const Source>(gather_source(origin_, gathered_with_));
 }
 
@@ -82,64 +82,63 @@ KernelState& ProgramState::kernel(const std::string& name, const KernelOptions& 
   // This stops compiling when there is a new option, which must then be in the key.
   const auto& [flags, precision, budget, parameters, constraints, delay] = options;
   // Checked first, since a NaN would equal any other precision in the map.
-  (void)service_->configuration().precision_for(precision);
+  (void)engine_->configuration().precision_for(precision);
   const KernelKey key{name, flags, precision, budget, delay};
   std::unique_lock lock(mutex_);
   if (const auto known = kernels_.find(key); known != kernels_.end()) {
     return *known->second;
   }
   lock.unlock();
-  auto fresh = std::make_unique<KernelState>(*this, subject(name, options));
+  auto fresh = std::make_unique<KernelState>(*this, spec(name, options));
   lock.lock();
   return *kernels_.try_emplace(key, std::move(fresh)).first->second;
 }
 
-Subject ProgramState::subject(const std::string& kernel, const KernelOptions& options) const {
+KernelSpec ProgramState::spec(const std::string& kernel, const KernelOptions& options) const {
   Pins in_code = pins_for(rules_, kernel);
   in_code.add(pins_for(parse_flags(options.flags, "KernelOptions::flags"), kernel));
-  const Configuration& configuration = service_->configuration();
-  Subject subject{source_, service_->pin(kernel, in_code),
+  const Configuration& configuration = engine_->configuration();
+  KernelSpec spec{source_, engine_->pin(kernel, in_code),
                   configuration.precision_for(options.precision ? options.precision : precision_),
                   configuration.budget_for(options.budget ? options.budget : budget_),
                   configuration.delay_for(options.delay)};
-  subject.pinned.declare(options.parameters);
-  std::vector<std::string>& compiler_options = subject.pinned.pins.options;
+  spec.pinned.declare(options.parameters);
+  std::vector<std::string>& compiler_options = spec.pinned.pins.options;
   if (const auto wanted = search_options(compiler_options); wanted != gathered_with_) {
-    subject.source = std::make_shared<const Source>(gather_source(origin_, wanted));
+    spec.source = std::make_shared<const Source>(gather_source(origin_, wanted));
   }
   std::erase_if(compiler_options, is_gathered_option);
-  return subject;
+  return spec;
 }
 
-Signature ProgramState::describe(Subject& subject) const {
-  const Recipe recipe = subject.pinned.baseline_recipe();
+Signature ProgramState::describe(KernelSpec& spec) const {
+  const Recipe recipe = spec.pinned.baseline_recipe();
   Signature signature;
   try {
-    signature =
-        service_->describe(subject.source, recipe, subject.pinned.target_for(describing_arch));
+    signature = engine_->describe(spec.source, recipe, spec.pinned.target_for(describing_arch));
   } catch (const CompileError&) {
     const auto arch = present_arch();
     if (!arch || *arch == describing_arch) {
       throw;
     }
-    signature = service_->describe(subject.source, recipe, subject.pinned.target_for(*arch));
+    signature = engine_->describe(spec.source, recipe, spec.pinned.target_for(*arch));
   } catch (const UnavailableError&) {
     // With no compiler, a changed source or option shows here and not at the launch.
-    if (service_->settings().mode == Mode::require && !recipe.kernel.empty()) {
-      service_->report_miss(subject.pinned.kernel, key_parts(*subject.source, recipe));
+    if (engine_->settings().mode == Mode::require && !recipe.kernel.empty()) {
+      engine_->report_miss(spec.pinned.kernel, key_parts(*spec.source, recipe));
     }
     throw;
   }
   const std::lock_guard lock(mutex_);
   for (const Named& global : signature.globals) {
-    globals_.emplace(global.name, KnownGlobal{signature.types.at(global.type).size, subject});
+    globals_.emplace(global.name, KnownGlobal{signature.types.at(global.type).size, spec});
   }
   return signature;
 }
 
 std::vector<std::string> ProgramState::list_kernels() const {
-  const Subject whole = subject("", {});
-  return service_->compiler().list_kernels(
+  const KernelSpec whole = spec("", {});
+  return engine_->compiler().list_kernels(
       *whole.source, whole.pinned.baseline_recipe(),
       whole.pinned.target_for(present_arch().value_or(describing_arch)));
 }
@@ -156,7 +155,7 @@ const ProgramState::KnownGlobal& ProgramState::check_global(const std::string& n
   std::unique_lock lock(mutex_);
   if (!globals_.contains(name)) {
     lock.unlock();
-    Subject whole = subject("", {});
+    KernelSpec whole = spec("", {});
     (void)describe(whole);
     lock.lock();
   }
@@ -193,11 +192,11 @@ void ProgramState::set_global(const std::string& name, const void* data, std::si
 
 void ProgramState::get_global(const std::string& name, void* data, std::size_t bytes,
                               Stream stream) {
-  const Subject& whole = check_global(name, data, bytes, stream).subject;
+  const KernelSpec& whole = check_global(name, data, bytes, stream).spec;
   const cuda::RelaxedCapture relaxed;
   Modules& loaded = modules(cuda::enter_context());
   if (loaded.find_global(name) == nullptr) {
-    (void)loaded.load(baseline_of(*service_, whole));
+    (void)loaded.load(baseline_of(*engine_, whole));
   }
   if (loaded.find_global(name) == nullptr) {
     throw CompileError(

@@ -8,45 +8,35 @@
 #include <string>
 #include <tuple>
 
-#include "compile/gather.hpp"
 #include "dispatch/modules.hpp"
 #include "hone/options.hpp"
-#include "service/service_state.hpp"
+#include "source/gather.hpp"
+#include "tuning/engine.hpp"
+#include "tuning/kernel_spec.hpp"
 
-namespace hone {
-
-/// A kernel with all that was said of it in code and in the environment.
-struct Subject {
-  SharedSource source;
-  Pinned pinned;
-  double tolerance = 0;
-  std::chrono::milliseconds budget{};
-  std::int64_t delay = 0;
-};
-
-namespace detail {
+namespace hone::detail {
 
 class KernelState;
 
 class ProgramState {
  public:
-  ProgramState(std::shared_ptr<ServiceState> service, SourceOrigin origin, const Options& options);
+  ProgramState(std::shared_ptr<Engine> engine, SourceOrigin origin, const Options& options);
   ProgramState(const ProgramState&) = delete;
   ProgramState& operator=(const ProgramState&) = delete;
   ~ProgramState();
 
-  [[nodiscard]] ServiceState& service() const { return *service_; }
+  [[nodiscard]] Engine& engine() const { return *engine_; }
 
   /// The same one for the same name and options, so that to ask in a loop chooses only once.
   /// The options must have no user parameters or constraints.
   [[nodiscard]] KernelState& kernel(const std::string& name, const KernelOptions& options);
 
   /// An empty name gives the program as a whole.
-  [[nodiscard]] Subject subject(const std::string& kernel, const KernelOptions& options) const;
+  [[nodiscard]] KernelSpec spec(const std::string& kernel, const KernelOptions& options) const;
 
   /// Needs no GPU, and leaves the driver alone unless the source compiles only for the one there.
-  /// It may replace the subject's source, as ServiceState::describe does.
-  [[nodiscard]] Signature describe(Subject& subject) const;
+  /// It may replace the spec's source, as Engine::describe does.
+  [[nodiscard]] Signature describe(KernelSpec& spec) const;
 
   [[nodiscard]] std::vector<std::string> list_kernels() const;
 
@@ -62,14 +52,14 @@ class ProgramState {
 
   struct KnownGlobal {
     std::uint64_t size = 0;
-    Subject subject;
+    KernelSpec spec;
   };
 
   /// Throws unless there is such a global, of at least that size.
   const KnownGlobal& check_global(const std::string& name, const void* data, std::size_t bytes,
                                   Stream stream);
 
-  std::shared_ptr<ServiceState> service_;
+  std::shared_ptr<Engine> engine_;
   SourceOrigin origin_;
   std::vector<FlagRule> rules_;
   std::optional<double> precision_;
@@ -84,5 +74,4 @@ class ProgramState {
   mutable std::map<std::string, KnownGlobal> globals_;
 };
 
-}  // namespace detail
-}  // namespace hone
+}  // namespace hone::detail

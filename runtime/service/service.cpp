@@ -6,16 +6,16 @@
 
 #include "cache/export.hpp"
 #include "hone/version.hpp"
-#include "service/diagnosis.hpp"
-#include "service/service_state.hpp"
+#include "inspect/diagnosis.hpp"
 #include "support/build_info.hpp"
+#include "tuning/engine.hpp"
 
 namespace hone {
 
 const char* version() noexcept { return build_info::version; }
 
 Service::Service(Settings settings)
-    : state_(std::make_shared<detail::ServiceState>(std::move(settings))) {}
+    : state_(std::make_shared<detail::Engine>(std::move(settings))) {}
 
 Service Service::shared() {
   // It is never destroyed, so that static objects may launch until the very end.

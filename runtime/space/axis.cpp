@@ -24,20 +24,20 @@ std::optional<std::string> parse_switch(std::string_view text) {
   return lower == "false" || lower == "0" ? std::optional<std::string>("false") : std::nullopt;
 }
 
-Wrapper& wrapper_of(Variant& variant, const Situation& situation) {
+Wrapper& wrapper_of(Variant& variant, const LaunchInfo& launch_info) {
   if (!variant.recipe.wrapper) {
     // The kernel's own bounds move to the wrapper.
-    const Traits& traits = situation.baseline->traits;
+    const Traits& traits = launch_info.baseline->traits;
     variant.recipe.wrapper = {
         .parameters = static_cast<std::uint32_t>(traits.parameter_sizes.size()),
         .max_threads = traits.has_launch_bounds ? traits.max_threads : 0,
         .min_blocks = traits.min_blocks,
         .max_registers = traits.max_registers};
     // Bounds that equal the block, as __launch_bounds__(TILE * TILE) does, follow it.
-    if (traits.has_launch_bounds && situation.shape_for && situation.shape.block_is_fixed &&
-        situation.shape.block.count() == traits.max_threads &&
+    if (traits.has_launch_bounds && launch_info.shape_for && launch_info.shape.block_is_fixed &&
+        launch_info.shape.block.count() == traits.max_threads &&
         !variant.parameters.entries().empty()) {
-      variant.recipe.wrapper->max_threads = situation.shape_for(variant.parameters).block.count();
+      variant.recipe.wrapper->max_threads = launch_info.shape_for(variant.parameters).block.count();
     }
   }
   return *variant.recipe.wrapper;

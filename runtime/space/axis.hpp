@@ -29,7 +29,7 @@ struct ArgumentFacts {
 };
 
 /// What the axes know of a kernel and its launch when they offer their values.
-struct Situation {
+struct LaunchInfo {
   SharedBuild baseline;
   ShapeData shape;  ///< the baseline's
   Architecture architecture;
@@ -82,8 +82,8 @@ struct Axis {
   bool on_request = false;  ///< it is an axis only where the user names it
   /// The one spelling of a value, or nothing for a bad one.
   std::optional<std::string> (*parse)(std::string_view text) = nullptr;
-  Offer (*offer)(const Situation& situation) = nullptr;
-  void (*apply)(const Axis& axis, const std::string& value, const Situation& situation,
+  Offer (*offer)(const LaunchInfo& launch_info) = nullptr;
+  void (*apply)(const Axis& axis, const std::string& value, const LaunchInfo& launch_info,
                 Variant& variant) = nullptr;
 };
 
@@ -110,6 +110,6 @@ extern const Axis block_axis;
 
 [[nodiscard]] std::optional<std::string> parse_switch(std::string_view text);
 /// Gives the variant one if it has none.
-[[nodiscard]] Wrapper& wrapper_of(Variant& variant, const Situation& situation);
+[[nodiscard]] Wrapper& wrapper_of(Variant& variant, const LaunchInfo& launch_info);
 
 }  // namespace hone

@@ -93,38 +93,38 @@ BlockUse block_use(const Traits& traits, const ShapeData& shape) {
   return last < traits.block_uses.size() ? traits.block_uses[last] : BlockUse::any;
 }
 
-bool is_free(const Situation& situation) {
-  const Traits& traits = situation.baseline->traits;
+bool is_free(const LaunchInfo& launch_info) {
+  const Traits& traits = launch_info.baseline->traits;
   return !traits.required_block &&
-         (situation.shape.max_block != 0 ||
-          (!traits.cooperates && block_use(traits, situation.shape) == BlockUse::any));
+         (launch_info.shape.max_block != 0 ||
+          (!traits.cooperates && block_use(traits, launch_info.shape) == BlockUse::any));
 }
 
 /// Leaves out blocks that are much larger than the problem, or too narrow to read whole sectors.
-bool is_promising(const Situation& situation, const Dim& block) {
+bool is_promising(const LaunchInfo& launch_info, const Dim& block) {
   const Sizes sizes = sizes_of(block);
-  const Sizes extent = sizes_of(largest_of_class(situation.shape).extent);
-  const auto open = open_dimensions(situation.shape);
+  const Sizes extent = sizes_of(largest_of_class(launch_info.shape).extent);
+  const auto open = open_dimensions(launch_info.shape);
   const std::size_t first = open.front();
   return sizes.at(first) >= std::min<std::int64_t>(open.size() == 3 ? 16 : 8, extent.at(first)) &&
          std::ranges::all_of(open, [&](std::size_t i) {
-           return sizes.at(i) <= std::max(extent.at(i), sizes_of(situation.block).at(i));
+           return sizes.at(i) <= std::max(extent.at(i), sizes_of(launch_info.block).at(i));
          });
 }
 
-Offer offer_blocks(const Situation& situation) {
-  if (situation.baseline->traits.required_block) {
+Offer offer_blocks(const LaunchInfo& launch_info) {
+  if (launch_info.baseline->traits.required_block) {
     return {{}, "the block stays, since the kernel requires it"};
   }
-  if (!is_free(situation)) {
+  if (!is_free(launch_info)) {
     return {{},
             "the block stays, since the kernel works by warps or shares memory; "
             "block_limits() frees it"};
   }
   Offer offer;
-  for (const Dim& block : possible_blocks(situation.shape)) {
-    if (block != situation.block && is_promising(situation, block) &&
-        block.count() <= situation.baseline->traits.max_threads) {
+  for (const Dim& block : possible_blocks(launch_info.shape)) {
+    if (block != launch_info.block && is_promising(launch_info, block) &&
+        block.count() <= launch_info.baseline->traits.max_threads) {
       offer.values.push_back(to_string(block));
     }
   }
@@ -136,7 +136,7 @@ std::optional<std::string> parse_block(std::string_view text) {
   return block ? std::optional(to_string(*block)) : std::nullopt;
 }
 
-void apply_block(const Axis& /*axis*/, const std::string& value, const Situation& /*situation*/,
+void apply_block(const Axis& /*axis*/, const std::string& value, const LaunchInfo& /*launch_info*/,
                  Variant& variant) {
   variant.block = parse_dim(value).value();
 }
@@ -168,19 +168,19 @@ std::string block_objection(const Traits& traits, const ShapeData& shape) {
              "any power-of-two block of lo to hi threads, add block_limits(lo, hi) instead");
 }
 
-Dim baseline_block(const Situation& situation) {
-  const ShapeData& shape = situation.shape;
+Dim baseline_block(const LaunchInfo& launch_info) {
+  const ShapeData& shape = launch_info.shape;
   if (shape.block_is_fixed) {
     return shape.block;
   }
-  if (const auto& required = situation.baseline->traits.required_block) {
+  if (const auto& required = launch_info.baseline->traits.required_block) {
     return *required;
   }
   const Dim usual = usual_block(shape);
   const auto remoteness = [&](const Dim& block) {
     const auto apart = [](auto a, auto b) { return std::abs(exponent(a) - exponent(b)); };
     const bool launches =
-        launch_obstacle(situation.architecture, *situation.baseline, geometry_for(shape, block))
+        launch_obstacle(launch_info.architecture, *launch_info.baseline, geometry_for(shape, block))
             .empty();
     return std::tuple(!launches, apart(block.count(), usual_threads), apart(block.x, usual.x),
                       apart(block.y, usual.y));
@@ -189,19 +189,19 @@ Dim baseline_block(const Situation& situation) {
   return blocks.empty() ? usual : std::ranges::min(blocks, {}, remoteness);
 }
 
-std::optional<Dim> pinned_block(const Situation& situation, const std::string& value) {
+std::optional<Dim> pinned_block(const LaunchInfo& launch_info, const std::string& value) {
   Dim block = parse_dim(value).value();
-  if (!situation.shape.block_is_fixed) {
-    const auto open = open_dimensions(situation.shape);
+  if (!launch_info.shape.block_is_fixed) {
+    const auto open = open_dimensions(launch_info.shape);
     Sizes sizes{1, 1, 1};
     for (std::size_t i = 0; i < 3; ++i) {
       sizes.at(std::ranges::count(open, i) != 0 ? i : open.front()) *= sizes_of(block).at(i);
     }
     block = dim_of(sizes);
   }
-  const bool is_allowed = !situation.shape.block_is_fixed && is_free(situation) &&
-                          takes_block(situation.shape, block) && fits_within(block, max_block);
-  return is_allowed || block == baseline_block(situation) ? std::optional(block) : std::nullopt;
+  const bool is_allowed = !launch_info.shape.block_is_fixed && is_free(launch_info) &&
+                          takes_block(launch_info.shape, block) && fits_within(block, max_block);
+  return is_allowed || block == baseline_block(launch_info) ? std::optional(block) : std::nullopt;
 }
 
 constinit const Axis block_axis{.name = "block",

@@ -5,18 +5,18 @@
 namespace hone {
 namespace {
 
-Offer offer_spilling(const Situation& situation) {
+Offer offer_spilling(const LaunchInfo& launch_info) {
   const bool has_dynamic =
-      situation.shape.shared_bytes != 0 || situation.shape.shared_bytes_per_thread != 0;
+      launch_info.shape.shared_bytes != 0 || launch_info.shape.shared_bytes_per_thread != 0;
   return has_dynamic
              ? Offer{{}, "registers cannot spill to shared memory beside dynamic shared memory"}
              : Offer{{"true"}};
 }
 
-void apply_spilling(const Axis& /*axis*/, const std::string& value, const Situation& situation,
+void apply_spilling(const Axis& /*axis*/, const std::string& value, const LaunchInfo& launch_info,
                     Variant& variant) {
   if (value == "true") {
-    wrapper_of(variant, situation).spills_to_shared = true;
+    wrapper_of(variant, launch_info).spills_to_shared = true;
   }
 }
 
@@ -32,15 +32,15 @@ std::optional<std::string> parse_policy(std::string_view text) {
 }
 
 // The policy decides which cache serves a plain load, and so how old a value it may find.
-Offer offer_policies(const Situation& situation) {
-  return situation.baseline->traits.accesses.communicates
+Offer offer_policies(const LaunchInfo& launch_info) {
+  return launch_info.baseline->traits.accesses.communicates
              ? Offer{{},
                      "the cache policy stays, since the kernel may wait for data from outside its "
                      "block"}
              : Offer{{"cg", "cs"}};
 }
 
-void pass_to_ptxas(const Axis& axis, const std::string& value, const Situation& /*situation*/,
+void pass_to_ptxas(const Axis& axis, const std::string& value, const LaunchInfo& /*launch_info*/,
                    Variant& variant) {
   if (value != axis.plain) {
     variant.recipe.options.push_back(
@@ -65,7 +65,7 @@ constinit const Axis usage_axis{.name = "register-usage-level",
                                 .on_request = true,
                                 .parse = parse_level,
                                 .offer =
-                                    [](const Situation&) {
+                                    [](const LaunchInfo&) {
                                       return Offer{{"0", "2", "7", "10"}};
                                     },
                                 .apply = pass_to_ptxas};

@@ -25,10 +25,10 @@ constinit const Axis waves_axis{
     .compiles = false,
     .parse = [](std::string_view text) { return parse_number_or("full", text, 1, 100'000); },
     .offer =
-        [](const Situation&) {
+        [](const LaunchInfo&) {
           return Offer{{"1", "2", "4", "8", "20", "48", "128"}};
         },
-    .apply = [](const Axis&, const std::string& value, const Situation&,
+    .apply = [](const Axis&, const std::string& value, const LaunchInfo&,
                 Variant& variant) { variant.waves = parse_integer(value).value_or(0); }};
 
 constinit const Axis carveout_axis{
@@ -39,11 +39,11 @@ constinit const Axis carveout_axis{
     .on_request = true,
     .parse = [](std::string_view text) { return parse_number_or("default", text, 0, 100); },
     .offer =
-        [](const Situation&) {
+        [](const LaunchInfo&) {
           return Offer{{"0", "25", "50", "100"}};
         },
     .apply =
-        [](const Axis&, const std::string& value, const Situation&, Variant& variant) {
+        [](const Axis&, const std::string& value, const LaunchInfo&, Variant& variant) {
           variant.carveout = static_cast<int>(parse_integer(value).value_or(-1));
         }};
 

@@ -4,44 +4,44 @@
 namespace hone {
 namespace {
 
-void pass_on(const Axis& axis, const std::string& value, const Situation& /*situation*/,
+void pass_on(const Axis& axis, const std::string& value, const LaunchInfo& /*launch_info*/,
              Variant& variant) {
   variant.recipe.options.push_back(cat("--", axis.name, '=', value));
 }
 
 /// NVRTC lets --ftz and the like beat this one, so it adds only the fast sinf, expf and so on.
-void apply_fast_math(const Axis& /*axis*/, const std::string& value, const Situation& /*situation*/,
-                     Variant& variant) {
+void apply_fast_math(const Axis& /*axis*/, const std::string& value,
+                     const LaunchInfo& /*launch_info*/, Variant& variant) {
   if (value == "true") {
     variant.recipe.options.emplace_back("--use_fast_math");
   }
 }
 
-Offer relax_to(const char* value, bool applies, const Situation& situation) {
-  return applies && situation.precision != exact ? Offer{{value}} : Offer{};
+Offer relax_to(const char* value, bool applies, const LaunchInfo& launch_info) {
+  return applies && launch_info.precision != exact ? Offer{{value}} : Offer{};
 }
 
-Offer offer_on(const Situation& situation) {
-  return relax_to("true", situation.baseline->traits.uses_float, situation);
+Offer offer_on(const LaunchInfo& launch_info) {
+  return relax_to("true", launch_info.baseline->traits.uses_float, launch_info);
 }
 
-Offer offer_unfused(const Situation& situation) { return relax_to("false", true, situation); }
+Offer offer_unfused(const LaunchInfo& launch_info) { return relax_to("false", true, launch_info); }
 
 // An approximate 41 / 41 can be just below 1, and a check of random data would rarely see it.
-Offer offer_division(const Situation& situation) {
-  const Traits& traits = situation.baseline->traits;
+Offer offer_division(const LaunchInfo& launch_info) {
+  const Traits& traits = launch_info.baseline->traits;
   if (traits.quotient_becomes_integer) {
     return {{}, "division stays precise, since a quotient is rounded to an integer"};
   }
-  return relax_to("false", traits.divides, situation);
+  return relax_to("false", traits.divides, launch_info);
 }
 
-Offer offer_roots(const Situation& situation) {
-  const Traits& traits = situation.baseline->traits;
+Offer offer_roots(const LaunchInfo& launch_info) {
+  const Traits& traits = launch_info.baseline->traits;
   if (traits.root_becomes_integer) {
     return {{}, "square roots stay precise, since one is rounded to an integer"};
   }
-  return relax_to("false", traits.takes_roots, situation);
+  return relax_to("false", traits.takes_roots, launch_info);
 }
 
 constexpr Axis maths_axis(std::string_view name, std::string_view plain, bool on_request,

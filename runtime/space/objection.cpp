@@ -5,8 +5,8 @@
 namespace hone {
 
 std::string objection(const Space& space, const Point& point, const Build& plain) {
-  Situation theirs = space.situation();
-  const Traits& baseline = space.situation().baseline->traits;
+  LaunchInfo theirs = space.launch_info();
+  const Traits& baseline = space.launch_info().baseline->traits;
   theirs.baseline = std::make_shared<const Build>(plain);
   if (plain.is_stateful() || plain.traits.parameter_sizes != baseline.parameter_sizes) {
     return "with these parameters the kernel writes globals, or takes other arguments";

@@ -15,8 +15,8 @@ std::optional<std::string> parse_cap(std::string_view text) {
 }
 
 // The caps above what the baseline uses count too: given room, the compiler takes more registers.
-Offer offer_caps(const Situation& situation) {
-  const Build& baseline = *situation.baseline;
+Offer offer_caps(const LaunchInfo& launch_info) {
+  const Build& baseline = *launch_info.baseline;
   if (baseline.traits.limits_registers) {
     return {{}, "no register cap is tried, since the kernel's own launch bounds would beat it"};
   }
@@ -24,15 +24,15 @@ Offer offer_caps(const Situation& situation) {
     return {{}, "no register cap is tried, since NVRTC has no machine code for this GPU"};
   }
   Offer offer;
-  const Geometry geometry = geometry_for(situation.shape, situation.block);
-  for (const int cap : register_steps(situation.architecture, baseline.resources,
+  const Geometry geometry = geometry_for(launch_info.shape, launch_info.block);
+  for (const int cap : register_steps(launch_info.architecture, baseline.resources,
                                       geometry.block.count(), geometry.shared_bytes)) {
     offer.values.push_back(cat(cap));
   }
   return offer;
 }
 
-void apply_cap(const Axis& /*axis*/, const std::string& value, const Situation& /*situation*/,
+void apply_cap(const Axis& /*axis*/, const std::string& value, const LaunchInfo& /*launch_info*/,
                Variant& variant) {
   if (value != "none") {
     variant.recipe.options.push_back("--maxrregcount=" + value);
@@ -51,9 +51,9 @@ std::optional<std::string> parse_bounds(std::string_view text) {
 }
 
 // For a kernel with bounds of its own, these are the only way to move its registers.
-Offer offer_bounds(const Situation& situation) {
-  const Build& baseline = *situation.baseline;
-  const Geometry geometry = geometry_for(situation.shape, situation.block);
+Offer offer_bounds(const LaunchInfo& launch_info) {
+  const Build& baseline = *launch_info.baseline;
+  const Geometry geometry = geometry_for(launch_info.shape, launch_info.block);
   const std::int64_t threads =
       baseline.traits.has_launch_bounds ? baseline.traits.max_threads : geometry.block.count();
   Offer offer;
@@ -62,20 +62,20 @@ Offer offer_bounds(const Situation& situation) {
   }
   Resources resources = baseline.resources;
   for (const int step :
-       register_steps(situation.architecture, resources, threads, geometry.shared_bytes)) {
+       register_steps(launch_info.architecture, resources, threads, geometry.shared_bytes)) {
     resources.registers = step;
     offer.values.push_back(
         cat(threads, ',',
-            occupancy(situation.architecture, resources, threads, geometry.shared_bytes).blocks));
+            occupancy(launch_info.architecture, resources, threads, geometry.shared_bytes).blocks));
   }
   return offer;
 }
 
-void apply_bounds(const Axis& /*axis*/, const std::string& value, const Situation& situation,
+void apply_bounds(const Axis& /*axis*/, const std::string& value, const LaunchInfo& launch_info,
                   Variant& variant) {
   if (value != "none") {
     const auto pieces = split(value, ',');
-    Wrapper& wrapper = wrapper_of(variant, situation);
+    Wrapper& wrapper = wrapper_of(variant, launch_info);
     wrapper.max_threads = parse_integer(pieces.front()).value();
     wrapper.min_blocks = pieces.size() == 2 ? parse_integer(pieces.back()).value() : 0;
     wrapper.max_registers = 0;

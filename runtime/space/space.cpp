@@ -24,17 +24,18 @@ bool Space::allows(const Point& point) const {
     return found != dimensions_.end() && point[found - dimensions_.begin()] != 0;
   };
   if (!changed(bounds_axis)) {
-    return !situation_.satisfies || situation_.satisfies(variant(parameters_of(point)).parameters);
+    return !launch_info_.satisfies ||
+           launch_info_.satisfies(variant(parameters_of(point)).parameters);
   }
   if (changed(register_axis)) {
     return false;  // the bounds would beat the cap
   }
   const Variant full = variant(without(Effect::assumption, point));
-  if (situation_.satisfies && !situation_.satisfies(full.parameters)) {
+  if (launch_info_.satisfies && !launch_info_.satisfies(full.parameters)) {
     return false;
   }
   const ShapeData shape =
-      situation_.shape_for ? situation_.shape_for(full.parameters) : situation_.shape;
+      launch_info_.shape_for ? launch_info_.shape_for(full.parameters) : launch_info_.shape;
   return (shape.block_is_fixed ? shape.block : full.block).count() <=
          full.recipe.wrapper->max_threads;
 }
@@ -104,24 +105,24 @@ Variant Space::variant(const Point& point) const {
       entries.emplace_back(dimensions_[d].name.substr(1), dimensions_[d].values.at(point[d]));
     }
   }
-  Variant variant{.block = situation_.block, .parameters = ParameterValues(std::move(entries))};
+  Variant variant{.block = launch_info_.block, .parameters = ParameterValues(std::move(entries))};
   variant.recipe = pinned_.recipe_for(variant.parameters);
   for (std::size_t d = 0; d < dimensions_.size(); ++d) {
     if (const Axis& axis = *dimensions_[d].axis; &axis != &parameter_axis) {
-      axis.apply(axis, dimensions_[d].values.at(point[d]), situation_, variant);
+      axis.apply(axis, dimensions_[d].values.at(point[d]), launch_info_, variant);
     }
   }
   return variant;
 }
 
 ShapeData Space::shape_of(const Variant& variant) const {
-  if (!situation_.shape_for) {
-    return situation_.shape;
+  if (!launch_info_.shape_for) {
+    return launch_info_.shape;
   }
-  ShapeData shape = situation_.shape_for(variant.parameters);
+  ShapeData shape = launch_info_.shape_for(variant.parameters);
   check_shape(shape, pinned_.kernel);
   if (is_empty(shape) || !takes_block(shape, variant.block) ||
-      shape.block_is_fixed != situation_.shape.block_is_fixed) {
+      shape.block_is_fixed != launch_info_.shape.block_is_fixed) {
     throw ArgumentError("its shape is empty, or does not take the block that the baseline's does");
   }
   return shape;
@@ -133,9 +134,9 @@ std::int64_t Space::max_blocks(const Variant& variant, const Build& build) const
   }
   const Geometry full = geometry_for(shape_of(variant), variant.block);
   const int resident =
-      occupancy(situation_.architecture, build.resources, full.block.count(), full.shared_bytes)
+      occupancy(launch_info_.architecture, build.resources, full.block.count(), full.shared_bytes)
           .blocks;
-  return variant.waves * std::max(resident * situation_.multiprocessors, 1);
+  return variant.waves * std::max(resident * launch_info_.multiprocessors, 1);
 }
 
 Geometry Space::geometry(const Point& point, const Build& build) const {
@@ -148,18 +149,18 @@ Geometry Space::geometry(const Point& point, const Build& build) const {
 OutputCheck Space::check_of(const Point& point, const Variant& variant) const {
   // Loose enough to learn what a tolerance would have to be.
   constexpr double surveying_tolerance = 1e-3;
-  OutputCheck check{.tolerance = situation_.precision > ieee ? situation_.precision : 0};
+  OutputCheck check{.tolerance = launch_info_.precision > ieee ? launch_info_.precision : 0};
   bool may_reorder = false;
   for (std::size_t d = 0; d < dimensions_.size(); ++d) {
     if (const Axis* const axis = dimensions_[d].axis; point[d] != 0) {
       may_reorder |= axis == &parameter_axis || axis == &waves_axis ||
-                     (axis == &block_axis && situation_.shape.max_block != 0);
+                     (axis == &block_axis && launch_info_.shape.max_block != 0);
       check.may_flush |= axis == &ftz_axis || axis == &fast_math_axis;
     }
   }
   if (needs_tolerance(point)) {
     check.tolerance = surveying_tolerance;
-  } else if (situation_.precision == ieee && may_reorder) {
+  } else if (launch_info_.precision == ieee && may_reorder) {
     check.tolerance = reordering_tolerance;
   }
   std::ranges::transform(variant.guard.values, std::back_inserter(check.folded), &Fold::position);
@@ -178,10 +179,11 @@ Candidate Space::candidate(const Point& point, SharedBuild build) const {
   return candidate;
 }
 
-Pick Space::pick(const Point& point, const Build& build) const {
-  Pick pick = pick_of(candidate(point, std::make_shared<const Build>(build)));
-  pick.guard = variant(point).guard;
-  return pick;
+CompiledVariant Space::compiled(const Point& point, const Build& build) const {
+  CompiledVariant result =
+      compiled_variant_of(candidate(point, std::make_shared<const Build>(build)));
+  result.guard = variant(point).guard;
+  return result;
 }
 
 std::string Space::flags(const Point& point) const {
@@ -202,7 +204,7 @@ Trial Space::trial(const Point& point, const Build* build) const {
     trial.block = launch.block;
     trial.resources = build->resources;
     trial.code = build->code;
-    trial.occupancy = occupancy(situation_.architecture, build->resources, launch.block.count(),
+    trial.occupancy = occupancy(launch_info_.architecture, build->resources, launch.block.count(),
                                 launch.shared_bytes)
                           .fraction();
   }

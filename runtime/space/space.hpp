@@ -25,11 +25,11 @@ struct Dimension {
 /// The variants of one kernel for one call. It lists the axes' values, not their product.
 class Space {
  public:
-  /// `situation.block` is worked out here. Throws ArgumentError if the baseline cannot launch.
-  Space(Pinned pinned, Situation situation);
+  /// `launch_info.block` is worked out here. Throws ArgumentError if the baseline cannot launch.
+  Space(Pinned pinned, LaunchInfo launch_info);
 
   [[nodiscard]] const std::vector<Dimension>& dimensions() const { return dimensions_; }
-  [[nodiscard]] const Situation& situation() const { return situation_; }
+  [[nodiscard]] const LaunchInfo& launch_info() const { return launch_info_; }
   /// Why axes were left out.
   [[nodiscard]] const std::vector<std::string>& notes() const { return notes_; }
   /// Pins that could not be obeyed.
@@ -59,7 +59,7 @@ class Space {
   }
   /// Whether it has a maths flag that the precision keeps from winning.
   [[nodiscard]] bool needs_tolerance(const Point& point) const {
-    return situation_.precision <= ieee && without(Effect::rounding, point) != point;
+    return launch_info_.precision <= ieee && without(Effect::rounding, point) != point;
   }
   /// Less is better: relaxed flags, then assumptions, then changes of any kind, then names assumed.
   [[nodiscard]] std::tuple<std::size_t, std::size_t, std::size_t, std::size_t> complexity(
@@ -70,7 +70,7 @@ class Space {
   /// Throws ArgumentError if the user's shape for it is none that can be launched.
   [[nodiscard]] Geometry geometry(const Point& point, const Build& build) const;
   [[nodiscard]] Candidate candidate(const Point& point, SharedBuild build) const;
-  [[nodiscard]] Pick pick(const Point& point, const Build& build) const;
+  [[nodiscard]] CompiledVariant compiled(const Point& point, const Build& build) const;
   /// As HONE_FLAGS takes them.
   [[nodiscard]] std::string flags(const Point& point) const;
   /// An untimed Trial, with what the build shows.
@@ -96,15 +96,15 @@ class Space {
   void add_parameter(const UserParameter& parameter);
 
   Pinned pinned_;
-  Situation situation_;
+  LaunchInfo launch_info_;
   std::vector<Dimension> dimensions_;
   std::vector<std::string> notes_;
   std::vector<std::string> warnings_;
 };
 
-/// Replaces the situation's functions with tables of their answers, so that it no longer calls the
+/// Replaces the LaunchInfo's functions with tables of their answers, so that it no longer calls the
 /// application. Throws Declined if the user's parameters have too many combinations.
-void tabulate_functions(Situation& situation, const std::vector<UserParameter>& parameters);
+void tabulate_functions(LaunchInfo& launch_info, const std::vector<UserParameter>& parameters);
 
 /// What stands for the axis in a user parameter's Dimension.
 extern const Axis parameter_axis;

@@ -6,7 +6,7 @@
 #include "space/space.hpp"
 #include "support/text.hpp"
 
-// How a Situation comes to do without the application's functions.
+// How a LaunchInfo comes to do without the application's functions.
 namespace hone {
 namespace {
 
@@ -27,11 +27,11 @@ std::string key_of(const ParameterValues& values) {
   return key;
 }
 
-Answer ask(const Situation& situation, const ParameterValues& values) {
-  Answer answer{!situation.satisfies || situation.satisfies(values)};
+Answer ask(const LaunchInfo& launch_info, const ParameterValues& values) {
+  Answer answer{!launch_info.satisfies || launch_info.satisfies(values)};
   try {
-    if (answer.satisfies && situation.shape_for) {
-      answer.shape = std::make_shared<const ShapeData>(situation.shape_for(values));
+    if (answer.satisfies && launch_info.shape_for) {
+      answer.shape = std::make_shared<const ShapeData>(launch_info.shape_for(values));
     }
   } catch (const Error&) {
     answer.failure = std::current_exception();
@@ -41,8 +41,8 @@ Answer ask(const Situation& situation, const ParameterValues& values) {
 
 }  // namespace
 
-void tabulate_functions(Situation& situation, const std::vector<UserParameter>& parameters) {
-  if (!situation.shape_for && !situation.satisfies) {
+void tabulate_functions(LaunchInfo& launch_info, const std::vector<UserParameter>& parameters) {
+  if (!launch_info.shape_for && !launch_info.satisfies) {
     return;
   }
   std::vector<std::vector<ParameterValues::Entry>> combinations(1);
@@ -60,13 +60,13 @@ void tabulate_functions(Situation& situation, const std::vector<UserParameter>& 
   const auto table = std::make_shared<std::map<std::string, Answer>>();
   for (auto& entries : combinations) {
     const ParameterValues values(std::move(entries));
-    table->emplace(key_of(values), ask(situation, values));
+    table->emplace(key_of(values), ask(launch_info, values));
   }
-  situation.satisfies = [table](const ParameterValues& values) {
+  launch_info.satisfies = [table](const ParameterValues& values) {
     return table->at(key_of(values)).satisfies;
   };
-  if (situation.shape_for) {
-    situation.shape_for = [table](const ParameterValues& values) {
+  if (launch_info.shape_for) {
+    launch_info.shape_for = [table](const ParameterValues& values) {
       const Answer& answer = table->at(key_of(values));
       if (answer.failure) {
         std::rethrow_exception(answer.failure);
@@ -77,6 +77,6 @@ void tabulate_functions(Situation& situation, const std::vector<UserParameter>& 
   }
 }
 
-void Space::tabulate_functions() { hone::tabulate_functions(situation_, pinned_.parameters); }
+void Space::tabulate_functions() { hone::tabulate_functions(launch_info_, pinned_.parameters); }
 
 }  // namespace hone

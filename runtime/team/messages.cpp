@@ -15,7 +15,7 @@ HONE_FIELDS(team::Compiled, ticket, build, failure, is_unavailable);
 HONE_FIELDS(team::Claimed, has_turn);
 HONE_FIELDS(team::Open, baseline);
 HONE_FIELDS(team::Opened, reference, declined, is_lasting, is_inherent);
-HONE_FIELDS(team::Try, pick, enough_us, check);
+HONE_FIELDS(team::Try, variant, enough_us, check);
 HONE_FIELDS(team::Tried, measurement, declined);
 HONE_FIELDS(team::Offer, choice);
 HONE_FIELDS(team::Fit, route);

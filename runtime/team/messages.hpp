@@ -72,7 +72,7 @@ struct Claimed {
 
 /// Take a snapshot, and run the baseline on it.
 struct Open {
-  Pick baseline;
+  CompiledVariant baseline;
 };
 struct Opened {
   Reference reference;
@@ -82,7 +82,7 @@ struct Opened {
 };
 
 struct Try {
-  Pick pick;
+  CompiledVariant variant;
   std::optional<double> enough_us;  ///< for a check; none for just one more time
   OutputCheck check;
 };

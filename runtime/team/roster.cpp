@@ -91,13 +91,13 @@ std::vector<Passing> passings_of(const std::vector<ArgumentFacts>& arguments) {
   return passings;
 }
 
-void keep_common(Situation& situation, const std::vector<Arrival>& members) {
-  std::vector<ArgumentFacts>& facts = situation.arguments.value();
+void keep_common(LaunchInfo& launch_info, const std::vector<Arrival>& members) {
+  std::vector<ArgumentFacts>& facts = launch_info.arguments.value();
   const std::vector<Passing> own = passings_of(facts);
   for (const Arrival& member : members) {
     const std::vector<Passing>& theirs = member.arguments;
     // No guard can see either.
-    situation.has_pointers_in_globals |= member.reaches_indirectly;
+    launch_info.has_pointers_in_globals |= member.reaches_indirectly;
     for (std::size_t i = 0; i < std::min(facts.size(), theirs.size()); ++i) {
       if (facts[i].kind != TypeKind::pointer) {
         facts[i].keeps_changing |= theirs[i].bits != own[i].bits;

@@ -25,8 +25,8 @@ namespace hone::team {
 [[nodiscard]] std::vector<int> share_jobs(const std::vector<Arrival>& members);
 
 [[nodiscard]] std::vector<Passing> passings_of(const std::vector<ArgumentFacts>& arguments);
-/// Leaves in the situation only what can be assumed of every member's launch.
-void keep_common(Situation& situation, const std::vector<Arrival>& members);
+/// Leaves in the LaunchInfo only what can be assumed of every member's launch.
+void keep_common(LaunchInfo& launch_info, const std::vector<Arrival>& members);
 
 /// Takes out the variants before that route, as a launch tries them.
 void drop_routes(Choice& choice, std::size_t route);

@@ -35,7 +35,7 @@ void TeamMeasurer::claim() {
 }
 
 Reference TeamMeasurer::prepare(const Candidate& baseline) {
-  baseline_ = pick_of(baseline);
+  baseline_ = compiled_variant_of(baseline);
   for (const auto& [gpu, lane] : lanes_) {
     link_.send(lane.hands.front().rank, Open{baseline_});
     ++unanswered_;
@@ -161,7 +161,7 @@ void TeamMeasurer::hand_out() {
       // A trial holds the leader up, and with it all the others.
       if (hand != nullptr && (hand->rank != link_.rank() || is_waiting_)) {
         const auto own_us = (*job)->enough_us.value_or(0) * hand->baseline_us / nominal_us_;
-        link_.send(hand->rank, Try{pick_of((*job)->candidate),
+        link_.send(hand->rank, Try{compiled_variant_of((*job)->candidate),
                                    (*job)->enough_us ? std::optional(own_us) : std::nullopt,
                                    (*job)->candidate.check});
         lane.running = *job;
@@ -187,7 +187,7 @@ void TeamMeasurer::finish(const std::vector<SharedJob>& jobs) {
   }
 }
 
-void TeamMeasurer::foresee(const Candidate& candidate, double enough_us) {
+void TeamMeasurer::prefetch(const Candidate& candidate, double enough_us) {
   const std::string key = identity(candidate);
   if (nominal_us_ != 0 && !checked_everywhere_.contains(key) && !checks_.contains(key)) {
     queue_.push_back(checks_[key] = std::make_shared<Job>(Job{candidate, enough_us}));

@@ -23,7 +23,7 @@ class TeamMeasurer final : public Measurer {
   Measurement time(const Candidate& candidate) override;
   Measurement confirm(const Candidate& candidate) override;
   [[nodiscard]] std::size_t lanes() const override { return lanes_.size(); }
-  void foresee(const Candidate& candidate, double enough_us) override;
+  void prefetch(const Candidate& candidate, double enough_us) override;
 
   void take(int from, Answer answer);
 
@@ -67,7 +67,7 @@ class TeamMeasurer final : public Measurer {
   std::map<std::string, Lane> lanes_;
   std::map<int, std::string> gpus_;  ///< by rank
   std::size_t unanswered_ = 0;
-  Pick baseline_;
+  CompiledVariant baseline_;
   Reference reference_;
   std::string declined_;
   /// Of every rank that has declined so far.

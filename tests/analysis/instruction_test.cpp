@@ -1,7 +1,7 @@
 #include <gmock/gmock.h>
 
-#include "compile/analysis.hpp"
-#include "compile/global_uses.hpp"
+#include "ptx/analyses/analysis.hpp"
+#include "ptx/analyses/global_uses.hpp"
 #include "support/text.hpp"
 
 // On PTX alone, so that no instruction needs a GPU or compiler that has it.

@@ -2,9 +2,9 @@
 
 #include "analysis/kernels.hpp"
 #include "compile/fixture.hpp"
-#include "search/foresight.hpp"
+#include "search/prefetcher.hpp"
+#include "space/launches.hpp"
 #include "space/objection.hpp"
-#include "space/situations.hpp"
 #include "support/text.hpp"
 
 // What the axes make of real kernels' traits.
@@ -21,14 +21,14 @@ Build hopper_build(const std::string& text, const std::string& kernel, const Fla
 
 /// Of a kernel whose arguments are pointers a, b and c, all apart.
 std::vector<std::string> offered(const Axis& axis, const Build& build) {
-  Situation situation{std::make_shared<const Build>(build), grid(1, 256).data()};
-  situation.arguments.emplace();
+  LaunchInfo launch_info{std::make_shared<const Build>(build), grid(1, 256).data()};
+  launch_info.arguments.emplace();
   for (const char* name : {"a", "b", "c"}) {
-    const std::uint64_t start = 4096 * (situation.arguments->size() + 1);
-    situation.arguments->push_back(
+    const std::uint64_t start = 4096 * (launch_info.arguments->size() + 1);
+    launch_info.arguments->push_back(
         {.name = name, .kind = TypeKind::pointer, .size = 8, .reach = {{start, start + 4096}}});
   }
-  return axis.offer(situation).values;
+  return axis.offer(launch_info).values;
 }
 
 Build with_three_pointers(const std::string& body) {

@@ -1,4 +1,4 @@
-#include "service/unset_globals.hpp"
+#include "tuning/unset_globals.hpp"
 
 #include <gmock/gmock.h>
 

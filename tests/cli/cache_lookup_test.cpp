@@ -1,4 +1,4 @@
-#include "cli/cache_lookup.hpp"
+#include "tools/cli/commands/cache_lookup.hpp"
 
 #include <gmock/gmock.h>
 

@@ -1,4 +1,4 @@
-#include "cli/contents.hpp"
+#include "tools/cli/arguments/contents.hpp"
 
 #include <gmock/gmock.h>
 

@@ -1,8 +1,8 @@
-#include "cli/explain.hpp"
+#include "tools/cli/output/explain.hpp"
 
 #include <gmock/gmock.h>
 
-#include "cli/text.hpp"
+#include "tools/cli/text.hpp"
 
 namespace hone::cli {
 namespace {

@@ -4,8 +4,8 @@
 #include <optional>
 #include <random>
 
-#include "cli/expression.hpp"
-#include "cli/usage_error.hpp"
+#include "tools/cli/expression/expression.hpp"
+#include "tools/cli/usage_error.hpp"
 
 namespace hone::cli {
 namespace {

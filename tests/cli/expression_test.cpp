@@ -1,8 +1,8 @@
-#include "cli/expression.hpp"
+#include "tools/cli/expression/expression.hpp"
 
 #include <gmock/gmock.h>
 
-#include "cli/usage_error.hpp"
+#include "tools/cli/usage_error.hpp"
 
 namespace hone::cli {
 namespace {

@@ -1,8 +1,8 @@
 #include <cstdlib>
 
 #include "cli/stored.hpp"
-#include "cli/text.hpp"
 #include "support/hardships.hpp"
+#include "tools/cli/text.hpp"
 
 namespace hone::test {
 namespace {

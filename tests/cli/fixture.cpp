@@ -8,7 +8,7 @@
 #include <cstdlib>
 #include <future>
 
-#include "cli/text.hpp"
+#include "tools/cli/text.hpp"
 
 namespace hone::test {
 

@@ -1,4 +1,4 @@
-#include "cli/npy.hpp"
+#include "tools/cli/arguments/npy.hpp"
 
 #include <gmock/gmock.h>
 

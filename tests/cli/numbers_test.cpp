@@ -1,4 +1,4 @@
-#include "cli/numbers.hpp"
+#include "tools/cli/arguments/numbers.hpp"
 
 #include <gmock/gmock.h>
 
@@ -6,7 +6,7 @@
 #include <cmath>
 
 #include "cli/scalar_types.hpp"
-#include "cli/usage_error.hpp"
+#include "tools/cli/usage_error.hpp"
 
 namespace hone::cli {
 namespace {

@@ -1,7 +1,7 @@
-#include "cli/precision.hpp"
+#include "tools/cli/output/precision.hpp"
 
-#include "cli/formats/t4.hpp"
 #include "cli/stored.hpp"
+#include "tools/cli/formats/t4.hpp"
 
 namespace hone::test {
 namespace {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "cli/scalar.hpp"
+#include "tools/cli/arguments/scalar.hpp"
 
 namespace hone::cli {
 

@@ -1,8 +1,8 @@
-#include "cli/user_parameters.hpp"
+#include "tools/cli/arguments/user_parameters.hpp"
 
 #include <gmock/gmock.h>
 
-#include "cli/usage_error.hpp"
+#include "tools/cli/usage_error.hpp"
 
 namespace hone::cli {
 namespace {

@@ -1,15 +1,11 @@
 #include "common/environment.hpp"
 
 #include <dlfcn.h>
-#include <gmock/gmock.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 #include <cstdlib>
 #include <fstream>
 #include <sstream>
 #include <stdexcept>
-#include <vector>
 
 namespace hone::test {
 namespace {
@@ -17,21 +13,6 @@ namespace {
 void* driver_symbol(const char* name) {
   static void* const library = dlopen("libcuda.so.1", RTLD_NOW);
   return library != nullptr ? dlsym(library, name) : nullptr;
-}
-
-void clear_hone_variables() {
-  std::vector<std::string> names;
-  for (char** entry = environ; *entry != nullptr; ++entry) {
-    const std::string text = *entry;
-    // These two say where things are on this machine, which a test cannot know.
-    if (text.starts_with("HONE_") && !text.starts_with("HONE_NVRTC=") &&
-        !text.starts_with("HONE_WORKER=")) {
-      names.push_back(text.substr(0, text.find('=')));
-    }
-  }
-  for (const std::string& name : names) {
-    unsetenv(name.c_str());
-  }
 }
 
 }  // namespace
@@ -106,12 +87,3 @@ void DeviceTest::SetUp() {
 }
 
 }  // namespace hone::test
-
-int main(int argc, char** argv) {
-  ::testing::InitGoogleMock(&argc, argv);
-  hone::test::clear_hone_variables();
-  umask(S_IWGRP | S_IWOTH);  // or a cache that a test lays out would be refused
-  const hone::test::TempDir cache_home;
-  const hone::test::ScopedVariable cache("XDG_CACHE_HOME", cache_home.path());
-  return RUN_ALL_TESTS();
-}

@@ -1,7 +1,7 @@
 #include "fixture.hpp"
 
-#include "compile/gather.hpp"
 #include "hone/error.hpp"
+#include "source/gather.hpp"
 #include "support/files.hpp"
 #include "support/settings.hpp"
 

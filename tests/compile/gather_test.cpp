@@ -1,11 +1,11 @@
-#include "compile/gather.hpp"
+#include "source/gather.hpp"
 
 #include <gmock/gmock.h>
 
 #include "common/environment.hpp"
-#include "compile/lexing.hpp"
 #include "fixture.hpp"
 #include "hone/error.hpp"
+#include "source/lexing.hpp"
 
 namespace hone::test {
 namespace {

@@ -2,12 +2,12 @@
 
 #include <cstring>
 
-#include "cli/formats/problem_data.hpp"
-#include "cli/formats/problem_launch.hpp"
-#include "cli/formats/problem_space.hpp"
 #include "common/environment.hpp"
 #include "formats/sample.hpp"
 #include "support/text.hpp"
+#include "tools/cli/formats/problem_data.hpp"
+#include "tools/cli/formats/problem_launch.hpp"
+#include "tools/cli/formats/problem_space.hpp"
 
 namespace hone::test {
 namespace {

@@ -1,4 +1,4 @@
-#include "cli/formats/python.hpp"
+#include "tools/cli/expression/python.hpp"
 
 #include <gmock/gmock.h>
 

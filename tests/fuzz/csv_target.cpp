@@ -3,9 +3,9 @@
 #include <cmath>
 #include <utility>
 
-#include "cli/replay_csv.hpp"
-#include "cli/replay_space.hpp"
 #include "fuzz/seeds.hpp"
+#include "tools/cli/replay/replay_csv.hpp"
+#include "tools/cli/replay/replay_space.hpp"
 
 namespace hone::fuzz {
 namespace {
@@ -35,7 +35,7 @@ void check_space(const cli::RecordedSpace& space) {
   require(space.optimum_ms == least, "the optimum is the least time");
 }
 
-bool check(std::string_view input) {
+bool check_csv(std::string_view input) {
   const auto rows = unless_refused<FormatError>([&] { return cli::read_csv(input, "time_ms"); });
   if (rows) {
     require(!rows->empty(), "the header is a row");
@@ -48,7 +48,7 @@ bool check(std::string_view input) {
   return space.has_value();
 }
 
-Texts seeds() {
+Texts csv_seeds() {
   return {"block,type,time_ms,compile_ms\n32,float,1.5,9\n64,\"a, \"\"b\"\"\",,9\n64,half,2e-1,9\n",
           "\xef\xbb\xbf# note\r\nx;Time ms;\r\n1;0,5;\r\n\r\n2;n/a\r\n",
           as_utf16("time_ms\tx\n3\t+1\n4\t2\n"),
@@ -61,7 +61,7 @@ Texts seeds() {
 }  // namespace
 
 Target csv_target() {
-  return {"csv", check, seeds,
+  return {"csv", check_csv, csv_seeds,
           words_in("time_ms , ; | \t \" \"\" \n \r # nan inf -0 1e999 \xc2\xa0 \xef\xbb\xbf")};
 }
 

@@ -7,7 +7,7 @@
 namespace hone::fuzz {
 namespace {
 
-bool check(std::string_view input) {
+bool check_cubin(std::string_view input) {
   const Resources used = parse_resources(input, "k");
   require(used.registers >= 0 && used.spill_bytes >= 0 && used.stack_bytes >= 0 &&
               used.shared_bytes >= 0,
@@ -21,7 +21,7 @@ bool check(std::string_view input) {
   return code || used.registers != 0;
 }
 
-Texts seeds() {
+Texts cubin_seeds() {
   const CompiledSeed seed = compile_seed({"--ptxas-options=-v"});
   return {seed.cubin, seed.log};
 }
@@ -32,7 +32,7 @@ Target cubin_target() {
   Texts words = words_in(".text. .nv.constant .nv.global.init _Z _INTERNAL_ :: 4294967295");
   words.emplace_back(8, '\xff');
   words.emplace_back(8, '\0');
-  return {"cubin", check, seeds, std::move(words)};
+  return {"cubin", check_cubin, cubin_seeds, std::move(words)};
 }
 
 }  // namespace hone::fuzz

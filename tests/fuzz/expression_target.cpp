@@ -1,10 +1,10 @@
 // The input is an expression, and also a number of the command line.
 #include <algorithm>
 
-#include "cli/expression.hpp"
-#include "cli/numbers.hpp"
-#include "cli/usage_error.hpp"
 #include "fuzz/seeds.hpp"
+#include "tools/cli/arguments/numbers.hpp"
+#include "tools/cli/expression/expression.hpp"
+#include "tools/cli/usage_error.hpp"
 
 namespace hone::fuzz {
 namespace {
@@ -49,14 +49,14 @@ void check_numbers(std::string_view text) {
           "a size is positive");
 }
 
-bool check(std::string_view input) {
+bool check_expression(std::string_view input) {
   check_numbers(input);
   const std::string text(input);
   check_expression(text, INT64_MIN);
   return check_expression(text, 8);
 }
 
-Texts seeds() {
+Texts expression_seeds() {
   return {"ceil_div(2^20, N * 4) // 3 % -7", "1 <= N < 0x40 and not T == half || T != 'float'",
           "min(N, 3, max(-N, +1e3)) ** 2 / !0", "2.5e6"};
 }
@@ -64,7 +64,7 @@ Texts seeds() {
 }  // namespace
 
 Target expression_target() {
-  return {"expression", check, seeds,
+  return {"expression", check_expression, expression_seeds,
           words_in("( ) , + - * ** / // % ^ < <= == != && || ! not and or min( max( ceil_div( N T "
                    "' true 0x e nan inf 9223372036854775807 18446744073709551616")};
 }

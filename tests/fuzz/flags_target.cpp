@@ -44,7 +44,7 @@ bool check_flags(const std::string& text) {
   return true;
 }
 
-bool check(std::string_view input) {
+bool check_flags(std::string_view input) {
   const std::string text(input);
   const auto budget = unless_refused<SettingError>([&] { return parse_budget(text); });
   require(!budget || budget->count() > 0, "a budget is positive");
@@ -53,7 +53,7 @@ bool check(std::string_view input) {
   return check_flags(text) || budget || precision;
 }
 
-Texts seeds() {
+Texts flags_seeds() {
   return {"-ftz=false -maxrregcount 64 --use_fast_math -block=32x8 -rest=baseline",
           "wave*: -prec-div=true; ns::k<float, 4>: -block=auto -DTILE=32 -D 'A=b c' -U B",
           "-Xptxas -dlcm=cg -Xptxas=-v -I\"my dir\" -include a\\ b.h -std c++17 -O3 -arch=sm_80",
@@ -71,7 +71,7 @@ Target flags_target() {
   for (const Axis* axis : all_axes()) {
     words.push_back(cat(" -", axis->name, '='));
   }
-  return {"flags", check, seeds, std::move(words)};
+  return {"flags", check_flags, flags_seeds, std::move(words)};
 }
 
 }  // namespace hone::fuzz

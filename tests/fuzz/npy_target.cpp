@@ -2,9 +2,9 @@
 #include <cmath>
 #include <sstream>
 
-#include "cli/npy.hpp"
 #include "cli/npy_writer.hpp"
 #include "fuzz/seeds.hpp"
+#include "tools/cli/arguments/npy.hpp"
 
 namespace hone::fuzz {
 namespace {
@@ -27,7 +27,7 @@ void check_conversion(const Array& array, cli::ScalarType type) {
   }
 }
 
-bool check(std::string_view input) {
+bool check_npy(std::string_view input) {
   std::istringstream file{std::string(input)};
   const auto array = unless_refused<NpyError>([&] { return cli::read_npy(file); });
   if (!array) {
@@ -50,7 +50,7 @@ bool check(std::string_view input) {
   return true;
 }
 
-Texts seeds() {
+Texts npy_seeds() {
   using namespace test;
   return {npy_vector("<f4", std::vector<float>(128, 1)),
           npy_vector<double>("<f8", {1, -0.1, 1e300}),
@@ -63,7 +63,7 @@ Texts seeds() {
 }  // namespace
 
 Target npy_target() {
-  return {"npy", check, seeds,
+  return {"npy", check_npy, npy_seeds,
           words_in("'descr' 'shape' True False <u1 >i4 =c16 |b1 ( ) , 0, 1, L 4294967296, "
                    "18446744073709551615,")};
 }

@@ -1,18 +1,18 @@
 // The input is PTX, with or without DWARF sections.
 #include <algorithm>
 
-#include "compile/analysis.hpp"
 #include "compile/dwarf.hpp"
-#include "compile/global_uses.hpp"
 #include "fuzz/compiled_seed.hpp"
 #include "fuzz/seeds.hpp"
 #include "hone/error.hpp"
+#include "ptx/analyses/analysis.hpp"
+#include "ptx/analyses/global_uses.hpp"
 #include "support/text.hpp"
 
 namespace hone::fuzz {
 namespace {
 
-bool check(std::string_view input) {
+bool check_ptx(std::string_view input) {
   const std::string stripped = ptx::strip(input);
   const ptx::Module module = ptx::parse(stripped);
   for (const ptx::Function& function : module.functions) {
@@ -36,12 +36,12 @@ bool check(std::string_view input) {
   return !module.functions.empty();
 }
 
-Texts seeds() { return {compile_seed({}).ptx, compile_seed({"-G"}).ptx}; }
+Texts ptx_seeds() { return {compile_seed({}).ptx, compile_seed({"-G"}).ptx}; }
 
 }  // namespace
 
 Target ptx_target() {
-  return {"ptx", check, seeds,
+  return {"ptx", check_ptx, ptx_seeds,
           words_in(".entry .func .param .global .const .section .maxntid .b8 .b64 call ld.param "
                    "st.global cvt.rzi.s32.f32 atom bar.sync %rd1 @ { } ( ) [ ] ; : , = 255 "
                    "9223372036854775807")};

@@ -1,13 +1,13 @@
 // The input is a Python expression of a T1 problem.
-#include "cli/formats/python.hpp"
 #include "fuzz/seeds.hpp"
+#include "tools/cli/expression/python.hpp"
 
 namespace hone::fuzz {
 namespace {
 
 namespace python = cli::python;
 
-std::optional<python::Value> value_of(const std::string& text, std::int64_t n) {
+std::optional<python::Value> python_value_of(const std::string& text, std::int64_t n) {
   static const python::Scope scope{
       {"n", "t"}, {{"n", python::make_list({python::make_integer(2), python::make_integer(8)})}}};
   return unless_refused<cli::FormatError>([&] {
@@ -16,27 +16,27 @@ std::optional<python::Value> value_of(const std::string& text, std::int64_t n) {
   });
 }
 
-bool check(std::string_view input) {
+bool check_python(std::string_view input) {
   const std::string text(input);
-  (void)value_of(text, INT64_MIN);
-  const auto value = value_of(text, 8);
+  (void)python_value_of(text, INT64_MIN);
+  const auto value = python_value_of(text, 8);
   if (!value) {
     return false;
   }
   require(!value->list || value->list->size() <= python::max_items, "a list keeps its limit");
   require(!value->string || value->string->size() <= python::max_items, "a string keeps its limit");
   // One more level may be past a limit.
-  if (const auto opposite = value_of("not (" + text + ")", 8)) {
+  if (const auto opposite = python_value_of("not (" + text + ")", 8)) {
     require(is_true(*opposite) != is_true(*value), "not gives the opposite");
   }
   if (value->is_number()) {
-    const auto again = value_of(to_text(*value), 8);
+    const auto again = python_value_of(to_text(*value), 8);
     require(!again || to_text(*again) == to_text(*value), "a number reads back as it is written");
   }
   return true;
 }
 
-Texts seeds() {
+Texts python_seeds() {
   return {"[1, 2] + [2**i for i in range(0, n) if i % 3][::-1]",
           "32 <= n * max(n) <= 1024 and not t == 'half' or n in {1, 2}",
           "-n // 3 % 7 / 2.5e0 if n & 1 << 3 else math.ceil(sum(x for x in (1, .5)))",
@@ -46,7 +46,7 @@ Texts seeds() {
 }  // namespace
 
 Target python_target() {
-  return {"python", check, seeds,
+  return {"python", check_python, python_seeds,
           words_in("( ) [ ] , : + - * ** / // % << >> < == != not and or in if else for n t ' \\ "
                    "range( min( len( int( round( True 0x 1e308 0.0 99999 9223372036854775807")};
 }

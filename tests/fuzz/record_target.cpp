@@ -81,7 +81,7 @@ bool check_shelf(std::string_view shelf, std::string_view payload) {
   return true;
 }
 
-bool check(std::string_view input) {
+bool check_record(std::string_view input) {
   const std::string_view payload = input.substr(input.empty() ? 0 : 1);
   if (input.starts_with('b')) {
     return check_shelf<Build>("builds", payload);
@@ -90,13 +90,13 @@ bool check(std::string_view input) {
                                 : check_shelf<Signature>("signatures", payload);
 }
 
-Texts seeds() {
+Texts record_seeds() {
   return {'b' + payload_of("builds", sample_build()), 'c' + payload_of("choices", sample_choice()),
           's' + payload_of("signatures", sample_signature())};
 }
 
 }  // namespace
 
-Target record_target() { return {"record", check, seeds, cbor_words()}; }
+Target record_target() { return {"record", check_record, record_seeds, cbor_words()}; }
 
 }  // namespace hone::fuzz

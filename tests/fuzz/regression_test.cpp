@@ -6,9 +6,9 @@
 #include <array>
 
 #include "compile/cubin.hpp"
-#include "compile/ptx.hpp"
 #include "fuzz/seeds.hpp"
 #include "ipc/channel.hpp"
+#include "ptx/ptx.hpp"
 #include "space/pins.hpp"
 #include "support/text.hpp"
 #include "worker/protocol.hpp"

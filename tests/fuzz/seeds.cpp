@@ -47,7 +47,7 @@ Choice sample_choice() {
                    .trials = {plain, fast}};
   choice.general = {.build = sample_build(),
                     .parameters = {{"TILE", "8"}},
-                    .guard = {.values = {{1, 4, 256}}, .apart = {{0, 1}}}};
+                    .guard = {.values = {{1, 4, 256}}, .no_alias = {{0, 1}}}};
   return choice;
 }
 

@@ -4,13 +4,13 @@
 #include <random>
 #include <utility>
 
-#include "compile/gather.hpp"
-#include "compile/heavy_headers.hpp"
-#include "compile/host_code.hpp"
-#include "compile/lexing.hpp"
-#include "compile/standard_headers.hpp"
 #include "fuzz/seeds.hpp"
 #include "hone/error.hpp"
+#include "source/gather.hpp"
+#include "source/heavy_headers.hpp"
+#include "source/host_code/host_code.hpp"
+#include "source/lexing.hpp"
+#include "source/std_headers/standard_headers.hpp"
 #include "support/text.hpp"
 
 namespace hone::fuzz {
@@ -111,7 +111,7 @@ void check_headers(const Source& source) {
   }
 }
 
-bool check(std::string_view input) {
+bool check_source(std::string_view input) {
   const auto parts = split(input, '\f');
   SourceOrigin origin{.path = paths[0], .text = std::string(parts[0]), .is_file = true};
   std::map<std::string, std::size_t> lines;
@@ -144,7 +144,7 @@ bool check(std::string_view input) {
   return true;
 }
 
-Texts seeds() {
+Texts source_seeds() {
   Texts texts = files_like("tests/sources/files/*.cu");
   texts.push_back(
       "#include <cub/cub.cuh>\n#include \"a.h\"\n#define B \"inc/b.h\"\n#include B\n"
@@ -168,7 +168,7 @@ Target source_target() {
       "static_assert decltype public: =default; :: -> () {} [] [[ ]] < > ; , ~ /* */ // \\\n R\"( "
       ")\" ' \n#if \n#else\n \n#elif \n#endif\n \n#define \n#include __has_include( \"a.h\" "
       "<cmath> std:: hone-header-1 \f \r");
-  return {"source", check, seeds, std::move(words)};
+  return {"source", check_source, source_seeds, std::move(words)};
 }
 
 }  // namespace hone::fuzz

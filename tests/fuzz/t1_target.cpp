@@ -1,11 +1,11 @@
 // The input is a T1 problem.
 #include <algorithm>
 
-#include "cli/formats/problem_data.hpp"
-#include "cli/formats/problem_launch.hpp"
-#include "cli/formats/problem_macros.hpp"
-#include "cli/formats/problem_space.hpp"
 #include "fuzz/seeds.hpp"
+#include "tools/cli/formats/problem_data.hpp"
+#include "tools/cli/formats/problem_launch.hpp"
+#include "tools/cli/formats/problem_macros.hpp"
+#include "tools/cli/formats/problem_space.hpp"
 
 namespace hone::fuzz {
 namespace {
@@ -33,7 +33,7 @@ void check_space(const cli::Problem& problem) {
   require(options.constraints.at(0)(ParameterValues(first)), "the baseline keeps the conditions");
 }
 
-bool check(std::string_view input) {
+bool check_t1(std::string_view input) {
   const auto problem = unless_refused<FormatError>([&] { return cli::read_problem(input, ""); });
   if (!problem) {
     return false;
@@ -50,7 +50,7 @@ bool check(std::string_view input) {
   return true;
 }
 
-Texts seeds() {
+Texts t1_seeds() {
   return {R"json({"ConfigurationSpace": {"TuningParameters": [
   {"Name": "x", "Type": "int", "Values": "[8 * i for i in range(1, 5)]", "Default": 16},
   {"Name": "t", "Type": "string", "Values": "['a', 'b']"}],
@@ -67,7 +67,7 @@ Texts seeds() {
 }  // namespace
 
 Target t1_target() {
-  return {"t1", check, seeds,
+  return {"t1", check_t1, t1_seeds,
           words_in("\" , : [ ] { } null NaN true 0 -1 0.5 1e308 x t ** // Local Scalar custom")};
 }
 

@@ -71,7 +71,7 @@ bool decodes(const ipc::Message& message) {
   // clang-format on
 }
 
-bool check(std::string_view input) {
+bool check_wire(std::string_view input) {
   std::string_view rest = input.substr(0, max_stream);
   const ipc::Channel channel = channel_that_gives(rest);
   bool has_decoded = false;
@@ -90,7 +90,7 @@ bool check(std::string_view input) {
   return has_decoded;
 }
 
-Texts seeds() {
+Texts wire_seeds() {
   Texts texts;
   const auto add = [&](Kind kind, const auto& message) {
     texts.push_back(frame_of(static_cast<std::uint32_t>(kind), encode(message)));
@@ -115,6 +115,6 @@ Texts seeds() {
 
 }  // namespace
 
-Target wire_target() { return {"wire", check, seeds, cbor_words()}; }
+Target wire_target() { return {"wire", check_wire, wire_seeds, cbor_words()}; }
 
 }  // namespace hone::fuzz

@@ -4,12 +4,12 @@
 #include <array>
 #include <ctime>
 
-#include "compile/gather.hpp"
-#include "compile/host_code.hpp"
-#include "compile/host_macros.hpp"
-#include "compile/lexing.hpp"
-#include "compile/standard_headers.hpp"
 #include "hone/error.hpp"
+#include "source/gather.hpp"
+#include "source/host_code/host_code.hpp"
+#include "source/host_code/host_macros.hpp"
+#include "source/lexing.hpp"
+#include "source/std_headers/standard_headers.hpp"
 #include "support/text.hpp"
 
 namespace hone {
@@ -82,7 +82,7 @@ TEST_P(Scanning, TakesLinearTime) {
 INSTANTIATE_TEST_SUITE_P(Shapes, Scanning, testing::ValuesIn(shapes),
                          [](const auto& shape) { return shape.param.name; });
 
-TEST(Gather, RefusesASourcePastItsLimit) {
+TEST(GatherScaling, RefusesASourcePastItsLimit) {
   const SourceOrigin origin{.path = "a.cu",
                             .text = "#include \"big.h\"\n",
                             .headers = {{"big.h", std::string(max_source_bytes, ' ')}}};

@@ -4,7 +4,7 @@
 #include <array>
 #include <random>
 
-#include "compile/host_code.hpp"
+#include "source/host_code/host_code.hpp"
 #include "support/text.hpp"
 
 namespace hone {

@@ -1,1 +1,1 @@
-hone_add_tests(hone_ipc_tests SOURCES ipc_test.cpp LIBRARIES hone_core LABEL threads)
+hone_add_tests(core_tests LABEL threads SOURCES ipc_test.cpp)

@@ -1,1 +1,1 @@
-hone_add_tests(hone_model_tests SOURCES choice_test.cpp model_test.cpp LIBRARIES hone_core)
+hone_add_tests(core_tests SOURCES choice_test.cpp model_test.cpp)

@@ -6,14 +6,14 @@ namespace hone {
 namespace {
 
 Specialisation assuming(Guard guard, bool synchronizes) {
-  Specialisation specialisation{.pick = {.guard = std::move(guard)}};
-  specialisation.pick.build.traits.accesses.synchronizes = synchronizes;
+  Specialisation specialisation{.variant = {.guard = std::move(guard)}};
+  specialisation.variant.build.traits.accesses.synchronizes = synchronizes;
   return specialisation;
 }
 
 TEST(StoredChoice, FirstGenerationLosesRestrictWhereTheKernelSynchronizes) {
-  Choice choice{.specialisations = {assuming({.apart = {{0, 1}}}, true),
-                                    assuming({.apart = {{0, 1}}}, false),
+  Choice choice{.specialisations = {assuming({.no_alias = {{0, 1}}}, true),
+                                    assuming({.no_alias = {{0, 1}}}, false),
                                     assuming({.values = {{2, 4, 7}}}, true)}};
   Choice current = choice;
   current.generation = choice_generation;
@@ -21,7 +21,7 @@ TEST(StoredChoice, FirstGenerationLosesRestrictWhereTheKernelSynchronizes) {
 
   EXPECT_TRUE(drop_unsafe(choice));
   ASSERT_EQ(choice.specialisations.size(), 2U);
-  EXPECT_FALSE(choice.specialisations.front().pick.build.traits.accesses.synchronizes);
+  EXPECT_FALSE(choice.specialisations.front().variant.build.traits.accesses.synchronizes);
 }
 
 }  // namespace

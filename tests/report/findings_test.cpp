@@ -2,11 +2,11 @@
 
 #include <algorithm>
 
-#include "cli/report/comparisons.hpp"
-#include "cli/report/contributions.hpp"
-#include "cli/report/flags.hpp"
-#include "cli/report/rejections.hpp"
 #include "report/samples.hpp"
+#include "tools/cli/report/comparisons.hpp"
+#include "tools/cli/report/contributions.hpp"
+#include "tools/cli/report/flags.hpp"
+#include "tools/cli/report/rejections.hpp"
 
 namespace hone::test {
 namespace {

@@ -2,11 +2,11 @@
 
 #include <sstream>
 
-#include "cli/report/csv.hpp"
-#include "cli/report/json_input.hpp"
-#include "cli/text.hpp"
 #include "hone/error.hpp"
 #include "report/samples.hpp"
+#include "tools/cli/report/csv.hpp"
+#include "tools/cli/report/json_input.hpp"
+#include "tools/cli/text.hpp"
 
 namespace hone::test {
 namespace {

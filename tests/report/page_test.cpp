@@ -1,4 +1,4 @@
-#include "cli/report/page.hpp"
+#include "tools/cli/report/page/page.hpp"
 
 #include <gmock/gmock.h>
 
@@ -6,11 +6,11 @@
 #include <cmath>
 #include <sstream>
 
-#include "cli/report/html.hpp"
-#include "cli/report/scale.hpp"
-#include "cli/report/wording.hpp"
 #include "report/samples.hpp"
 #include "support/text.hpp"
+#include "tools/cli/report/page/html.hpp"
+#include "tools/cli/report/page/scale.hpp"
+#include "tools/cli/report/wording.hpp"
 
 namespace hone::test {
 namespace {

@@ -4,7 +4,7 @@
 #include <utility>
 #include <vector>
 
-#include "cli/report/record.hpp"
+#include "tools/cli/report/record.hpp"
 
 namespace hone::test {
 

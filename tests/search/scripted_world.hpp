@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "search/tune.hpp"
-#include "space/situations.hpp"
+#include "space/launches.hpp"
 #include "support/text.hpp"
 
 namespace hone::test {

@@ -1,7 +1,4 @@
-hone_add_tests(hone_sources_tests
-  SOURCES ../compile/fixture.cpp files_test.cpp standard_headers_test.cpp
-  LIBRARIES hone_core LABEL compiler)
-hone_add_tests(precompiled_tests SOURCES ../compile/fixture.cpp precompiled_test.cpp
-  LIBRARIES hone_core LABEL compiler)
-hone_add_tests(nvcc_tests SOURCES nvcc_test.cpp LIBRARIES hone_service_fixture)
-hone_add_tests(sources_gpu_tests SOURCES launch_test.cpp LIBRARIES hone_service_fixture DRIVER gpu)
+hone_add_tests(core_tests LABEL compiler
+  SOURCES files_test.cpp precompiled_test.cpp standard_headers_test.cpp)
+hone_add_tests(api_tests SOURCES nvcc_test.cpp)
+hone_add_tests(api_tests DRIVER gpu SOURCES launch_test.cpp)

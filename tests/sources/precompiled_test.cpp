@@ -3,8 +3,8 @@
 #include "../compile/fixture.hpp"
 #include "common/environment.hpp"
 #include "compile/cubin.hpp"
-#include "compile/heavy_headers.hpp"
 #include "compile/invocation.hpp"
+#include "source/heavy_headers.hpp"
 #include "support/text.hpp"
 
 namespace hone::test {

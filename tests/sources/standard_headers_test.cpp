@@ -1,4 +1,4 @@
-#include "compile/standard_headers.hpp"
+#include "source/std_headers/standard_headers.hpp"
 
 #include <gmock/gmock.h>
 
@@ -136,10 +136,10 @@ TEST(StandardHeaders, MathIsAsWithNvccWithNoInclude) {
 }
 
 TEST(StandardHeaders, PowerOfTwoDoubleLiteralsIsAConstant) {
-  const auto kernel = [](const char* value) {
+  const auto storing = [](const char* value) {
     return cat("#include <math.h>\n__global__ void k(double* x) { *x = ", value, "; }");
   };
-  EXPECT_EQ(build_of(kernel("pow(0.5, 3.0)")).code, build_of(kernel("0.125")).code);
+  EXPECT_EQ(build_of(storing("pow(0.5, 3.0)")).code, build_of(storing("0.125")).code);
 }
 
 TEST(StandardHeaders, FamiliesOfHostHeadersAreEmpty) {

@@ -1,7 +1,7 @@
 #include <gmock/gmock.h>
 
 #include "hone/error.hpp"
-#include "space/situations.hpp"
+#include "space/launches.hpp"
 
 namespace hone::test {
 namespace {

@@ -143,7 +143,7 @@ TEST_F(Standin, LaunchLogHasALineForEachLaunchAndACodeThatRulesTake) {
   const std::string log = read_text(directory.path() / "log");
   EXPECT_EQ(std::ranges::count(log, '\n'), 2);
   EXPECT_THAT(log, HasSubstr("pid=" + std::to_string(getpid()) +
-                             " process=standin_tests kernel=divide grid=1x1x1 block=64x1x1 "));
+                             " process=core_tests kernel=divide grid=1x1x1 block=64x1x1 "));
   const std::string code = log.substr(log.rfind("code="));
   EXPECT_TRUE(holds(code, divide));
   EXPECT_FALSE(holds(code, load_test_kernel("divide", {"-ftz=true"})));

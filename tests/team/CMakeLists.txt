@@ -1,12 +1,6 @@
-hone_add_tests(team_unit_tests SOURCES leader_test.cpp LIBRARIES hone_core)
-
-add_library(hone_team_fixture STATIC fixture.cpp)
-hone_configure_target(hone_team_fixture)
-target_link_libraries(hone_team_fixture PUBLIC hone_service_fixture)
-
-hone_add_tests(team_tests SOURCES collective_test.cpp LIBRARIES hone_team_fixture
-  DRIVER both LABEL threads)
-hone_add_tests(team_scripted_tests SOURCES gpus_test.cpp LIBRARIES hone_team_fixture DRIVER standin)
+hone_add_tests(core_tests SOURCES leader_test.cpp)
+hone_add_tests(api_tests DRIVER both LABEL threads SOURCES collective_test.cpp)
+hone_add_tests(api_tests DRIVER standin SOURCES gpus_test.cpp)
 
 if(NOT TARGET hone::mpi OR NOT MPIEXEC_EXECUTABLE)
   add_test(NAME Mpi.IsMissing COMMAND ${CMAKE_COMMAND} -E echo "no MPI")
@@ -15,8 +9,8 @@ if(NOT TARGET hone::mpi OR NOT MPIEXEC_EXECUTABLE)
 endif()
 
 add_executable(mpi_tests mpi_test.cpp)
-hone_configure_target(mpi_tests)
-target_link_libraries(mpi_tests PRIVATE hone_team_fixture hone::mpi)
+hone_configure_test_target(mpi_tests)
+target_link_libraries(mpi_tests PRIVATE hone_api_fixtures hone_test_main hone::mpi)
 hone_place_target(mpi_tests ${HONE_BIN_DIR})
 add_dependencies(mpi_tests hone_standin)
 

@@ -85,8 +85,8 @@ class Scripted : public ::testing::Test, public Link {
 };
 
 TEST_F(Scripted, GpusWorkSideBySideAndTheirTimesAreRelative) {
-  measurer.foresee(candidate("x"), 0);
-  measurer.foresee(candidate("y"), 0);
+  measurer.prefetch(candidate("x"), 0);
+  measurer.prefetch(candidate("y"), 0);
   EXPECT_THAT(tried, ElementsAre(0, 2));
   EXPECT_THAT(measurer.check(candidate("y"), 0).times_us, ElementsAre(baseline / 2));
   EXPECT_THAT(measurer.check(candidate("x"), 0).times_us, ElementsAre(baseline / 2));

@@ -1,2 +1,2 @@
-hone_add_tests(trial_tests SOURCES layout_test.cpp LIBRARIES hone_core)
-hone_add_tests(workspace_tests SOURCES workspace_test.cpp LIBRARIES hone_core DRIVER standin)
+hone_add_tests(core_tests SOURCES layout_test.cpp)
+hone_add_tests(core_tests DRIVER standin SOURCES workspace_test.cpp)

@@ -15,17 +15,17 @@ CUdeviceptr free_address() {
 TEST(Workspace, TrialsCanWriteTheirCopyButNotTheSnapshot) {
   const cuda::Device device = cuda::devices().front();
   cuda::use_primary_context(device.handle);
-  const std::size_t page = cuda::page_size(device.handle);
-  const Extent data{free_address(), page};
-  const cuda::Block snapshot = cuda::create_block(device.handle, page);
+  const std::size_t page_bytes = cuda::page_size(device.handle);
+  const Extent data{free_address(), page_bytes};
+  const cuda::Block snapshot = cuda::create_block(device.handle, page_bytes);
 
-  const auto workspace = Workspace::open(device.uuid, lay_out({.extents = {data}}, page),
+  const auto workspace = Workspace::open(device.uuid, lay_out({.extents = {data}}, page_bytes),
                                          cuda::export_block(snapshot), {});
   if (!workspace) {
     FAIL() << "the addresses are taken";
   }
-  EXPECT_NO_THROW(cuda::fill(data.address, 1, page, workspace->stream()));
-  EXPECT_THROW(cuda::fill(workspace->areas().front().before, 1, page, workspace->stream()),
+  EXPECT_NO_THROW(cuda::fill(data.address, 1, page_bytes, workspace->stream()));
+  EXPECT_THROW(cuda::fill(workspace->areas().front().before, 1, page_bytes, workspace->stream()),
                DriverError);
 }
 

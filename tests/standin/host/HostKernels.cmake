@@ -25,7 +25,9 @@ function(standin_add_kernel target file)
   endif()
   configure_file(${CMAKE_CURRENT_FUNCTION_LIST_DIR}/kernel.cpp.in ${source} @ONLY)
   target_sources(${target} PRIVATE ${source})
-  # The host compiler's warnings do not fit device code.
-  set_source_files_properties(${source} PROPERTIES
-    COMPILE_OPTIONS -w INCLUDE_DIRECTORIES ${directory})
+  # Its macros and headers must not reach the next kernel.
+  if(text MATCHES "# *(define|include)")
+    set_source_files_properties(${source} PROPERTIES
+      SKIP_UNITY_BUILD_INCLUSION ON INCLUDE_DIRECTORIES ${directory})
+  endif()
 endfunction()

@@ -1,0 +1,134 @@
+#include "ptx/analyses/accesses.hpp"
+
+#include <set>
+
+#include "support/text.hpp"
+
+namespace hone {
+namespace {
+
+using ptx::Dataflow;
+using ptx::each_instruction;
+using ptx::Function;
+using ptx::Functions;
+using ptx::Instruction;
+using ptx::is_one_of;
+using ptx::StateSpace;
+
+constexpr std::size_t max_parameters = 64;
+
+/// What the results of the instructions that `selects` may reach.
+Dataflow::Reach reach_of(const Functions& functions, const Dataflow& flow, auto selects) {
+  std::vector<Dataflow::Value> sources;
+  each_instruction(functions, [&](const Function& function, const Instruction& instruction) {
+    if (instruction.operands.size() >= 2 && instruction.has_result() && selects(instruction)) {
+      std::ranges::copy(flow.values(function, instruction.operands.front()),
+                        std::back_inserter(sources));
+    }
+  });
+  return flow.reach(std::move(sources));
+}
+
+bool names_symbol(const ptx::Operand& operand) {
+  return !operand.names.empty() && !operand.names.front().starts_with('%');
+}
+
+/// What may have been an address in global or constant memory.
+Dataflow::Reach loaded_words(const Functions& functions, const Dataflow& flow) {
+  bool copies_to_shared = false;
+  each_instruction(functions, [&](const Function& /*function*/, const Instruction& instruction) {
+    copies_to_shared |= instruction.meaning.accesses.size() > 1;
+  });
+  return reach_of(functions, flow, [&](const Instruction& instruction) {
+    return instruction.is_wide() && !instruction.has("f64") &&
+           std::ranges::any_of(instruction.meaning.accesses, [&](const ptx::Access& access) {
+             return access.reads &&
+                    (access.may_be_global() || access.space == StateSpace::constant ||
+                     (access.space == StateSpace::shared && copies_to_shared));
+           });
+  });
+}
+
+void note_access(Accesses& accesses, std::uint64_t parameters, bool reads, bool writes,
+                 bool is_atomic) {
+  accesses.read |= reads ? parameters : 0;
+  accesses.written |= writes ? parameters : 0;
+  accesses.updated |= writes && is_atomic ? parameters : 0;
+}
+
+}  // namespace
+
+Accesses analyze_accesses(const Functions& functions, const Dataflow& flow) {
+  const Function& kernel = *functions.front();
+  const std::size_t count = kernel.parameter_sizes().size();
+  const std::uint64_t all = count < max_parameters ? (std::uint64_t{1} << count) - 1 : UINT64_MAX;
+  Accesses accesses{.loads_addresses = count > max_parameters};
+  std::vector<Dataflow::Reach> parameters;
+  for (std::size_t i = 0; i < std::min(count, max_parameters); ++i) {
+    const std::string name = cat(kernel.name, "_param_", i);
+    parameters.push_back(reach_of({&kernel}, flow, [&](const Instruction& instruction) {
+      return std::ranges::count(instruction.operands[1].names, name) != 0;
+    }));
+  }
+  const auto variables = reach_of(functions, flow, [](const Instruction& instruction) {
+    return is_one_of(instruction.operation(), {"mov", "cvta"}) &&
+           names_symbol(instruction.operands[1]);
+  });
+  const auto loaded = loaded_words(functions, flow);
+
+  const auto origin_of = [&](const Function& function, const ptx::Operand& operand) {
+    std::uint64_t origin = 0;
+    for (std::size_t i = 0; i < parameters.size(); ++i) {
+      origin |= std::uint64_t{parameters[i].includes(function, operand)} << i;
+    }
+    return origin;
+  };
+
+  each_instruction(functions, [&](const Function& function, const Instruction& instruction) {
+    const auto serves_as_address = [&](const ptx::Operand& operand) {
+      accesses.loads_addresses |= loaded.includes(function, operand);
+      accesses.addresses |= origin_of(function, operand);
+    };
+    if (instruction.operation() == "cvta" && instruction.has("to")) {
+      serves_as_address(instruction.operands.back());
+    }
+    for (const ptx::Access& access : instruction.meaning.accesses) {
+      // A generic address has been through no cvta that would show what it is made of.
+      if (access.space == StateSpace::generic) {
+        serves_as_address(instruction.operands[access.operand]);
+      }
+    }
+    accesses.loads_addresses |= instruction.meaning.is(ptx::writes_anywhere | ptx::makes_address);
+  });
+
+  std::set<std::uint64_t> origins;
+  each_instruction(functions, [&](const Function& function, const Instruction& instruction) {
+    const ptx::Meaning& meaning = instruction.meaning;
+    const bool is_atomic = meaning.is(ptx::atomic) || !meaning.unknown.empty();
+    accesses.synchronizes |= meaning.is(ptx::orders);
+    accesses.communicates |= meaning.is(ptx::communicates);
+    note_access(accesses, all, meaning.is(ptx::reads_anywhere), meaning.is(ptx::writes_anywhere),
+                is_atomic);
+    for (const ptx::Access& access : meaning.accesses) {
+      if (!access.may_be_global()) {
+        continue;
+      }
+      const ptx::Operand& operand = instruction.operands[access.operand];
+      const std::uint64_t origin = origin_of(function, operand);
+      const bool is_variable = names_symbol(operand) || variables.includes(function, operand);
+      const bool has_no_base = !is_variable && (origin & accesses.addresses) == 0;
+      const bool is_loaded = loaded.includes(function, operand);
+      // An address from memory may point into any argument's array.
+      const bool is_unsure =
+          (is_loaded && (accesses.loads_addresses || has_no_base)) || (origin == 0 && !is_variable);
+      note_access(accesses, is_unsure ? all : origin, access.reads, access.writes, is_atomic);
+      if (!is_variable) {
+        origins.insert(origin);
+      }
+    }
+  });
+  accesses.origins.assign(origins.begin(), origins.end());
+  return accesses;
+}
+
+}  // namespace hone

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "model/build.hpp"
+#include "ptx/ptx.hpp"
+
+namespace hone {
+
+/// Leaves the sizes of the stack frames, which only the assembler knows, at zero.
+[[nodiscard]] Traits analyze_kernel(const ptx::Module& module, const ptx::Function& kernel);
+
+}  // namespace hone

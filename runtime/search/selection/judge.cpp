@@ -1,0 +1,352 @@
+#include "search/selection/judge.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+
+#include "search/selection/race.hpp"
+#include "space/objection.hpp"
+#include "support/text.hpp"
+
+namespace hone {
+namespace {
+
+// What any other change must gain, and all the arguments that an assumption sheds may lose.
+constexpr double measurable = 1.01;
+// So far apart in the first timings that a race would only repeat them.
+constexpr double obvious = 1.15;
+constexpr std::size_t finalists = 6;
+// Below this, the gap between launches is enough of a time to hide a part of any gain.
+constexpr double short_kernel_us = 20;
+
+/// Finds the winner among the results that assume something of the call, or those that do not.
+class Judge {
+ public:
+  Judge(TrialRunner& runner, bool is_special, double until)
+      : runner_(runner), space_(runner.space()), is_special_(is_special), until_(until) {}
+
+  /// Null if none passed. A special winner may end up assuming nothing.
+  Result* select() {
+    look_ahead();
+    while (Result* winner = fastest()) {
+      if (Result* peer = simplest_peer(*winner);
+          peer != nullptr && loses_little(*peer, *winner, free_margin())) {
+        winner = peer;
+      }
+      while (Result* simpler = winner->ok() ? simpler_than(*winner) : nullptr) {
+        winner = simpler;
+      }
+      if (is_special_ && winner->ok()) {
+        // The general winner is judged next, and its compiles can run beside the trimming.
+        runner_.request(space_.without(Effect::assumption, winner->point));
+        Judge(runner_, false, until_).look_ahead();
+      }
+      for (std::size_t d = 0; d < winner->point.size(); ++d) {
+        winner = assumes_freely(d) && winner->ok() && winner->point[d] != 0 ? trimmed(*winner, d)
+                                                                            : winner;
+      }
+      if (runner_.confirm(*winner) && is_safe(*winner)) {
+        return winner;
+      }
+    }
+    return nullptr;
+  }
+
+  /// Has idle workers compile what the likeliest winner will be set against.
+  void look_ahead() {
+    if (const auto field = contenders(); !field.empty()) {
+      const Result* const peer = simplest_peer(*field.front());
+      (void)plan_reversions(peer != nullptr ? *peer : *field.front());
+    }
+  }
+
+ private:
+  [[nodiscard]] Effect effect(std::size_t dimension) const {
+    return space_.dimensions()[dimension].axis->effect;
+  }
+  [[nodiscard]] bool is_costly(std::size_t dimension) const {
+    return effect(dimension) == Effect::rounding || effect(dimension) == Effect::assumption;
+  }
+  [[nodiscard]] double free_margin() const {
+    return runner_.baseline().time_us() < short_kernel_us ? std::sqrt(measurable) : measurable;
+  }
+  [[nodiscard]] double margin_of(std::size_t dimension) const {
+    return is_costly(dimension) ? worthwhile : free_margin();
+  }
+  [[nodiscard]] bool is_forced(std::size_t dimension) const {
+    return is_special_ && space_.dimensions()[dimension].is_forced;
+  }
+  [[nodiscard]] bool assumes_freely(std::size_t dimension) const {
+    return effect(dimension) == Effect::assumption && !is_forced(dimension);
+  }
+
+  /// Those that this contest admits, fastest first.
+  std::vector<Result*> contenders() {
+    std::vector<Result*> field = runner_.ranking();
+    std::erase_if(field, [&](const Result* result) {
+      bool obeys_pins = true;
+      for (std::size_t d = 0; d < result->point.size(); ++d) {
+        obeys_pins &= !is_forced(d) || result->point[d] != 0;
+      }
+      return space_.assumes(result->point) != is_special_ || !obeys_pins ||
+             space_.needs_tolerance(result->point);
+    });
+    return field;
+  }
+
+  Result* fastest() {
+    for (auto field = contenders(); !field.empty(); field = contenders()) {
+      const double cut = field.front()->time_us() * obvious;
+      while (field.size() > finalists) {
+        field.pop_back();
+      }
+      std::erase_if(field, [&](const Result* result) { return result->time_us() > cut; });
+      if (field.size() > 1) {
+        race(runner_, field, until_);
+        std::erase_if(field, [](const Result* result) { return !result->ok(); });
+      }
+      if (!field.empty()) {
+        return std::ranges::min(field, {}, &Result::time_us);
+      }
+    }
+    return nullptr;
+  }
+
+  bool loses_little(Result& other, Result& winner, double margin) {
+    return other.ok() && winner.ok() && other.time_us() < winner.time_us() * obvious &&
+           !beats(runner_, winner, other, margin, until_) && other.ok();
+  }
+
+  /// Nothing if the constraints forbid it.
+  [[nodiscard]] std::optional<Point> reverted(Point point, std::size_t dimension) const {
+    const bool can_revert = std::exchange(point[dimension], 0) != 0 && !is_forced(dimension);
+    return can_revert && space_.allows(point) ? std::optional(point) : std::nullopt;
+  }
+
+  /// What there is instead of one change: the same without it and, for a costly change, the best
+  /// that does without it, since another cap or block may make up the loss.
+  std::vector<Result*> alternatives(const Point& point, std::size_t dimension) {
+    const auto without = reverted(point, dimension);
+    if (!without) {
+      return {};
+    }
+    std::vector<Result*> found{runner_.evaluate(*without, until_)};
+    if (is_costly(dimension)) {
+      const auto field = contenders();
+      const auto best = std::ranges::find_if(field, [&](const Result* other) {
+        return other->point[dimension] == 0 &&
+               space_.complexity(other->point) < space_.complexity(point);
+      });
+      found.push_back(best != field.end() && *best != found.front() ? *best : nullptr);
+    }
+    std::erase_if(found, [](const Result* other) { return other == nullptr || !other->ok(); });
+    std::ranges::sort(found, {}, &Result::time_us);
+    return found;
+  }
+
+  /// The simplest of those that seem as fast. It may be many changes away, and needs no compile.
+  Result* simplest_peer(const Result& winner) {
+    Result* simplest = nullptr;
+    for (Result* other : contenders()) {
+      if (other->time_us() < winner.time_us() * free_margin() &&
+          space_.complexity(other->point) <
+              space_.complexity((simplest != nullptr ? *simplest : winner).point)) {
+        simplest = other;
+      }
+    }
+    return simplest;
+  }
+
+  /// Whether the times so far suggest that a point could do without one of its changes.
+  bool seems_idle(const Result& result, std::size_t dimension) {
+    const double limit = result.time_us() * margin_of(dimension);
+    const auto field = contenders();
+    return std::ranges::any_of(field, [&](const Result* other) {
+      return other->point[dimension] == 0 && other->time_us() < limit;
+    });
+  }
+
+  [[nodiscard]] bool has_idle_workers() const {
+    return runner_.pending() < runner_.capacity() && runner_.seconds() < until_;
+  }
+
+  /// The dimensions in which to look for something simpler, those that seem idle first. Each change
+  /// that goes leads to another compile, so idle workers go ahead as if all of those will.
+  std::vector<std::size_t> plan_reversions(const Result& winner) {
+    std::vector<std::size_t> order(winner.point.size());
+    std::iota(order.begin(), order.end(), 0);
+    std::erase_if(order, [&](std::size_t d) { return !reverted(winner.point, d); });
+    const auto needed =
+        std::ranges::stable_partition(order, [&](std::size_t d) { return seems_idle(winner, d); });
+    const auto look_ahead = [&](const std::optional<Point>& point) {
+      if (point && has_idle_workers()) {
+        runner_.request(*point);
+      }
+    };
+    Point last = winner.point;
+    for (auto d = order.begin(); d != needed.begin(); ++d) {
+      const auto next = reverted(last, *d);
+      if (next && space_.assumes(*next) == is_special_) {
+        look_ahead(last = *next);
+      }
+    }
+    for (const Point& start : {last, winner.point}) {
+      for (const std::size_t d : order) {
+        look_ahead(reverted(start, d));
+      }
+      for (std::size_t d = 0; start == last && d < last.size(); ++d) {
+        for (const Point& point : assumes_freely(d) ? lacking_one(last, d) : std::vector<Point>()) {
+          look_ahead(point);
+        }
+      }
+    }
+    return order;
+  }
+
+  Result* simpler_than(Result& winner) {
+    const Point point = winner.point;
+    for (const std::size_t d : plan_reversions(winner)) {
+      for (Result* other : alternatives(point, d)) {
+        if (winner.point != point) {
+          return &winner;  // a simpler point has turned out to give the same code
+        }
+        if (space_.complexity(other->point) < space_.complexity(point) &&
+            loses_little(*other, winner, margin_of(d))) {
+          return other;
+        }
+      }
+    }
+    return nullptr;
+  }
+
+  [[nodiscard]] std::vector<std::string> names_of(const Point& point, std::size_t dimension) const {
+    const auto listed = split(space_.dimensions()[dimension].values[point[dimension]], ',');
+    return {listed.begin(), listed.end()};
+  }
+
+  /// For each argument of an assumption that has several, the point without it.
+  std::vector<Point> lacking_one(const Point& point, std::size_t dimension) {
+    const std::vector<std::string> names = names_of(point, dimension);
+    std::vector<Point> points;
+    for (std::size_t i = 0; names.size() > 1 && i < names.size(); ++i) {
+      std::vector<std::string> rest = names;
+      std::erase(rest, names[i]);
+      points.push_back(space_.with_names(point, dimension, rest));
+    }
+    return points;
+  }
+
+  /// With just the arguments that cannot each be done without; null if that loses too much. It
+  /// waits for the compilers twice, however many there are.
+  Result* with_essentials(Result& whole, std::size_t dimension,
+                          const std::vector<std::string>& names) {
+    const Point start = whole.point;
+    const std::vector<Point> lacking = lacking_one(start, dimension);
+    for (const Point& point : lacking) {
+      runner_.request(point);
+    }
+    // Most often one argument is all that counts.
+    for (std::size_t i = 0; i < names.size() && has_idle_workers(); ++i) {
+      runner_.request(space_.with_names(start, dimension, {names[i]}));
+    }
+    std::vector<std::string> essential;
+    for (std::size_t i = 0; i < names.size(); ++i) {
+      Result* const other = runner_.evaluate(lacking[i], until_);
+      const bool seems_as_fast = other != nullptr && other->ok() &&
+                                 other->time_us() < whole.time_us() * std::sqrt(measurable);
+      if (!seems_as_fast && (other == nullptr || !loses_little(*other, whole, measurable))) {
+        essential.push_back(names[i]);
+      }
+    }
+    if (essential.size() == names.size()) {
+      return &whole;
+    }
+    Result* const fewer =
+        essential.empty() || !whole.ok()
+            ? nullptr
+            : runner_.evaluate(space_.with_names(start, dimension, essential), until_);
+    return fewer != nullptr && loses_little(*fewer, whole, measurable) ? fewer : nullptr;
+  }
+
+  /// Takes arguments out of an assumption for as long as all of that together loses little. Most
+  /// can go, so the lists that follow are compiled ahead as if they will.
+  Result* trimmed(Result& whole, std::size_t dimension) {
+    const Point start = whole.point;
+    std::vector<std::string> names = names_of(start, dimension);
+    if (names.size() > 2 && runner_.capacity() > 2 && runner_.seconds() < until_) {
+      if (Result* const fewer = with_essentials(whole, dimension, names)) {
+        return fewer;
+      }
+    }
+    if (!whole.ok()) {
+      return &whole;
+    }
+    const auto dropping = [&](std::size_t from, std::size_t count) {
+      std::vector<std::string> rest = names;
+      const auto first = rest.begin() + static_cast<std::ptrdiff_t>(from);
+      rest.erase(first, first + static_cast<std::ptrdiff_t>(count));
+      return space_.with_names(start, dimension, rest);
+    };
+    Result* winner = &whole;
+    for (std::size_t next = 0;
+         next < names.size() && names.size() > 1 && runner_.seconds() < until_;) {
+      for (std::size_t count = 1; count <= std::min(names.size() - next, runner_.capacity());
+           ++count) {
+        runner_.request(dropping(next, count));
+      }
+      Result* fewer = runner_.evaluate(dropping(next, 1), until_);
+      if (fewer != nullptr && loses_little(*fewer, whole, measurable)) {
+        winner = fewer;
+        names.erase(names.begin() + static_cast<std::ptrdiff_t>(next));
+      } else {
+        ++next;
+      }
+    }
+    return winner;
+  }
+
+  /// Marks it as failed if not.
+  bool is_safe(Result& winner) {
+    const Point parameters = space_.parameters_of(winner.point);
+    if (changes(parameters) == 0) {
+      return true;
+    }
+    // One compile is worth waiting for beyond the budget, or all of the search would be lost.
+    const SharedBuild plain = runner_.build(parameters, std::max(until_, runner_.seconds() + 30));
+    std::string why =
+        plain ? objection(space_, winner.point, *plain) : "its parameters alone did not compile";
+    if (!why.empty()) {
+      winner.measurement = {.status = Status::wrong, .note = std::move(why)};
+    }
+    return winner.ok();
+  }
+
+  TrialRunner& runner_;
+  Space& space_;
+  bool is_special_;
+  double until_;
+};
+
+}  // namespace
+
+Winners select_winners(TrialRunner& runner, double until) {
+  const Space& space = runner.space();
+  const bool is_forced = changes(space.forced()) != 0;
+  Result* special = nullptr;
+  if (is_forced || space.assumes(runner.ranking().front()->point)) {
+    special = Judge(runner, true, until).select();
+  }
+  if (special != nullptr) {
+    runner.evaluate(space.without(Effect::assumption, special->point), until);
+  }
+  // The races so far picked their luckiest, so only new ones are fair evidence.
+  Result* general = Judge(runner, false, until).select();
+  if (!beats(runner, *general, runner.baseline(), worthwhile, until)) {
+    general = &runner.baseline();
+  }
+  const bool stays = special != nullptr && special->ok() && space.assumes(special->point) &&
+                     (is_forced || beats(runner, *special, *general, worthwhile, until));
+  return {general->ok() ? general : &runner.baseline(), stays ? special : nullptr};
+}
+
+}  // namespace hone

@@ -1,0 +1,21 @@
+#pragma once
+
+#include "search/trial_runner.hpp"
+
+namespace hone {
+
+/// What a relaxed flag or an assumption must gain to stay, and a winner to replace the baseline.
+inline constexpr double worthwhile = 1.02;
+
+struct Winners {
+  Result* general = nullptr;
+  Result* special = nullptr;  ///< null if no assumption pays
+
+  [[nodiscard]] Result& winner() const { return special != nullptr ? *special : *general; }
+};
+
+/// Races the fastest results, takes from the winners every change that does not pay, and makes the
+/// general one beat the baseline, and the special one beat that, in races of their own.
+[[nodiscard]] Winners select_winners(TrialRunner& runner, double until);
+
+}  // namespace hone

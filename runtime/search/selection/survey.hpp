@@ -1,0 +1,12 @@
+#pragma once
+
+#include "search/trial_runner.hpp"
+
+namespace hone {
+
+/// Where the precision keeps maths flags from winning, times them on the winner and around it.
+/// Gives the fastest such variant if that beats the winner, and else null. The winner may fail
+/// meanwhile.
+[[nodiscard]] Result* survey_maths_flags(TrialRunner& runner, Result& winner, double until);
+
+}  // namespace hone

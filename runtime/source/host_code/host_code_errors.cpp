@@ -1,0 +1,113 @@
+// What HostCode makes of NVRTC's errors.
+#include <algorithm>
+
+#include "source/host_code/host_code.hpp"
+#include "support/text.hpp"
+
+namespace hone {
+namespace {
+
+using Kind = Declaration::Kind;
+
+constexpr std::size_t max_notes = 8;
+/// NVRTC stops at this many. Each costs a pass over a file's declarations.
+constexpr std::size_t max_errors = 100;
+
+/// Each error of a log, with the lines that belong to it.
+std::vector<std::string> errors_of(const std::string& log) {
+  std::vector<std::string> errors;
+  bool is_error = false;
+  for (const std::string_view line : split(log, '\n')) {
+    if (!line.empty() && !is_space(line[0])) {
+      is_error = !contains(line, ": warning") && !line.starts_with("Remark") &&
+                 !line.starts_with("ptxas info") && !contains(line, " detected in the compilation");
+      errors.resize(errors.size() + (is_error ? 1 : 0));
+    }
+    if (is_error && !line.empty()) {
+      errors.back() += cat(line, '\n');
+    }
+  }
+  return errors;
+}
+
+/// The line of that file where the error is, or 0.
+std::size_t line_of(std::string_view error, const std::string& path) {
+  if (!error.starts_with(path + '(')) {
+    return 0;
+  }
+  error.remove_prefix(path.size() + 1);
+  return static_cast<std::size_t>(parse_integer(error.substr(0, error.find(')'))).value_or(0));
+}
+
+std::string_view first_line(std::string_view text) { return text.substr(0, text.find('\n')); }
+
+}  // namespace
+
+bool HostCode::learn(const std::string& log) {
+  ++round_;
+  bool has_changed = false;
+  std::vector<std::string> errors = errors_of(log);
+  errors.resize(std::min(errors.size(), max_errors));
+  for (const std::string& error : errors) {
+    const std::string_view message = first_line(error);
+    if (contains(message, "catastrophic error") || contains(message, "#error")) {
+      continue;
+    }
+    for (File& file : files_) {
+      const std::size_t line = line_of(message, file.source->path);
+      auto items = line == 0 ? std::vector<Item*>() : items_on(file, line);
+      // Where a line holds several, those that the error names are the likeliest.
+      const Kind named = contains(message, "host variable") ? Kind::variable : Kind::function;
+      std::ranges::stable_partition(items, [&](const Item* item) { return item->kind == named; });
+      std::ranges::stable_partition(items, [](const Item* item) { return !item->is_device; });
+      const auto is_reduced = [&](Item* item) { return reduce(file, *item, line, message); };
+      has_changed = std::ranges::any_of(items, is_reduced) || has_changed;
+    }
+  }
+  return has_changed;
+}
+
+std::string HostCode::explain(const std::string& log) const {
+  const std::string errors = join(errors_of(log), "");
+  Words named;
+  for (const std::string_view piece : split(errors, '"')) {
+    const auto words = words_of(piece);
+    named.insert(words.begin(), words.end());
+  }
+  const std::size_t unresolved = errors.find("Unresolved extern");
+  const auto symbol = unresolved == std::string::npos
+                          ? ""
+                          : first_line(std::string_view(errors).substr(unresolved));
+  std::vector<std::string> notes;
+  for (const File& file : files_) {
+    const std::string& path = file.source->path;
+    if (!file.tokens.refusal.empty()) {
+      notes.push_back(cat("Host code cannot be left out of ", path, ": ", file.tokens.refusal));
+    }
+    for (const Item& item : file.items) {
+      if (item.form < Form::declared || item.name.empty() || notes.size() >= max_notes) {
+        continue;
+      }
+      const std::string start = cat(path, '(', item.first_line, "): note: '", item.name, "' ");
+      if (item.kind != Kind::function && named.contains(item.name)) {
+        notes.push_back(cat(start, "was left out as host code, because of\n  ", item.reason));
+      } else if (item.kind == Kind::function &&
+                 (contains(symbol, cat(item.name.size(), item.name)) ||
+                  contains(symbol, cat('\'', item.name, '\'')))) {
+        notes.push_back(start + "is a host function. Mark it __device__ if a kernel calls it");
+      }
+    }
+  }
+  if (contains(errors, "JIT mode")) {
+    notes.emplace_back(
+        "This host code could not safely be left out. Put it within #ifndef __CUDACC_RTC__");
+  }
+  if (contains(errors, "open source file")) {
+    notes.emplace_back(
+        "Give that header's directory with -I. If only host code needs it, put the #include "
+        "within #ifndef __CUDACC_RTC__");
+  }
+  return errors + join(notes, "\n");
+}
+
+}  // namespace hone

@@ -1,0 +1,113 @@
+#include "tools/cli/text.hpp"
+
+#include <algorithm>
+#include <array>
+#include <iomanip>
+#include <iterator>
+#include <sstream>
+
+namespace hone::cli {
+namespace {
+
+std::string fill_lines(const std::vector<std::string>& pieces, std::string_view indent) {
+  constexpr std::size_t columns = 100;
+  std::string text;
+  std::string line;
+  for (const std::string& piece : pieces) {
+    if (line.size() > indent.size() && line.size() + 1 + piece.size() > columns) {
+      text += line + '\n';
+      line = indent;
+    } else if (!line.empty()) {
+      line += ' ';
+    }
+    line += piece;
+  }
+  return text + line + '\n';
+}
+
+}  // namespace
+
+std::vector<std::string> split(std::string_view text, char separator) {
+  std::vector<std::string> parts(1);
+  for (const char c : text) {
+    if (c == separator) {
+      parts.emplace_back();
+    } else {
+      parts.back() += c;
+    }
+  }
+  return parts;
+}
+
+std::vector<std::string> split_outside(std::string_view text, std::string_view brackets) {
+  std::vector<std::string> parts(1);
+  int depth = 0;
+  for (const char c : text) {
+    if (const std::size_t bracket = brackets.find(c); bracket != std::string_view::npos) {
+      depth = bracket % 2 == 0 ? depth + 1 : std::max(depth - 1, 0);
+    }
+    if (c == ',' && depth == 0) {
+      parts.emplace_back();
+    } else {
+      parts.back() += c;
+    }
+  }
+  return parts;
+}
+
+std::string listed(std::vector<std::string> parts) {
+  if (parts.size() < 2) {
+    return join(parts, "");
+  }
+  const std::string last = parts.back();
+  parts.pop_back();
+  return join(parts, ", ") + " and " + last;
+}
+
+std::string wrapped(std::string_view paragraph, std::string_view indent) {
+  return fill_lines(split(paragraph, ' '), indent);
+}
+
+std::string shell_word(const std::string& text) {
+  return '\'' + join(split(text, '\''), R"('\'')") + '\'';
+}
+
+std::string decimal(double value, int places) {
+  std::ostringstream text;
+  text << std::fixed << std::setprecision(places) << value;
+  return text.str();
+}
+
+std::string percent(double fraction) { return decimal(100 * fraction, 0) + "%"; }
+
+std::string size_text(std::uint64_t bytes) {
+  constexpr std::array units{" B", " KiB", " MiB", " GiB", " TiB"};
+  auto size = static_cast<double>(bytes);
+  std::size_t unit = 0;
+  for (; size >= 1024 && unit + 1 < units.size(); ++unit) {
+    size /= 1024;
+  }
+  return decimal(size, unit > 0 ? 1 : 0) + units[unit];
+}
+
+std::string declaration(const Parameter& parameter) {
+  return parameter.name.empty() ? parameter.type : parameter.type + " " + parameter.name;
+}
+
+std::string signature_text(const std::string& kernel, const std::vector<Parameter>& parameters) {
+  std::vector<std::string> declarations;
+  std::ranges::transform(parameters, std::back_inserter(declarations), declaration);
+  return kernel + "(" + join(declarations, ", ") + ")";
+}
+
+std::string signature_lines(const std::string& kernel, const std::vector<Parameter>& parameters) {
+  std::vector<std::string> pieces(std::max<std::size_t>(parameters.size(), 1));
+  for (std::size_t i = 0; i < parameters.size(); ++i) {
+    pieces[i] = declaration(parameters[i]) + (i + 1 < parameters.size() ? "," : "");
+  }
+  pieces.front().insert(0, kernel + "(");
+  pieces.back() += ')';
+  return fill_lines(pieces, "    ");
+}
+
+}  // namespace hone::cli

@@ -1,0 +1,139 @@
+#include "tuning/call_facts.hpp"
+
+#include <algorithm>
+
+#include "support/text.hpp"
+
+namespace hone {
+namespace {
+
+std::vector<PassedArgument> copy_arguments(const Passed& passed, const Signature& signature) {
+  std::vector<PassedArgument> copies;
+  copies.reserve(passed.given.size());
+  for (std::size_t i = 0; i < passed.given.size(); ++i) {
+    const detail::ArgumentData& given = passed.given[i].data();
+    copies.push_back(
+        {copy_bytes(passed.bound[i], signature.types[signature.parameters[i].type].size),
+         given.element, given.has_extent ? std::optional(given.extent) : std::nullopt});
+  }
+  return copies;
+}
+
+bool is_pointer_at(const Signature& signature, Position position) {
+  return signature.types[signature.parameters[position].type].kind == TypeKind::pointer;
+}
+
+/// Nothing if another argument may lead to the same memory by other addresses.
+std::optional<std::pair<std::uint64_t, std::uint64_t>> own_reach(const Passed& passed,
+                                                                 const Signature& signature,
+                                                                 Position position) {
+  const auto ours = passed.reach(position);
+  for (Position i = 0; ours && !ours->is_sole && i < signature.parameters.size(); ++i) {
+    const auto theirs = is_pointer_at(signature, i) ? passed.reach(i) : std::nullopt;
+    if (theirs && (theirs->end <= ours->begin || ours->end <= theirs->begin) &&
+        !cuda::are_distinct(*ours, *theirs)) {
+      return std::nullopt;
+    }
+  }
+  return ours ? std::optional(std::pair(ours->begin, ours->end)) : std::nullopt;
+}
+
+/// Whether its types show that the kernel reaches more than its pointer arguments do.
+bool has_indirect_pointers(const Signature& signature) {
+  return std::ranges::any_of(signature.parameters, [&](const Named& parameter) {
+    const Type& type = signature.types[parameter.type];
+    return signature.has_pointers(type.kind == TypeKind::pointer ? type.target : parameter.type);
+  });
+}
+
+bool has_pointers_in_globals(const Signature& signature) {
+  return std::ranges::any_of(
+      signature.globals, [&](const Named& global) { return signature.has_pointers(global.type); });
+}
+
+}  // namespace
+
+LaunchInfo launch_info_of(const Request& request, const Signature& signature,
+                          const cuda::Device& device, const Watcher& watcher) {
+  LaunchInfo launch_info{.shape = request.shape,
+                         .architecture = device.architecture,
+                         .multiprocessors = device.multiprocessors};
+  std::vector<ArgumentFacts>& arguments = launch_info.arguments.emplace();
+  for (const Named& parameter : signature.parameters) {
+    const auto position = static_cast<Position>(arguments.size());
+    const Type& type = signature.types[parameter.type];
+    const bool is_pointer = type.kind == TypeKind::pointer;
+    arguments.push_back(
+        {parameter.name, type.kind, static_cast<std::uint32_t>(type.size),
+         request.passed.bits(position, type.size),
+         signature.has_pointers(is_pointer ? type.target : parameter.type),
+         watcher.keeps_changing(position),
+         is_pointer ? own_reach(request.passed, signature, position) : std::nullopt});
+  }
+  launch_info.has_pointers_in_globals = has_pointers_in_globals(signature);
+  if (request.source.fixed() == nullptr) {
+    launch_info.shape_for = [&request](const ParameterValues& values) {
+      return request.source(values).data();
+    };
+  }
+  if (!request.constraints.empty()) {
+    launch_info.satisfies = [&request](const ParameterValues& values) {
+      return satisfies(request.constraints, values);
+    };
+  }
+  return launch_info;
+}
+
+std::vector<Extent> direct_memory(const Passed& passed, const Signature& signature) {
+  std::vector<Extent> extents;
+  const std::size_t count = has_indirect_pointers(signature) ? 0 : signature.parameters.size();
+  for (Position i = 0; i < count; ++i) {
+    if (const auto reach = is_pointer_at(signature, i) ? passed.reach(i) : std::nullopt;
+        reach && reach->begin != reach->end) {
+      extents.push_back({reach->begin, reach->end - reach->begin});
+    }
+  }
+  return extents;
+}
+
+bool may_reach_peers(const Request& request, const Signature& signature,
+                     const cuda::Device& device) {
+  if (has_indirect_pointers(signature) || reaches_indirectly(request.shape) ||
+      has_pointers_in_globals(signature)) {
+    return cuda::devices().size() > 1;
+  }
+  for (Position i = 0; i < signature.parameters.size(); ++i) {
+    if (is_pointer_at(signature, i) &&
+        cuda::place_of(request.passed.bits(i, 8), device.handle) == cuda::Place::peer) {
+      return true;
+    }
+  }
+  return false;
+}
+
+std::string kinds_of_arguments(const Request& request, const Signature& signature,
+                               const cuda::Device& device) {
+  std::string kinds = cat(std::ranges::distance(request.shape.hints), " hints,");
+  for (Position i = 0; i < signature.parameters.size(); ++i) {
+    if (is_pointer_at(signature, i)) {
+      kinds += cat(' ', static_cast<int>(cuda::place_of(request.passed.bits(i, 8), device.handle)),
+                   request.passed.given[i].data().has_extent ? "s" : "");
+    } else if (const Type& type = signature.types[signature.parameters[i].type];
+               is_integer(type.kind) || type.kind == TypeKind::boolean) {
+      kinds += request.passed.bits(i, type.size) == 0 ? " zero" : " some";
+    }
+  }
+  return kinds;
+}
+
+Call call_of(const Request& request, const Signature& signature, const Build& baseline,
+             Modules& modules, Isolation isolation) {
+  return {.signature = signature,
+          .shape = request.shape,
+          .baseline = baseline,
+          .arguments = copy_arguments(request.passed, signature),
+          .globals = modules.global_values(request.shape.stream),
+          .is_in_place = isolation == Isolation::none};
+}
+
+}  // namespace hone

@@ -1,0 +1,85 @@
+#include "tuning/preparation.hpp"
+
+#include "compile/fallback.hpp"
+#include "space/block_axis.hpp"
+#include "support/text.hpp"
+
+namespace hone {
+namespace {
+
+/// Each of these would trap, fail or give garbage. To inspect one does no harm.
+void check_launch_kind(const Build& baseline, const LaunchInfo& launch_info,
+                       const std::string& kernel) {
+  const Traits& traits = baseline.traits;
+  const auto refuse_if = [&](bool condition, const std::string& why) {
+    if (condition && launch_info.arguments) {
+      throw ArgumentError(cat(kernel, " cannot be launched: ", why));
+    }
+  };
+  refuse_if(traits.syncs_grid, "grid.sync() needs a cooperative launch, which hone does not make");
+  refuse_if(
+      traits.has_clusters && traits.cluster_blocks == 0,
+      "it needs a cluster launch, which hone does not make. Give its size in __cluster_dims__");
+  refuse_if(traits.has_clusters && !launch_info.shape.block_is_fixed,
+            "a cluster launch needs whole clusters, so use grid() and not threads()");
+  const std::string objection = block_objection(traits, launch_info.shape);
+  refuse_if(!objection.empty(), objection);
+}
+
+}  // namespace
+
+Space prepare_space(Compiler& compiler, const KernelSpec& spec, const Signature& signature,
+                    const std::string& target, LaunchInfo launch_info, int& compiled) {
+  const auto start = [&](const Recipe& recipe) {
+    return compiler.start(spec.source, recipe, target);
+  };
+  const Deadline began = deadline_in({});
+  const auto gives_up = std::make_shared<std::atomic<bool>>(false);
+  const auto give_up = [](std::atomic<bool>* flag) { *flag = true; };
+  const std::unique_ptr<std::atomic<bool>, decltype(give_up)> on_any_exit(gives_up.get(), give_up);
+  const auto finish = [&](std::future<Compiler::Output>& job) {
+    const Compiler::Output output = job.get();
+    compiled += output.was_compiled ? 1 : 0;
+    return output.build;
+  };
+  Recipe recipe = spec.pinned.baseline_recipe();
+  auto plain = start(recipe);
+  recipe.wrapper = {.parameters = static_cast<std::uint32_t>(signature.parameters.size())};
+  auto wrapped = launch_info.arguments && spec.pinned.may_wrap()
+                     ? compiler.start(spec.source, recipe, target, gives_up)
+                     : std::future<Compiler::Output>();
+  launch_info.baseline = finish(plain);
+  check_launch_kind(*launch_info.baseline, launch_info, spec.pinned.kernel);
+  // An inspection knows a block only by its count of threads.
+  if (const auto& required = launch_info.baseline->traits.required_block;
+      required && !launch_info.arguments) {
+    launch_info.shape.block = *required;
+  }
+  try {
+    if (wrapped.valid()) {
+      // It takes about as long as the plain one, unless it has sent the compiler into a loop.
+      const Seconds allowed = std::max({Seconds(10), -4 * time_left(began), Seconds(spec.budget)});
+      *gives_up = wrapped.wait_until(deadline_in(allowed)) == std::future_status::timeout;
+      finish(wrapped);
+    }
+  } catch (const CompileError& error) {
+    launch_info.wrap_obstacle = first_error(error.what());
+  }
+
+  // Pinned launch bounds are part of the baseline, and may be what lets it launch at all.
+  Variant pinned{spec.pinned.baseline_recipe()};
+  for (const Axis* axis : all_axes()) {
+    const std::string* pin = spec.pinned.pin_of(*axis);
+    if (pin != nullptr && axis->wraps && axis->effect != Effect::assumption) {
+      axis->apply(*axis, *pin, launch_info, pinned);
+    }
+  }
+  if (pinned.recipe.wrapper && launch_info.wrap_obstacle.empty() &&
+      !launch_info.baseline->is_stateful()) {
+    auto bounded = start(pinned.recipe);
+    launch_info.baseline = finish(bounded);
+  }
+  return {spec.pinned, std::move(launch_info)};
+}
+
+}  // namespace hone

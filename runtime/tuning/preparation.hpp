@@ -1,0 +1,16 @@
+#pragma once
+
+#include <string>
+
+#include "tuning/engine.hpp"
+#include "tuning/kernel_spec.hpp"
+
+namespace hone {
+
+/// Compiles the baseline and, if any axis needs one, finds out whether the kernel can be wrapped.
+/// It fills those into the LaunchInfo, and adds what it compiled to `compiled`.
+[[nodiscard]] Space prepare_space(Compiler& compiler, const KernelSpec& spec,
+                                  const Signature& signature, const std::string& target,
+                                  LaunchInfo launch_info, int& compiled);
+
+}  // namespace hone

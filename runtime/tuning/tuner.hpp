@@ -1,0 +1,98 @@
+#pragma once
+
+#include <atomic>
+#include <chrono>
+#include <functional>
+#include <optional>
+#include <variant>
+
+#include "search/tune.hpp"
+#include "trial/snapshot.hpp"
+#include "tuning/engine.hpp"
+#include "tuning/kernel_spec.hpp"
+
+namespace hone {
+
+/// Finds the Choice for one size class on the current GPU. It keeps nothing of the launch that
+/// asked for it, so a copy can go on in the background.
+class Tuner {
+ public:
+  /// Makes a TuningResult of a search's choice.
+  using Conclude = std::function<TuningResult(Choice)>;
+  using AnySnapshot = std::variant<Snapshot, LocalSnapshot>;
+  using TakeSnapshot = std::function<AnySnapshot()>;
+
+  Tuner(Engine& engine, const KernelSpec& spec, const Signature& signature, const SizeClass& sizes);
+
+  [[nodiscard]] const cuda::Device& device() const { return device_; }
+  [[nodiscard]] KeyParts key_parts() const;
+  [[nodiscard]] const std::string& target() const { return target_; }
+  [[nodiscard]] const std::string& key() const { return key_; }
+  /// The key that another size class would have.
+  [[nodiscard]] std::string key_for(const SizeClass& sizes) const;
+
+  /// One that a new tuning would improve on counts only with `takes_any`.
+  [[nodiscard]] std::optional<Choice> cached(bool takes_any) const;
+  void store(Choice& choice) const;
+  /// All beside the key that decides whether a tuning can be done.
+  [[nodiscard]] std::string conditions(const std::string& kinds_of_arguments) const;
+  /// The baseline of a tuning that was declined under these conditions, or with none, inherently.
+  [[nodiscard]] std::optional<Choice> cached_untuned(
+      const std::optional<std::string>& conditions = std::nullopt) const;
+  void store_untuned(Untuned untuned) const;
+  /// Stores that, if a later run would be declined too.
+  void remember(const Space& space, const Declined& why, const std::string& conditions);
+  /// Has the reports of a choice from elsewhere speak of this launch, and of this process's work.
+  void restate(Choice& choice, int compiled, int timed) const;
+
+  /// Starts what a tuning will need, so that this overlaps the baseline's compile. `reached` is a
+  /// guess at the snapshot's memory, if there is one.
+  void start_ahead(std::vector<Extent> reached);
+  [[nodiscard]] Space prepare(LaunchInfo launch_info);
+  [[nodiscard]] Choice untimed(const Space& space, Outcome outcome, std::string reason);
+
+  /// Throws Declined if no launch could be tuned now.
+  void check_means() const;
+  /// Takes the snapshot, searches and stores, all in one turn on the GPU. With `may_yield`, it
+  /// gives the choice that another has stored in an earlier turn. Throws Declined.
+  [[nodiscard]] TuningResult tune(const Space& space, const TakeSnapshot& take,
+                                  const Conclude& conclude, bool may_yield,
+                                  const std::atomic<bool>* cancelled);
+
+  /// The steps of that, for a search that others build and measure for.
+  [[nodiscard]] std::optional<Descriptor> wait_for_turn(const std::atomic<bool>* cancelled) const;
+  [[nodiscard]] AnySnapshot snapshot(const Call& call) const;
+  [[nodiscard]] std::unique_ptr<Measurer> measurer(const TakeSnapshot& take,
+                                                   const std::atomic<bool>* cancelled);
+  [[nodiscard]] Choice tune(const Space& space, Builder& builder, Measurer& measurer);
+
+ private:
+  /// Calls `use` with the ChoiceScope for that problem size.
+  [[nodiscard]] auto in_scope(const std::string& problem, auto use) const;
+  [[nodiscard]] Seconds charged() const;
+  [[nodiscard]] Tuning search(const Space& space, Builder& builder, Measurer& measurer,
+                              const Clock& clock) const;
+  void log_profile(const Profile& profile, double ending) const;
+  [[nodiscard]] Choice choice_of(const Space& space, Tuning tuning, Outcome outcome) const;
+
+  Engine& engine_;
+  const KernelSpec& spec_;
+  const Signature& signature_;
+  Deadline start_ = std::chrono::steady_clock::now();
+  Seconds preparing_{};
+  std::chrono::milliseconds budget_ = engine_.affordable(spec_.budget);
+  cuda::Device device_ = cuda::current_device();
+  std::string target_;
+  Report blank_;
+  std::string key_;
+  int compiled_ = 0;
+
+  struct Ahead {
+    std::optional<Descriptor> turn;
+    std::unique_ptr<Worker> worker;
+    std::future<VerifyKernels> verify_kernels;
+  };
+  std::shared_ptr<Ahead> ahead_ = std::make_shared<Ahead>();
+};
+
+}  // namespace hone

@@ -1,0 +1,119 @@
+// A Tuner's key, and what it keeps in the cache under that.
+#include <bit>
+#include <ctime>
+
+#include "cache/keys.hpp"
+#include "support/text.hpp"
+#include "tuning/tuner.hpp"
+
+namespace hone {
+namespace {
+
+void each_report(Choice& choice, const std::function<void(Report&)>& change) {
+  change(choice.report);
+  for (Specialisation& specialisation : choice.specialisations) {
+    change(specialisation.report);
+  }
+}
+
+}  // namespace
+
+auto Tuner::in_scope(const std::string& problem, auto use) const {
+  return use(ChoiceScope{*spec_.source, spec_.pinned.baseline_recipe(), spec_.pinned.pins.axes,
+                         spec_.tolerance, blank_.device, target_, problem,
+                         spec_.pinned.parameters});
+}
+
+Tuner::Tuner(Engine& engine, const KernelSpec& spec, const Signature& signature,
+             const SizeClass& sizes)
+    : engine_(engine),
+      spec_(spec),
+      signature_(signature),
+      target_(spec.pinned.target_for(device_.architecture.name())),
+      blank_{.kernel = spec.pinned.kernel,
+             .source = spec.source->path(),
+             .device = device_.name,
+             .arch = device_.architecture.name(),
+             .problem = to_string(sizes),
+             .tolerance = spec.tolerance},
+      key_(in_scope(blank_.problem, choice_key)) {}
+
+KeyParts Tuner::key_parts() const {
+  return in_scope(blank_.problem, [](const ChoiceScope& scope) { return hone::key_parts(scope); });
+}
+
+std::string Tuner::key_for(const SizeClass& sizes) const {
+  return in_scope(to_string(sizes), choice_key);
+}
+
+std::optional<Choice> Tuner::cached(bool takes_any) const {
+  auto choice = engine_.cache().find<Choice>(key_);
+  if (!choice) {
+    return std::nullopt;
+  }
+  const bool was_cut = choice->cut_by_budget_ms != 0 &&
+                       choice->cut_by_budget_ms < engine_.affordable(spec_.budget).count();
+  if ((drop_unsafe(*choice) || was_cut) && !takes_any) {
+    return std::nullopt;
+  }
+  each_report(*choice, [](Report& report) {
+    report.outcome = report.outcome == Outcome::tuned ? Outcome::cached : report.outcome;
+  });
+  restate(*choice, 0, 0);
+  return choice;
+}
+
+void Tuner::restate(Choice& choice, int compiled, int timed) const {
+  each_report(choice, [&](Report& report) {
+    report.source = blank_.source;
+    report.problem = blank_.problem;
+    report.compiled = compiled_ + compiled;
+    report.timed = timed;
+    report.seconds = -time_left(start_).count();
+  });
+}
+
+void Tuner::store(Choice& choice) const {
+  choice.created = std::time(nullptr);
+  choice.key_parts = key_parts();
+  choice.generation = choice_generation;
+  pack_trials(choice);
+  engine_.cache().keep(key_, choice);
+}
+
+std::string Tuner::conditions(const std::string& kinds_of_arguments) const {
+  const Settings& settings = engine_.settings();
+  return cat("budget ", engine_.affordable(spec_.budget).count(), ", delay ", spec_.delay,
+             ", memory ", settings.max_memory, " of 2^", std::bit_width(cuda::free_memory()),
+             ", isolation ", to_string(settings.isolation), ", ", device_.unshareable, ", ",
+             kinds_of_arguments);
+}
+
+std::optional<Choice> Tuner::cached_untuned(const std::optional<std::string>& conditions) const {
+  auto untuned = engine_.cache().find<Untuned>(key_);
+  if (!untuned || (conditions ? untuned->conditions != *conditions : !untuned->is_inherent)) {
+    return std::nullopt;
+  }
+  drop_unsafe(untuned->choice);
+  each_report(untuned->choice, [&](Report& report) {
+    report.reason = cat("its tuning was declined: ", report.reason,
+                        conditions ? "; HONE_MODE=retune tries again" : "");
+  });
+  restate(untuned->choice, 0, 0);
+  return std::move(untuned->choice);
+}
+
+void Tuner::store_untuned(Untuned untuned) const {
+  untuned.choice.created = std::time(nullptr);
+  untuned.choice.key_parts = key_parts();
+  untuned.choice.generation = choice_generation;
+  engine_.cache().keep(key_, untuned);
+}
+
+void Tuner::remember(const Space& space, const Declined& why, const std::string& conditions) {
+  if (why.is_lasting()) {
+    store_untuned({untimed(space, Outcome::untuned, why.what()), conditions, why.is_inherent()});
+  }
+}
+
+}  // namespace hone

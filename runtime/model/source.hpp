@@ -59,6 +59,14 @@ struct Wrapper {
   bool spills_to_shared = false;
 };
 
+/// One rewriting of a kernel's PTX, by the name that it has in ptx/passes/.
+struct PassStep {
+  std::string name;
+  std::vector<std::int64_t> arguments;
+
+  friend bool operator==(const PassStep&, const PassStep&) = default;
+};
+
 /// What to make of a Source.
 struct Recipe {
   std::string kernel;  ///< a C++ name; empty for none
@@ -66,6 +74,8 @@ struct Recipe {
   /// User parameters and their values, as macros that only the user's own files see.
   std::vector<std::pair<std::string, std::string>> macros;
   std::optional<Wrapper> wrapper;
+  /// Run in this order on the PTX that the rest compiles to.
+  std::vector<PassStep> passes;
 };
 
 }  // namespace hone

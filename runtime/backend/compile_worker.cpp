@@ -85,18 +85,17 @@ const Toolchain& CompileWorker::toolchain() {
 }
 
 template <class Request>
-typename Request::Reply CompileWorker::run(const Request& request,
-                                           const std::atomic<bool>* cancelled) {
+typename Request::Reply CompileWorker::run(const Request& request, const std::stop_token& cancel) {
   const std::string& path = request.input.source.path();
   const char* compiler = request.input.source.needs_nvcc ? "nvcc" : "NVRTC";
   const bool spoils_worker = std::ranges::any_of(request.input.recipe.options, is_sticky);
   for (int attempt = 1;; ++attempt) {
     (void)toolchain();
     if (!obstacle_.empty()) {
-      return cancelled == nullptr ? run_here(request) : throw CompileError(obstacle_);
+      return cancel.stop_possible() ? throw CompileError(obstacle_) : run_here(request);
     }
     try {
-      auto reply = worker_->ask(request, {deadline_in(compile_limit), cancelled});
+      auto reply = worker_->ask(request, {deadline_in(compile_limit), cancel});
       if (spoils_worker) {
         stop();
       }
@@ -119,16 +118,15 @@ typename Request::Reply CompileWorker::run(const Request& request,
 }
 
 Signature CompileWorker::describe(const protocol::CompilerInput& input) {
-  return run(protocol::Describe{input}, nullptr);
+  return run(protocol::Describe{input}, {});
 }
 
 std::vector<std::string> CompileWorker::list_kernels(const protocol::CompilerInput& input) {
-  return run(protocol::ListKernels{input}, nullptr);
+  return run(protocol::ListKernels{input}, {});
 }
 
-Build CompileWorker::compile(const protocol::CompilerInput& input,
-                             const std::atomic<bool>* cancelled) {
-  return run(protocol::Compile{input}, cancelled);
+Build CompileWorker::compile(const protocol::CompilerInput& input, const std::stop_token& cancel) {
+  return run(protocol::Compile{input}, cancel);
 }
 
 }  // namespace hone

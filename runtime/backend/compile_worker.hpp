@@ -33,12 +33,11 @@ class CompileWorker {
   /// cancelled is one that the application can do without, and never runs in its process.
   [[nodiscard]] Signature describe(const protocol::CompilerInput& input);
   [[nodiscard]] std::vector<std::string> list_kernels(const protocol::CompilerInput& input);
-  [[nodiscard]] Build compile(const protocol::CompilerInput& input,
-                              const std::atomic<bool>* cancelled);
+  [[nodiscard]] Build compile(const protocol::CompilerInput& input, const std::stop_token& cancel);
 
  private:
   template <class Request>
-  typename Request::Reply run(const Request& request, const std::atomic<bool>* cancelled);
+  typename Request::Reply run(const Request& request, const std::stop_token& cancel);
 
   template <class Request>
   typename Request::Reply run_here(const Request& request);

@@ -84,18 +84,18 @@ std::vector<std::string> Compiler::list_kernels(const Source& source, const Reci
 }
 
 std::future<Compiler::Output> Compiler::start(SharedSource source, Recipe recipe, std::string arch,
-                                              std::shared_ptr<const std::atomic<bool>> cancelled) {
+                                              std::stop_source cancel) {
   std::string kind = kind_of(*source, recipe);
   return run(
       [this, source = std::move(source), recipe = std::move(recipe), arch = std::move(arch),
-       cancelled = std::move(cancelled)](CompileWorker& worker) {
-        return build(worker, {*source, recipe, arch}, cancelled.get());
+       cancel = std::move(cancel)](CompileWorker& worker) {
+        return build(worker, {*source, recipe, arch}, cancel.get_token());
       },
       std::move(kind));
 }
 
 Compiler::Output Compiler::build(CompileWorker& worker, const protocol::CompilerInput& input,
-                                 const std::atomic<bool>* cancelled) {
+                                 const std::stop_token& cancel) {
   std::unique_lock lock(mutex_);
   if (!toolchain_) {
     lock.unlock();
@@ -108,7 +108,7 @@ Compiler::Output Compiler::build(CompileWorker& worker, const protocol::Compiler
   if (auto known = cache_.find<Build>(key)) {
     return {std::make_shared<const Build>(std::move(*known)), false};
   }
-  auto fresh = std::make_shared<const Build>(worker.compile(input, cancelled));
+  auto fresh = std::make_shared<const Build>(worker.compile(input, cancel));
   cache_.keep(key, *fresh);
   return {std::move(fresh), true};
 }
@@ -116,7 +116,7 @@ Compiler::Output Compiler::build(CompileWorker& worker, const protocol::Compiler
 struct PoolBuilder::Shared {
   SharedSource source;
   std::string arch;
-  std::atomic<bool> cancelled = false;
+  std::stop_source cancel;
   std::atomic<int> compiled = 0;
   std::mutex mutex;
   std::condition_variable arrival;
@@ -124,24 +124,24 @@ struct PoolBuilder::Shared {
 };
 
 PoolBuilder::PoolBuilder(Compiler& compiler, SharedSource source, std::string arch,
-                         const std::atomic<bool>* cancelled)
-    : compiler_(compiler), cancelled_(cancelled), shared_(std::make_shared<Shared>()) {
+                         std::stop_token cancel)
+    : compiler_(compiler), cancel_(std::move(cancel)), shared_(std::make_shared<Shared>()) {
   shared_->source = std::move(source);
   shared_->arch = std::move(arch);
 }
 
-PoolBuilder::~PoolBuilder() { shared_->cancelled = true; }
+PoolBuilder::~PoolBuilder() { shared_->cancel.request_stop(); }
 
 void PoolBuilder::submit(std::size_t ticket, const Recipe& recipe) {
   compiler_.pool().submit(
       [&compiler = compiler_, shared = shared_, ticket, recipe](CompileWorker& worker) {
-        if (shared->cancelled) {
+        if (shared->cancel.stop_requested()) {
           return;
         }
         Built built{ticket};
         try {
-          const auto output =
-              compiler.build(worker, {*shared->source, recipe, shared->arch}, &shared->cancelled);
+          const auto output = compiler.build(worker, {*shared->source, recipe, shared->arch},
+                                             shared->cancel.get_token());
           built.build = output.build;
           shared->compiled += output.was_compiled ? 1 : 0;
         } catch (const std::exception& error) {
@@ -157,7 +157,7 @@ void PoolBuilder::submit(std::size_t ticket, const Recipe& recipe) {
 
 std::optional<Built> PoolBuilder::next(double wait_seconds) {
   std::unique_lock lock(shared_->mutex);
-  const Patience patience{deadline_in(Seconds(wait_seconds)), cancelled_};
+  const Patience patience{deadline_in(Seconds(wait_seconds)), cancel_};
   while (shared_->done.empty() && !patience.is_over()) {
     shared_->arrival.wait_until(lock, std::min(patience.deadline, deadline_in(Seconds(0.02))));
   }

@@ -46,10 +46,10 @@ class Compiler {
   [[nodiscard]] std::vector<std::string> list_kernels(const Source& source, const Recipe& recipe,
                                                       const std::string& arch);
 
-  /// Setting `cancelled` ends the compile.
+  /// A stop request ends the compile.
   [[nodiscard]] std::future<Output> start(
       SharedSource source, Recipe recipe, std::string arch,
-      std::shared_ptr<const std::atomic<bool>> cancelled = nullptr);
+      std::stop_source cancel = std::stop_source(std::nostopstate));
 
  private:
   friend class PoolBuilder;
@@ -58,7 +58,7 @@ class Compiler {
   template <class Work>
   auto run(Work work, std::string kind = {});
   Output build(CompileWorker& worker, const protocol::CompilerInput& input,
-               const std::atomic<bool>* cancelled);
+               const std::stop_token& cancel);
 
   CompileWorker::Setup setup_;
   int jobs_;
@@ -73,9 +73,8 @@ class Compiler {
 /// One tuning's compiles. Those that have not ended when it does are cancelled.
 class PoolBuilder final : public Builder {
  public:
-  /// Once `cancelled` is set, next() throws Declined.
-  PoolBuilder(Compiler& compiler, SharedSource source, std::string arch,
-              const std::atomic<bool>* cancelled);
+  /// Once a stop is requested, next() throws Declined.
+  PoolBuilder(Compiler& compiler, SharedSource source, std::string arch, std::stop_token cancel);
   PoolBuilder(const PoolBuilder&) = delete;
   PoolBuilder& operator=(const PoolBuilder&) = delete;
   ~PoolBuilder() override;
@@ -91,7 +90,7 @@ class PoolBuilder final : public Builder {
   struct Shared;
 
   Compiler& compiler_;
-  const std::atomic<bool>* cancelled_;
+  std::stop_token cancel_;
   std::shared_ptr<Shared> shared_;
 };
 

@@ -38,7 +38,7 @@ std::string worker_path(const std::string& configured) {
 Worker::Worker(std::string path, const std::string& role, const std::string& variable)
     : path_(std::move(path)), process_(path_, role, variable) {}
 
-void Worker::greet(Patience patience) {
+void Worker::greet(const Patience& patience) {
   if (has_greeted_) {
     return;
   }
@@ -71,7 +71,7 @@ void Worker::post(Kind kind, const std::string& payload) {
   }
 }
 
-std::string Worker::exchange(Kind kind, const std::string& payload, Patience patience,
+std::string Worker::exchange(Kind kind, const std::string& payload, const Patience& patience,
                              int descriptor) {
   greet(patience);
   ipc::Message answer;

@@ -24,7 +24,8 @@ class Worker {
 
   /// Throws what the worker threw. After ipc::Disconnected or ipc::TimedOut the worker is gone.
   template <class Request>
-  typename Request::Reply ask(const Request& request, Patience patience, int descriptor = -1) {
+  typename Request::Reply ask(const Request& request, const Patience& patience,
+                              int descriptor = -1) {
     return decode<typename Request::Reply>(
         exchange(Request::kind, encode(request), patience, descriptor));
   }
@@ -36,13 +37,13 @@ class Worker {
   }
 
   /// Waits until it runs. Throws UnavailableError if it is no worker of this build.
-  void greet(Patience patience);
+  void greet(const Patience& patience);
 
   [[nodiscard]] bool is_gone() const { return is_gone_; }
 
  private:
   void post(protocol::Kind kind, const std::string& payload);
-  std::string exchange(protocol::Kind kind, const std::string& payload, Patience patience,
+  std::string exchange(protocol::Kind kind, const std::string& payload, const Patience& patience,
                        int descriptor);
 
   std::string path_;

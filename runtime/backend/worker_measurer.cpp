@@ -29,8 +29,7 @@ std::future<VerifyKernels> start_verify_kernels(Compiler& compiler, const std::s
                     {}));
   const auto start = [&](const char* option) {
     // The application can do without them, so they must never be compiled in its own process.
-    return compiler.start(source, {.options = {option}}, arch,
-                          std::make_shared<std::atomic<bool>>(false));
+    return compiler.start(source, {.options = {option}}, arch, std::stop_source());
   };
   return std::async(std::launch::deferred, [changes = start("-DHONE_NO_DIFFERENCES"),
                                             differences = start("-DHONE_NO_CHANGES")]() mutable {
@@ -48,7 +47,7 @@ void WorkerMeasurer::open_snapshot() {
       worker_.reset();
       worker_ = setup_.started ? std::move(setup_.started)
                                : std::make_unique<Worker>(setup_.worker_path, "trial", variable_);
-      if (worker_->ask(request, {deadline_in(start_limit), setup_.cancelled},
+      if (worker_->ask(request, {deadline_in(start_limit), setup_.cancel},
                        setup_.snapshot.memory.get())) {
         return;
       }
@@ -76,7 +75,7 @@ Reference WorkerMeasurer::start_worker() {
     reference = worker_->ask(
         protocol::Prepare{*baseline_.build, baseline_.geometry, *verify_kernels_, setup_.precision,
                           setup_.snapshot.spare_bytes},
-        {deadline_in(std::clamp(setup_.budget, Seconds(10), Seconds(3600))), setup_.cancelled});
+        {deadline_in(std::clamp(setup_.budget, Seconds(10), Seconds(3600))), setup_.cancel});
   } catch (const Declined& why) {
     throw Declined::lastingly(why.what());
   } catch (const ipc::TimedOut&) {
@@ -142,7 +141,7 @@ Measurement WorkerMeasurer::time(const Candidate& candidate) {
 Patience WorkerMeasurer::trial_patience() const {
   // Copies and comparisons go at well over a gigabyte a second, even on a GPU that others share.
   const double memory = static_cast<double>(setup_.snapshot.layout.bytes()) / 1e9;
-  return {deadline_in(Seconds(2 + memory + 30e-6 * baseline_us_)), setup_.cancelled};
+  return {deadline_in(Seconds(2 + memory + 30e-6 * baseline_us_)), setup_.cancel};
 }
 
 Measurement WorkerMeasurer::run(const Candidate& candidate, std::optional<double> enough_us) {

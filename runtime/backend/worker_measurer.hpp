@@ -27,7 +27,7 @@ class WorkerMeasurer final : public Measurer {
     std::future<VerifyKernels> verify_kernels;
     double precision = 0;
     Seconds budget{};
-    const std::atomic<bool>* cancelled = nullptr;
+    std::stop_token cancel{};
     std::unique_ptr<Worker> started;  ///< one that has had no request yet, if there is one
   };
 

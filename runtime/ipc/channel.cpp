@@ -48,20 +48,20 @@ std::size_t progress(ssize_t result) {
 
 }  // namespace
 
-void Channel::wait_for(short event, Patience patience) const {
-  const double slice_ms = patience.cancelled != nullptr ? 10 : 60'000;
+void Channel::wait_for(short event, const Patience& patience) const {
+  const double slice_ms = patience.cancel.stop_possible() ? 10 : 60'000;
   for (pollfd watched{socket_.get(), event, 0};;) {
     const double left_ms = 1e3 * time_left(patience.deadline).count();
     if (poll(&watched, 1, static_cast<int>(std::clamp(left_ms + 1, 0.0, slice_ms))) > 0) {
       return;
     }
-    if (left_ms <= 0 || (patience.cancelled != nullptr && patience.cancelled->load())) {
+    if (left_ms <= 0 || patience.is_cancelled()) {
       throw TimedOut("no answer came in time");
     }
   }
 }
 
-void Channel::write(std::string_view data, Patience patience, int descriptor) const {
+void Channel::write(std::string_view data, const Patience& patience, int descriptor) const {
   while (!data.empty()) {
     Envelope envelope(data.data(), data.size());
     if (descriptor >= 0) {
@@ -79,7 +79,8 @@ void Channel::write(std::string_view data, Patience patience, int descriptor) co
   }
 }
 
-void Channel::read(char* data, std::size_t size, Patience patience, Descriptor& descriptor) const {
+void Channel::read(char* data, std::size_t size, const Patience& patience,
+                   Descriptor& descriptor) const {
   for (std::size_t done = 0; done < size;) {
     Envelope envelope(data + done, size - done);
     envelope.open_control();
@@ -96,7 +97,7 @@ void Channel::read(char* data, std::size_t size, Patience patience, Descriptor& 
   }
 }
 
-void Channel::send(std::uint32_t kind, std::string_view payload, Patience patience,
+void Channel::send(std::uint32_t kind, std::string_view payload, const Patience& patience,
                    int descriptor) const {
   const Header header{magic, kind, payload.size()};
   std::string frame(reinterpret_cast<const char*>(&header), sizeof header);
@@ -104,7 +105,7 @@ void Channel::send(std::uint32_t kind, std::string_view payload, Patience patien
   write(frame, patience, descriptor);
 }
 
-Message Channel::receive(Patience patience) const {
+Message Channel::receive(const Patience& patience) const {
   Header header{};
   Message message;
   read(reinterpret_cast<char*>(&header), sizeof header, patience, message.descriptor);

@@ -35,17 +35,17 @@ class Channel {
   explicit Channel(Descriptor socket) : socket_(std::move(socket)) {}
 
   /// The other end gets its own copy of `descriptor`, if that is not -1.
-  void send(std::uint32_t kind, std::string_view payload, Patience patience,
+  void send(std::uint32_t kind, std::string_view payload, const Patience& patience,
             int descriptor = -1) const;
-  [[nodiscard]] Message receive(Patience patience) const;
+  [[nodiscard]] Message receive(const Patience& patience) const;
 
   /// Returns once the other end has closed. Any thread may call it.
   void wait_for_close() const;
 
  private:
-  void wait_for(short event, Patience patience) const;
-  void write(std::string_view data, Patience patience, int descriptor) const;
-  void read(char* data, std::size_t size, Patience patience, Descriptor& descriptor) const;
+  void wait_for(short event, const Patience& patience) const;
+  void write(std::string_view data, const Patience& patience, int descriptor) const;
+  void read(char* data, std::size_t size, const Patience& patience, Descriptor& descriptor) const;
 
   Descriptor socket_;
 };

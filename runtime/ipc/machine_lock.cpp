@@ -8,7 +8,7 @@
 
 namespace hone::ipc {
 
-std::optional<Descriptor> lock_on_machine(const std::string& name, Patience patience) {
+std::optional<Descriptor> lock_on_machine(const std::string& name, const Patience& patience) {
   // Nothing listens on it: to hold the abstract name is the lock.
   Descriptor holder(socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0));
   sockaddr_un address{.sun_family = AF_UNIX};

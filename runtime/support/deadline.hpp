@@ -1,8 +1,8 @@
 #pragma once
 
 #include <algorithm>
-#include <atomic>
 #include <chrono>
+#include <stop_token>
 
 namespace hone {
 
@@ -22,9 +22,9 @@ using Deadline = std::chrono::steady_clock::time_point;
 /// How long a wait may last.
 struct Patience {
   Deadline deadline = Deadline::max();
-  const std::atomic<bool>* cancelled = nullptr;
+  std::stop_token cancel{};
 
-  [[nodiscard]] bool is_cancelled() const { return cancelled != nullptr && cancelled->load(); }
+  [[nodiscard]] bool is_cancelled() const { return cancel.stop_requested(); }
   [[nodiscard]] bool is_over() const { return is_cancelled() || time_left(deadline) <= Seconds(0); }
 };
 

@@ -23,7 +23,7 @@ int RankExecutor::jobs() const {
 void RankExecutor::start(const team::Compile& order) {
   try {
     if (!builder_) {
-      builder_.emplace(engine_.compiler(), spec_.source, tuner_.target(), nullptr);
+      builder_.emplace(engine_.compiler(), spec_.source, tuner_.target(), std::stop_token());
     }
     builder_->submit(order.ticket, order.recipe);
   } catch (const std::exception& error) {
@@ -46,7 +46,7 @@ std::optional<team::Compiled> RankExecutor::next_compiled() {
 }
 
 team::Claimed RankExecutor::claim() {
-  turn_ = tuner_.wait_for_turn(nullptr);
+  turn_ = tuner_.wait_for_turn({});
   return {turn_.has_value()};
 }
 
@@ -93,7 +93,7 @@ team::Opened RankExecutor::open(const team::Open& order) {
       return tuner_.snapshot(call_of(request_, signature_, *baseline.build, slot_.modules,
                                      engine_.settings().isolation));
     };
-    measurer_ = tuner_.measurer(take, nullptr);
+    measurer_ = tuner_.measurer(take, {});
     const Reference reference = measurer_->prepare(baseline);
     if (reference.inconclusive.empty()) {
       ++timed_;

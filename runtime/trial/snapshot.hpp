@@ -33,7 +33,7 @@ class Filling {
 
   [[nodiscard]] bool is_full() const;
   /// False if patience ends first. It makes no call to the driver.
-  [[nodiscard]] bool wait(Patience patience) const;
+  [[nodiscard]] bool wait(const Patience& patience) const;
 
  private:
   cuda::AddressRange mapping_;

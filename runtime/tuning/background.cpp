@@ -74,7 +74,7 @@ BackgroundJob::~BackgroundJob() {
     const std::lock_guard lock(jobs().mutex);
     jobs().all.erase(this);
   }
-  cancelled_ = true;
+  cancel_.request_stop();
   join();
   background_.tidy();
 }
@@ -86,7 +86,7 @@ void BackgroundJob::cancel_all() {
   jobs().is_exiting = true;
   const std::lock_guard lock(jobs().mutex);
   for (BackgroundJob* job : jobs().all) {
-    job->cancelled_ = true;
+    job->cancel_.request_stop();
     job->join();
   }
 }
@@ -105,12 +105,13 @@ BackgroundJob::Result BackgroundJob::take() {
 
 void BackgroundJob::run() {
   try {
-    const bool is_full = !filling_ || filling_->wait({deadline_in(filling_limit), &cancelled_});
+    const bool is_full =
+        !filling_ || filling_->wait({deadline_in(filling_limit), cancel_.get_token()});
     background_.leave(std::move(filling_));
     if (!is_full) {
       throw Declined("the stream did not reach the snapshot", Declined::Until::later);
     }
-    result_ = search_(&cancelled_);
+    result_ = search_(cancel_.get_token());
   } catch (const Declined& declined) {
     result_ = declined;
   } catch (const std::exception& error) {

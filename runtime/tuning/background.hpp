@@ -23,7 +23,7 @@ struct TuningResult {
   Report report;  ///< for the log
 };
 
-using Search = std::function<TuningResult(const std::atomic<bool>* cancelled)>;
+using Search = std::function<TuningResult(const std::stop_token& cancel)>;
 
 /// What a Service's background jobs share. Their threads never call the driver, so that the
 /// application may reset a device or capture a graph at any time.
@@ -79,7 +79,7 @@ class BackgroundJob {
   std::shared_ptr<const Filling> filling_;
   Search search_;
   Result result_ = Declined("the tuning was cancelled");
-  std::atomic<bool> cancelled_ = false;
+  std::stop_source cancel_;
   std::atomic<bool> is_done_ = false;
   pid_t owner_;
   std::mutex joining_;

@@ -298,7 +298,7 @@ void Chooser::tune(const Space& space, bool may_yield, const Conclude& conclude)
   tuner_.check_means();
   const auto take = [&] { return tuner_.snapshot(make_call(*space.launch_info().baseline)); };
   cuda::synchronize(request_.shape.stream);  // before others are kept waiting
-  adopt(tuner_.tune(space, take, conclude, may_yield, nullptr));
+  adopt(tuner_.tune(space, take, conclude, may_yield, {}));
 }
 
 template <class Work>
@@ -311,9 +311,9 @@ void Chooser::start_job(const Build& baseline, Work work) {
   auto [snapshot, filling] = start_snapshot(make_call(baseline), tuner_.device(), max_memory);
   Search search = [tuner = tuner_, work = std::move(work),
                    held = std::make_shared<Snapshot>(std::move(snapshot))](
-                      const std::atomic<bool>* cancelled) mutable {
+                      const std::stop_token& cancel) mutable {
     return work(
-        tuner, [&] { return std::move(*held); }, cancelled);
+        tuner, [&] { return std::move(*held); }, cancel);
   };
   slot_.job =
       std::make_unique<BackgroundJob>(engine_.background(), std::move(filling), std::move(search));
@@ -330,11 +330,11 @@ void Chooser::tune_in_background(Space space) {
   start_job(
       *baseline,
       [space = std::move(space), may_yield = !slot_.ignores_cache, conditions = slot_.conditions](
-          Tuner& tuner, const Tuner::TakeSnapshot& take, const std::atomic<bool>* cancelled) {
+          Tuner& tuner, const Tuner::TakeSnapshot& take, const std::stop_token& cancel) {
         try {
-          return tuner.tune(space, take, as_it_is, may_yield, cancelled);
+          return tuner.tune(space, take, as_it_is, may_yield, cancel);
         } catch (const Declined& why) {
-          if (!*cancelled) {
+          if (!cancel.stop_requested()) {
             tuner.remember(space, why, conditions);
           }
           throw;
@@ -350,9 +350,9 @@ void Chooser::specialise_in_background(const Conclude& conclude) {
   const Choice& so_far = slot_.plan()->choice();
   const auto work = [facts = std::move(facts), conclude, &engine = engine_](
                         Tuner& tuner, const Tuner::TakeSnapshot& take,
-                        const std::atomic<bool>* cancelled) {
+                        const std::stop_token& cancel) {
     const Space space = tuner.prepare(facts);
-    TuningResult tuned = space.size() != 1 ? tuner.tune(space, take, conclude, false, cancelled)
+    TuningResult tuned = space.size() != 1 ? tuner.tune(space, take, conclude, false, cancel)
                                            : conclude(tuner.untimed(space, Outcome::pinned, ""));
     if (space.size() == 1) {
       tuner.store(tuned.choice);

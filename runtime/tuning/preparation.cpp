@@ -34,9 +34,9 @@ Space prepare_space(Compiler& compiler, const KernelSpec& spec, const Signature&
     return compiler.start(spec.source, recipe, target);
   };
   const Deadline began = deadline_in({});
-  const auto gives_up = std::make_shared<std::atomic<bool>>(false);
-  const auto give_up = [](std::atomic<bool>* flag) { *flag = true; };
-  const std::unique_ptr<std::atomic<bool>, decltype(give_up)> on_any_exit(gives_up.get(), give_up);
+  std::stop_source gives_up;
+  const auto give_up = [](std::stop_source* source) { source->request_stop(); };
+  const std::unique_ptr<std::stop_source, decltype(give_up)> on_any_exit(&gives_up, give_up);
   const auto finish = [&](std::future<Compiler::Output>& job) {
     const Compiler::Output output = job.get();
     compiled += output.was_compiled ? 1 : 0;
@@ -59,7 +59,9 @@ Space prepare_space(Compiler& compiler, const KernelSpec& spec, const Signature&
     if (wrapped.valid()) {
       // It takes about as long as the plain one, unless it has sent the compiler into a loop.
       const Seconds allowed = std::max({Seconds(10), -4 * time_left(began), Seconds(spec.budget)});
-      *gives_up = wrapped.wait_until(deadline_in(allowed)) == std::future_status::timeout;
+      if (wrapped.wait_until(deadline_in(allowed)) == std::future_status::timeout) {
+        gives_up.request_stop();
+      }
       finish(wrapped);
     }
   } catch (const CompileError& error) {

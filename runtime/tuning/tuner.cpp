@@ -88,15 +88,15 @@ void Tuner::check_means() const {
   }
 }
 
-std::optional<Descriptor> Tuner::wait_for_turn(const std::atomic<bool>* cancelled) const {
+std::optional<Descriptor> Tuner::wait_for_turn(const std::stop_token& cancel) const {
   const auto longest = std::clamp<Seconds>(6 * Seconds(spec_.budget), Seconds(60), Seconds(3600));
-  return ipc::lock_on_machine(lock_name(device_), {deadline_in(longest), cancelled});
+  return ipc::lock_on_machine(lock_name(device_), {deadline_in(longest), cancel});
 }
 
 TuningResult Tuner::tune(const Space& space, const TakeSnapshot& take, const Conclude& conclude,
-                         bool may_yield, const std::atomic<bool>* cancelled) {
+                         bool may_yield, const std::stop_token& cancel) {
   const TraceRange range(cat("tune ", blank_.kernel));
-  const auto turn = wait_for_turn(cancelled);
+  const auto turn = wait_for_turn(cancel);
   if (auto theirs = may_yield ? cached(false) : std::nullopt) {
     return conclude(std::move(*theirs));
   }
@@ -105,8 +105,8 @@ TuningResult Tuner::tune(const Space& space, const TakeSnapshot& take, const Con
   }
   budget_ = engine_.affordable(spec_.budget);
   const BudgetClock clock(engine_, charged());
-  std::unique_ptr<Measurer> trials = measurer(take, cancelled);
-  PoolBuilder builder(engine_.compiler(), spec_.source, target_, cancelled);
+  std::unique_ptr<Measurer> trials = measurer(take, cancel);
+  PoolBuilder builder(engine_.compiler(), spec_.source, target_, cancel);
   Tuning tuning;
   try {
     tuning = search(space, builder, *trials, clock);
@@ -118,7 +118,7 @@ TuningResult Tuner::tune(const Space& space, const TakeSnapshot& take, const Con
   const double ended = clock.seconds();
   trials.reset();
   log_profile(tuning.profile, clock.seconds() - ended);
-  if (cancelled != nullptr && *cancelled) {
+  if (cancel.stop_requested()) {
     // Its last trials may have been cut off, and taken for hangs.
     throw Declined("the tuning was cancelled");
   }
@@ -146,8 +146,7 @@ Tuner::AnySnapshot Tuner::snapshot(const Call& call) const {
   return take_snapshot(call, device_, max_memory);
 }
 
-std::unique_ptr<Measurer> Tuner::measurer(const TakeSnapshot& take,
-                                          const std::atomic<bool>* cancelled) {
+std::unique_ptr<Measurer> Tuner::measurer(const TakeSnapshot& take, const std::stop_token& cancel) {
   auto verify_kernels = ahead_->verify_kernels.valid()
                             ? std::move(ahead_->verify_kernels)
                             : start_verify_kernels(engine_.compiler(), blank_.arch);
@@ -158,7 +157,7 @@ std::unique_ptr<Measurer> Tuner::measurer(const TakeSnapshot& take,
   }
   return std::make_unique<WorkerMeasurer>(WorkerMeasurer::Setup{
       worker_path(engine_.settings().worker), device_, std::get<Snapshot>(std::move(taken)),
-      std::move(verify_kernels), spec_.tolerance, budget_, cancelled, std::move(ahead_->worker)});
+      std::move(verify_kernels), spec_.tolerance, budget_, cancel, std::move(ahead_->worker)});
 }
 
 Tuning Tuner::search(const Space& space, Builder& builder, Measurer& measurer,

@@ -57,13 +57,13 @@ class Tuner {
   /// gives the choice that another has stored in an earlier turn. Throws Declined.
   [[nodiscard]] TuningResult tune(const Space& space, const TakeSnapshot& take,
                                   const Conclude& conclude, bool may_yield,
-                                  const std::atomic<bool>* cancelled);
+                                  const std::stop_token& cancel);
 
   /// The steps of that, for a search that others build and measure for.
-  [[nodiscard]] std::optional<Descriptor> wait_for_turn(const std::atomic<bool>* cancelled) const;
+  [[nodiscard]] std::optional<Descriptor> wait_for_turn(const std::stop_token& cancel) const;
   [[nodiscard]] AnySnapshot snapshot(const Call& call) const;
   [[nodiscard]] std::unique_ptr<Measurer> measurer(const TakeSnapshot& take,
-                                                   const std::atomic<bool>* cancelled);
+                                                   const std::stop_token& cancel);
   [[nodiscard]] Choice tune(const Space& space, Builder& builder, Measurer& measurer);
 
  private:

@@ -72,8 +72,9 @@ TEST_F(ChannelTest, SilentOrDeafPeerIsWaitedForUntilTheDeadline) {
 }
 
 TEST_F(ChannelTest, CancellingEndsAWaitThatHasNoDeadline) {
-  const std::atomic<bool> cancelled = true;
-  EXPECT_THROW((void)near->receive({.cancelled = &cancelled}), TimedOut);
+  std::stop_source cancel;
+  cancel.request_stop();
+  EXPECT_THROW((void)near->receive({.cancel = cancel.get_token()}), TimedOut);
 }
 
 TEST_F(ChannelTest, DeadPeersLastMessageIsReadAndWritingRaisesNoSignal) {

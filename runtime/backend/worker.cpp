@@ -38,7 +38,7 @@ std::string worker_path(const std::string& configured) {
 Worker::Worker(std::string path, const std::string& role, const std::string& variable)
     : path_(std::move(path)), process_(path_, role, variable) {}
 
-void Worker::greet(const Patience& patience) {
+void Worker::greet(Patience patience) {
   if (has_greeted_) {
     return;
   }

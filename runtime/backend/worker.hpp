@@ -37,7 +37,7 @@ class Worker {
   }
 
   /// Waits until it runs. Throws UnavailableError if it is no worker of this build.
-  void greet(const Patience& patience);
+  void greet(Patience patience);
 
   [[nodiscard]] bool is_gone() const { return is_gone_; }
 

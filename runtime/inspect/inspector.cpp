@@ -5,7 +5,7 @@
 #include "cuda/device.hpp"
 #include "space/occupancy.hpp"
 #include "support/text.hpp"
-#include "tuning/preparation.hpp"
+#include "tuning/steps/preparation.hpp"
 
 namespace hone {
 namespace {

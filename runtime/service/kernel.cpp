@@ -1,6 +1,7 @@
 #include "hone/kernel.hpp"
 
-#include "service/kernel_state.hpp"
+#include "team/collective.hpp"
+#include "tuning/kernel_state.hpp"
 
 namespace hone {
 namespace {
@@ -53,7 +54,7 @@ Report Kernel::tune_list(const ShapeSource& shape, const Argument* arguments, st
 Report Kernel::tune_list(Team& team, const ShapeSource& shape, const Argument* arguments,
                          std::size_t count, DefaultStream otherwise) const {
   return with_stream(shape, otherwise, [&](const ShapeSource& source) {
-    return state_->tune(team, source, {arguments, count});
+    return tune_together(team, *state_, source, {arguments, count});
   });
 }
 

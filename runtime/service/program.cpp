@@ -2,10 +2,10 @@
 
 #include "inspect/inspector.hpp"
 #include "model/codec.hpp"
-#include "service/kernel_state.hpp"
 #include "support/files.hpp"
 #include "support/text.hpp"
 #include "team/team_signature.hpp"
+#include "tuning/kernel_state.hpp"
 
 namespace hone {
 namespace {

@@ -7,7 +7,6 @@
 #include "support/trace.hpp"
 #include "team/crew.hpp"
 #include "team/roster.hpp"
-#include "tuning/call_facts.hpp"
 
 namespace hone {
 namespace {
@@ -38,15 +37,32 @@ double threads_of(const ShapeData& shape) {
 
 }  // namespace
 
-Collective::Collective(Engine& engine, const KernelSpec& spec, const Signature& signature,
-                       Slot& slot, const Request& request, Team& team)
-    : engine_(engine),
-      spec_(spec),
-      signature_(signature),
-      slot_(slot),
+Report tune_together(Team& team, detail::KernelState& kernel, const ShapeSource& source,
+                     std::span<const Argument> arguments) {
+  bool has_joined = false;
+  try {
+    const CheckedCall call(kernel, source, arguments);
+    const Request& request = call.request();
+    Collective collective(kernel.ref(), kernel.machine_for(request), request, team);
+    has_joined = true;
+    return collective.run().value_or(kernel.report_of_no_threads());
+  } catch (...) {
+    if (!has_joined) {
+      team::Meeting(team).attend({});
+    }
+    throw;
+  }
+}
+
+Collective::Collective(const KernelRef& kernel, TuningMachine& machine, const Request& request,
+                       Team& team)
+    : engine_(kernel.engine),
+      spec_(kernel.spec),
       request_(request),
-      tuner_(engine, spec, signature, slot.sizes),
-      executor_(engine, spec, signature, slot, request, tuner_),
+      turn_(machine, request),
+      attempt_(turn_.attempt()),
+      tuner_(attempt_.tuner()),
+      executor_(kernel, attempt_),
       meeting_(team, {[this](int from, team::Order order) { return obey(from, std::move(order)); },
                       [this] {
                         while (auto compiled = executor_.next_compiled()) {
@@ -55,10 +71,6 @@ Collective::Collective(Engine& engine, const KernelSpec& spec, const Signature& 
                       }}),
       known_(known_choice()),
       arrival_(make_arrival()) {
-  slot_.job.reset();
-  if (slot_.conditions.empty()) {
-    slot_.conditions = tuner_.conditions(kinds_of_arguments(request, signature, tuner_.device()));
-  }
   // Trials on a GPU that ranks share must not meet their work.
   if (!known_ && !cuda::is_capturing(request.shape.stream)) {
     cuda::synchronize(request.shape.stream);
@@ -66,16 +78,16 @@ Collective::Collective(Engine& engine, const KernelSpec& spec, const Signature& 
 }
 
 std::optional<Choice> Collective::known_choice() {
-  if (slot_.settled.load() != nullptr && slot_.has_winner()) {
-    return slot_.plan()->choice();
+  if (const Choice* const winner = turn_.final_winner()) {
+    return *winner;
   }
-  const Mode mode = engine_.settings().mode;
-  if (slot_.ignores_cache || mode == Mode::retune || mode == Mode::baseline) {
+  if (turn_.ignores_cache()) {
     return std::nullopt;
   }
   auto choice = tuner_.cached(!engine_.may_tune());
   try {
-    if (choice && engine_.may_tune() && !Plan(*choice, slot_.modules).keeps(request_.constraints)) {
+    if (choice && engine_.may_tune() &&
+        !Plan(*choice, attempt_.modules()).keeps(request_.constraints)) {
       choice.reset();
     }
   } catch (const DriverError& error) {
@@ -86,13 +98,9 @@ std::optional<Choice> Collective::known_choice() {
   return choice;
 }
 
-LaunchInfo Collective::launch_info() const {
-  return launch_info_of(request_, signature_, tuner_.device(), slot_.watcher);
-}
-
 team::Arrival Collective::make_arrival() const {
   const bool launches = !is_empty(request_.shape);
-  const SizeClass kind = without_sizes(slot_.sizes);
+  const SizeClass kind = without_sizes(request_.sizes());
   KeyParts parts = tuner_.key_parts();
   parts.back() = {"launch", to_string(kind).substr(2)};  // less the size, which is 1
   parts.emplace_back("kernel", spec_.pinned.kernel);
@@ -100,14 +108,12 @@ team::Arrival Collective::make_arrival() const {
           .key = tuner_.key(),
           .threads = threads_of(request_.shape),
           .has_choice = known_.has_value(),
-          .agreement = slot_.agreement.empty()
-                           ? ""
-                           : cat(slot_.agreement, slot_.plan()->select(request_).route),
+          .agreement = turn_.agreement(),
           .cores = name_of_cores(),
           .jobs = executor_.jobs(),
           .gpu = cat(host_name(), ' ', tuner_.device().uuid),
           .reaches_indirectly = launches && reaches_indirectly(request_.shape),
-          .arguments = launches ? team::passings_of(launch_info().arguments.value())
+          .arguments = launches ? team::passings_of(attempt_.launch_info().arguments.value())
                                 : std::vector<team::Passing>(),
           .model = tuner_.device().name,
           .group_parts = std::move(parts)};
@@ -129,7 +135,7 @@ std::optional<Report> Collective::run() {
     return offered_ ? std::optional(with_trials(offered_->report, offered_->packed_trials))
                     : std::nullopt;
   }
-  return slot_.plan()->report(slot_.plan()->select(request_));
+  return turn_.report();
 }
 
 std::optional<team::Answer> Collective::obey(int from, team::Order order) {
@@ -180,33 +186,23 @@ Choice Collective::choose(const Members& members) {
           mode == Mode::require || mode == Mode::cached ? tuner_.cached_untuned() : std::nullopt) {
     return std::move(*untuned);
   }
-  if (auto untuned = engine_.may_tune() && mode != Mode::retune && !slot_.ignores_cache &&
-                             !slot_.has_led_a_tuning
-                         ? tuner_.cached_untuned(slot_.conditions)
+  if (auto untuned = engine_.may_tune() && !turn_.ignores_cache() && !turn_.has_led_a_tuning()
+                         ? tuner_.cached_untuned(turn_.conditions())
                          : std::nullopt) {
     return std::move(*untuned);
   }
   if (mode == Mode::require) {
-    engine_.report_miss(spec_.pinned.kernel, tuner_.key_parts());
+    attempt_.report_miss();
   }
-  LaunchInfo common = launch_info();
+  LaunchInfo common = attempt_.launch_info();
   team::keep_common(common, members);
   const Space space = tuner_.prepare(std::move(common));
-  if (mode == Mode::baseline) {
-    return tuner_.untimed(space, Outcome::untuned, "the mode is baseline");
-  }
-  if (space.size() == 1) {
-    return tuner_.untimed(space, Outcome::pinned, join(space.notes(), ", "));
-  }
-  if (mode == Mode::cached) {
-    return tuner_.untimed(space, Outcome::untuned,
-                          "the mode is cached, and the cache has no choice");
-  }
-  return tune(space, members);
+  auto choice = tuner_.without_search(space);
+  return choice ? std::move(*choice) : tune(space, members);
 }
 
 Choice Collective::tune(const Space& space, const Members& members) {
-  slot_.has_led_a_tuning = true;
+  turn_.note_leading();
   const SteadyClock clock;
   team::Crew crew(meeting_, members, clock);
   const auto close = [&] { team::ask_all<team::Done>(meeting_, members, team::Close{}); };
@@ -265,8 +261,8 @@ team::Fit Collective::consider(Choice choice) {
   }
   try {
     if (!is_empty(request_.shape)) {
-      slot_.check_globals(spec_, offered_->general.build);
-      return {Plan(*offered_, slot_.modules).select(request_).route};
+      attempt_.check_globals(offered_->general.build);
+      return {Plan(*offered_, attempt_.modules()).select(request_).route};
     }
   } catch (...) {
     error_ = std::current_exception();
@@ -276,7 +272,7 @@ team::Fit Collective::consider(Choice choice) {
 
 void Collective::store(Choice& choice, bool is_inherent) const {
   if (choice.report.outcome == Outcome::untuned) {
-    tuner_.store_untuned({choice, slot_.conditions, is_inherent});
+    tuner_.store_untuned({choice, turn_.conditions(), is_inherent});
   } else if (!known_ || choice.report.outcome == Outcome::tuned) {
     tuner_.store(choice);
   }
@@ -288,12 +284,7 @@ void Collective::settle(const team::Settle& order) {
       if (order.key == tuner_.key() && engine_.may_tune()) {
         store(first_offered_.value(), order.is_inherent);
       }
-      auto plan = std::make_unique<const Plan>(offered_.value(), slot_.modules);
-      const Report report = plan->report(plan->select(request_), engine_.logs_trials());
-      slot_.settle(std::move(plan), report);
-      // What one rank tuned by itself would compute otherwise than the rest.
-      slot_.may_specialise = false;
-      slot_.agreement = order.agreement;
+      turn_.settle(offered_.value(), order.agreement);
     }
   } catch (...) {
     error_ = std::current_exception();

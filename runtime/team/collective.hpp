@@ -5,15 +5,20 @@
 
 #include "team/meeting.hpp"
 #include "team/rank_executor.hpp"
+#include "tuning/kernel_state.hpp"
+#include "tuning/team_turn.hpp"
 
 namespace hone {
 
-/// Makes the choice for one launch together with other ranks, and puts it into the slot, whose
-/// mutex must be held. Until run() is called, the others have not heard of this rank.
+/// Collective. Kernel::tune with a Team.
+[[nodiscard]] Report tune_together(Team& team, detail::KernelState& kernel,
+                                   const ShapeSource& source, std::span<const Argument> arguments);
+
+/// Makes the choice for one launch together with other ranks, and settles the machine on it. Until
+/// run() is called, the others have not heard of this rank.
 class Collective {
  public:
-  Collective(Engine& engine, const KernelSpec& spec, const Signature& signature, Slot& slot,
-             const Request& request, Team& team);
+  Collective(const KernelRef& kernel, TuningMachine& machine, const Request& request, Team& team);
 
   /// Nothing if no rank has a launch.
   [[nodiscard]] std::optional<Report> run();
@@ -22,7 +27,6 @@ class Collective {
   using Members = std::vector<team::Arrival>;
 
   [[nodiscard]] std::optional<Choice> known_choice();
-  [[nodiscard]] LaunchInfo launch_info() const;
   [[nodiscard]] team::Arrival make_arrival() const;
   [[nodiscard]] std::optional<team::Answer> obey(int from, team::Order order);
 
@@ -37,11 +41,10 @@ class Collective {
 
   Engine& engine_;
   const KernelSpec& spec_;
-  const Signature& signature_;
-  Slot& slot_;
   const Request& request_;
-  cuda::RelaxedCapture relaxed_;
-  Tuner tuner_;
+  TeamTurn turn_;
+  Attempt& attempt_;
+  Tuner& tuner_;
   RankExecutor executor_;
   team::Meeting meeting_;
   std::optional<Choice> known_;

@@ -2,18 +2,15 @@
 
 #include "space/occupancy.hpp"
 #include "support/text.hpp"
-#include "tuning/call_facts.hpp"
 
 namespace hone {
 
-RankExecutor::RankExecutor(Engine& engine, const KernelSpec& spec, const Signature& signature,
-                           Slot& slot, const Request& request, Tuner& tuner)
-    : engine_(engine),
-      spec_(spec),
-      signature_(signature),
-      slot_(slot),
-      request_(request),
-      tuner_(tuner) {}
+RankExecutor::RankExecutor(const KernelRef& kernel, Attempt& attempt)
+    : engine_(kernel.engine),
+      spec_(kernel.spec),
+      attempt_(attempt),
+      request_(attempt.request()),
+      tuner_(attempt.tuner()) {}
 
 int RankExecutor::jobs() const {
   const bool may_tune = engine_.may_tune() && engine_.affordable(spec_.budget).count() != 0;
@@ -89,11 +86,7 @@ team::Opened RankExecutor::open(const team::Open& order) {
       throw Declined("a graph is being captured");
     }
     const Candidate baseline = candidate_of(order.baseline);
-    const auto take = [&] {
-      return tuner_.snapshot(call_of(request_, signature_, *baseline.build, slot_.modules,
-                                     engine_.settings().isolation));
-    };
-    measurer_ = tuner_.measurer(take, {});
+    measurer_ = tuner_.measurer(attempt_.make_call(*baseline.build), {});
     const Reference reference = measurer_->prepare(baseline);
     if (reference.inconclusive.empty()) {
       ++timed_;

@@ -4,16 +4,14 @@
 #include <optional>
 
 #include "team/messages.hpp"
-#include "tuning/slots.hpp"
-#include "tuning/tuner.hpp"
+#include "tuning/steps/attempt.hpp"
 
 namespace hone {
 
 /// One rank's share of a collective tuning: it compiles and runs what its leader asks for.
 class RankExecutor {
  public:
-  RankExecutor(Engine& engine, const KernelSpec& spec, const Signature& signature, Slot& slot,
-               const Request& request, Tuner& tuner);
+  RankExecutor(const KernelRef& kernel, Attempt& attempt);
 
   /// How many compiles its cores can run at once; 0 if it may not tune.
   [[nodiscard]] int jobs() const;
@@ -35,8 +33,7 @@ class RankExecutor {
 
   Engine& engine_;
   const KernelSpec& spec_;
-  const Signature& signature_;
-  Slot& slot_;
+  Attempt& attempt_;
   const Request& request_;
   Tuner& tuner_;
   std::optional<PoolBuilder> builder_;

@@ -12,7 +12,7 @@
 #include "space/space.hpp"
 #include "support/log.hpp"
 #include "support/settings.hpp"
-#include "tuning/background.hpp"
+#include "tuning/steps/background.hpp"
 
 namespace hone::detail {
 

@@ -1,4 +1,4 @@
-#include "tuning/call_facts.hpp"
+#include "tuning/steps/call_facts.hpp"
 
 #include <algorithm>
 

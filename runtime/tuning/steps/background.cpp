@@ -1,4 +1,4 @@
-#include "tuning/background.hpp"
+#include "tuning/steps/background.hpp"
 
 #include <unistd.h>
 

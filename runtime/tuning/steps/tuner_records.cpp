@@ -4,7 +4,7 @@
 
 #include "cache/keys.hpp"
 #include "support/text.hpp"
-#include "tuning/tuner.hpp"
+#include "tuning/steps/tuner.hpp"
 
 namespace hone {
 namespace {
@@ -24,18 +24,17 @@ auto Tuner::in_scope(const std::string& problem, auto use) const {
                          spec_.pinned.parameters});
 }
 
-Tuner::Tuner(Engine& engine, const KernelSpec& spec, const Signature& signature,
-             const SizeClass& sizes)
-    : engine_(engine),
-      spec_(spec),
-      signature_(signature),
-      target_(spec.pinned.target_for(device_.architecture.name())),
-      blank_{.kernel = spec.pinned.kernel,
-             .source = spec.source->path(),
+Tuner::Tuner(const KernelRef& kernel, const SizeClass& sizes)
+    : engine_(kernel.engine),
+      spec_(kernel.spec),
+      signature_(kernel.signature),
+      target_(spec_.pinned.target_for(device_.architecture.name())),
+      blank_{.kernel = spec_.pinned.kernel,
+             .source = spec_.source->path(),
              .device = device_.name,
              .arch = device_.architecture.name(),
              .problem = to_string(sizes),
-             .tolerance = spec.tolerance},
+             .tolerance = spec_.tolerance},
       key_(in_scope(blank_.problem, choice_key)) {}
 
 KeyParts Tuner::key_parts() const {
@@ -79,6 +78,12 @@ void Tuner::store(Choice& choice) const {
   choice.generation = choice_generation;
   pack_trials(choice);
   engine_.cache().keep(key_, choice);
+}
+
+TuningResult Tuner::keep(Choice choice, const Goal& goal) const {
+  TuningResult result = goal.result_of(std::move(choice));
+  store(result.choice);
+  return result;
 }
 
 std::string Tuner::conditions(const std::string& kinds_of_arguments) const {

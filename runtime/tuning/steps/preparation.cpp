@@ -1,4 +1,4 @@
-#include "tuning/preparation.hpp"
+#include "tuning/steps/preparation.hpp"
 
 #include "compile/fallback.hpp"
 #include "space/block_axis.hpp"

@@ -1,11 +1,11 @@
-#include "service/program_state.hpp"
+#include "tuning/program_state.hpp"
 
 #include <algorithm>
 
 #include "cache/keys.hpp"
 #include "cuda/device.hpp"
-#include "service/kernel_state.hpp"
 #include "support/text.hpp"
+#include "tuning/kernel_state.hpp"
 
 namespace hone::detail {
 namespace {

@@ -11,17 +11,11 @@
 #include <variant>
 #include <vector>
 
-#include "model/choice.hpp"
 #include "model/measurement.hpp"
 #include "trial/snapshot.hpp"
+#include "tuning/steps/goal.hpp"
 
 namespace hone {
-
-/// What a search comes to.
-struct TuningResult {
-  Choice choice;
-  Report report;  ///< for the log
-};
 
 using Search = std::function<TuningResult(const std::stop_token& cancel)>;
 

@@ -1,4 +1,4 @@
-#include "tuning/tuner.hpp"
+#include "tuning/steps/tuner.hpp"
 
 #include "backend/local_measurer.hpp"
 #include "backend/worker_measurer.hpp"
@@ -6,7 +6,7 @@
 #include "ipc/machine_lock.hpp"
 #include "support/text.hpp"
 #include "support/trace.hpp"
-#include "tuning/preparation.hpp"
+#include "tuning/steps/preparation.hpp"
 
 namespace hone {
 namespace {
@@ -93,19 +93,19 @@ std::optional<Descriptor> Tuner::wait_for_turn(const std::stop_token& cancel) co
   return ipc::lock_on_machine(lock_name(device_), {deadline_in(longest), cancel});
 }
 
-TuningResult Tuner::tune(const Space& space, const TakeSnapshot& take, const Conclude& conclude,
-                         bool may_yield, const std::stop_token& cancel) {
+TuningResult Tuner::tune(const Space& space, TrialData data, const Goal& goal,
+                         const std::stop_token& cancel) {
   const TraceRange range(cat("tune ", blank_.kernel));
   const auto turn = wait_for_turn(cancel);
-  if (auto theirs = may_yield ? cached(false) : std::nullopt) {
-    return conclude(std::move(*theirs));
+  if (auto theirs = goal.may_yield ? cached(false) : std::nullopt) {
+    return goal.result_of(std::move(*theirs));
   }
   if (!turn) {
     throw Declined("another process is still tuning on this GPU", Declined::Until::later);
   }
   budget_ = engine_.affordable(spec_.budget);
   const BudgetClock clock(engine_, charged());
-  std::unique_ptr<Measurer> trials = measurer(take, cancel);
+  std::unique_ptr<Measurer> trials = measurer(std::move(data), cancel);
   PoolBuilder builder(engine_.compiler(), spec_.source, target_, cancel);
   Tuning tuning;
   try {
@@ -122,9 +122,7 @@ TuningResult Tuner::tune(const Space& space, const TakeSnapshot& take, const Con
     // Its last trials may have been cut off, and taken for hangs.
     throw Declined("the tuning was cancelled");
   }
-  TuningResult tuned = conclude(choice_of(space, std::move(tuning), Outcome::tuned));
-  store(tuned.choice);
-  return tuned;
+  return keep(choice_of(space, std::move(tuning), Outcome::tuned), goal);
 }
 
 Choice Tuner::tune(const Space& space, Builder& builder, Measurer& measurer) {
@@ -137,26 +135,23 @@ Choice Tuner::tune(const Space& space, Builder& builder, Measurer& measurer) {
 // be compiled anyway, and a slow one is not to leave the search with nothing.
 Seconds Tuner::charged() const { return std::min<Seconds>(preparing_, Seconds(budget_) / 4); }
 
-Tuner::AnySnapshot Tuner::snapshot(const Call& call) const {
-  const TraceRange range("snapshot");
-  const std::size_t max_memory = engine_.settings().max_memory;
-  if (call.is_in_place) {
-    return take_local_snapshot(call, device_, max_memory);
-  }
-  return take_snapshot(call, device_, max_memory);
-}
-
-std::unique_ptr<Measurer> Tuner::measurer(const TakeSnapshot& take, const std::stop_token& cancel) {
+std::unique_ptr<Measurer> Tuner::measurer(TrialData data, const std::stop_token& cancel) {
   auto verify_kernels = ahead_->verify_kernels.valid()
                             ? std::move(ahead_->verify_kernels)
                             : start_verify_kernels(engine_.compiler(), blank_.arch);
-  auto taken = take();
-  if (auto* const local = std::get_if<LocalSnapshot>(&taken)) {
-    return std::make_unique<LocalMeasurer>(device_, std::move(*local), std::move(verify_kernels),
-                                           spec_.tolerance);
+  if (const auto* const call = std::get_if<Call>(&data)) {
+    const TraceRange range("snapshot");
+    const std::size_t max_memory = engine_.settings().max_memory;
+    if (call->is_in_place) {
+      return std::make_unique<LocalMeasurer>(device_,
+                                             take_local_snapshot(*call, device_, max_memory),
+                                             std::move(verify_kernels), spec_.tolerance);
+    }
+    Snapshot snapshot = take_snapshot(*call, device_, max_memory);
+    data.emplace<Snapshot>(std::move(snapshot));
   }
   return std::make_unique<WorkerMeasurer>(WorkerMeasurer::Setup{
-      worker_path(engine_.settings().worker), device_, std::get<Snapshot>(std::move(taken)),
+      worker_path(engine_.settings().worker), device_, std::get<Snapshot>(std::move(data)),
       std::move(verify_kernels), spec_.tolerance, budget_, cancel, std::move(ahead_->worker)});
 }
 
@@ -206,6 +201,24 @@ Choice Tuner::untimed(const Space& space, Outcome outcome, std::string reason) {
     tuning.special_variant = space.compiled(forced, *output.build);
   }
   return choice_of(space, std::move(tuning), outcome);
+}
+
+std::optional<Choice> Tuner::without_search(const Space& space) {
+  const Mode mode = engine_.settings().mode;
+  if (mode == Mode::baseline) {
+    return untimed(space, Outcome::untuned, "the mode is baseline");
+  }
+  if (space.size() == 1) {
+    return untimed(space, Outcome::pinned, join(space.notes(), ", "));
+  }
+  if (mode == Mode::cached) {
+    return untimed(space, Outcome::untuned, "the mode is cached, and the cache has no choice");
+  }
+  return std::nullopt;
+}
+
+TuningResult Tuner::pin(const Space& space, const Goal& goal) {
+  return keep(untimed(space, Outcome::pinned, ""), goal);
 }
 
 Choice Tuner::choice_of(const Space& space, Tuning tuning, Outcome outcome) const {

@@ -1,4 +1,4 @@
-#include "tuning/unset_globals.hpp"
+#include "tuning/steps/unset_globals.hpp"
 
 #include <algorithm>
 #include <optional>

@@ -1,9 +1,8 @@
 #pragma once
 
-#include <atomic>
 #include <chrono>
-#include <functional>
 #include <optional>
+#include <stop_token>
 #include <variant>
 
 #include "search/tune.hpp"
@@ -13,16 +12,23 @@
 
 namespace hone {
 
+/// What every step of a kernel's tuning needs.
+struct KernelRef {
+  Engine& engine;
+  const KernelSpec& spec;
+  const Signature& signature;
+
+  [[nodiscard]] const std::string& name() const { return spec.pinned.kernel; }
+};
+
+/// What trials run on: a call whose snapshot is yet to be taken, or a snapshot that has been.
+using TrialData = std::variant<Call, Snapshot>;
+
 /// Finds the Choice for one size class on the current GPU. It keeps nothing of the launch that
 /// asked for it, so a copy can go on in the background.
 class Tuner {
  public:
-  /// Makes a TuningResult of a search's choice.
-  using Conclude = std::function<TuningResult(Choice)>;
-  using AnySnapshot = std::variant<Snapshot, LocalSnapshot>;
-  using TakeSnapshot = std::function<AnySnapshot()>;
-
-  Tuner(Engine& engine, const KernelSpec& spec, const Signature& signature, const SizeClass& sizes);
+  Tuner(const KernelRef& kernel, const SizeClass& sizes);
 
   [[nodiscard]] const cuda::Device& device() const { return device_; }
   [[nodiscard]] KeyParts key_parts() const;
@@ -50,20 +56,22 @@ class Tuner {
   void start_ahead(std::vector<Extent> reached);
   [[nodiscard]] Space prepare(LaunchInfo launch_info);
   [[nodiscard]] Choice untimed(const Space& space, Outcome outcome, std::string reason);
+  /// The choice, if the mode or a space of one leaves nothing to search for.
+  [[nodiscard]] std::optional<Choice> without_search(const Space& space);
+  /// Stores what the choice comes to for the goal.
+  [[nodiscard]] TuningResult keep(Choice choice, const Goal& goal) const;
+  /// Keeps the only variant of a space of one.
+  [[nodiscard]] TuningResult pin(const Space& space, const Goal& goal);
 
   /// Throws Declined if no launch could be tuned now.
   void check_means() const;
-  /// Takes the snapshot, searches and stores, all in one turn on the GPU. With `may_yield`, it
-  /// gives the choice that another has stored in an earlier turn. Throws Declined.
-  [[nodiscard]] TuningResult tune(const Space& space, const TakeSnapshot& take,
-                                  const Conclude& conclude, bool may_yield,
+  /// Takes the snapshot, searches and stores, all in one turn on the GPU. Throws Declined.
+  [[nodiscard]] TuningResult tune(const Space& space, TrialData data, const Goal& goal,
                                   const std::stop_token& cancel);
 
   /// The steps of that, for a search that others build and measure for.
   [[nodiscard]] std::optional<Descriptor> wait_for_turn(const std::stop_token& cancel) const;
-  [[nodiscard]] AnySnapshot snapshot(const Call& call) const;
-  [[nodiscard]] std::unique_ptr<Measurer> measurer(const TakeSnapshot& take,
-                                                   const std::stop_token& cancel);
+  [[nodiscard]] std::unique_ptr<Measurer> measurer(TrialData data, const std::stop_token& cancel);
   [[nodiscard]] Choice tune(const Space& space, Builder& builder, Measurer& measurer);
 
  private:

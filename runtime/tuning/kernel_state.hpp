@@ -1,0 +1,94 @@
+#pragma once
+
+#include <atomic>
+#include <deque>
+#include <mutex>
+#include <optional>
+#include <span>
+
+#include "dispatch/binder.hpp"
+#include "tuning/machine.hpp"
+#include "tuning/program_state.hpp"
+
+namespace hone {
+
+/// A call whose arguments and shape have passed their checks.
+class CheckedCall {
+ public:
+  /// Throws ArgumentError.
+  CheckedCall(const detail::KernelState& kernel, const ShapeSource& source,
+              std::span<const Argument> arguments);
+  CheckedCall(const CheckedCall&) = delete;
+  CheckedCall& operator=(const CheckedCall&) = delete;
+  ~CheckedCall() = default;
+
+  [[nodiscard]] const Request& request() const { return request_; }
+
+ private:
+  std::optional<Shape> computed_;  ///< the baseline's, where the shape is a function
+  BoundArguments bound_;
+  Request request_;
+};
+
+namespace detail {
+
+/// What a Kernel refers to: it checks each call, and hands it to the machine of its size class.
+class KernelState {
+ public:
+  KernelState(ProgramState& program, KernelSpec spec, Constraints constraints = {});
+
+  [[nodiscard]] const std::string& name() const { return spec_.pinned.kernel; }
+  [[nodiscard]] const Signature& signature() const { return signature_; }
+  [[nodiscard]] KernelRef ref() const { return {program_.engine(), spec_, signature_}; }
+
+  /// Inline, since a warm launch would notice the call.
+  void launch(const ShapeSource& source, std::span<const Argument> arguments) {
+    if (const Shortcut* shortcut = shortcut_.load(std::memory_order_acquire);
+        shortcut != nullptr && source.fixed() != nullptr &&
+        shortcut->launch(source.fixed()->data(), arguments)) {
+      background_.tidy();
+    } else {
+      check_and_launch(source, arguments);
+    }
+  }
+  [[nodiscard]] Report tune(const ShapeSource& source, std::span<const Argument> arguments);
+  void retune();
+  bool take_over();
+
+  [[nodiscard]] TuningMachine& machine_for(const Request& request);
+  [[nodiscard]] Report report_of_no_threads() const;
+
+ private:
+  friend class hone::CheckedCall;
+
+  /// A link in a list that only grows, so that it can be searched with no lock.
+  struct Node {
+    Node(KernelState& kernel, Modules& modules, const SizeClass& sizes);
+
+    Node* next;
+    TuningMachine machine;
+  };
+
+  void check_and_launch(const ShapeSource& source, std::span<const Argument> arguments);
+  [[nodiscard]] TuningMachine::Dispatch dispatch(const Request& request, Trigger trigger);
+  [[nodiscard]] Node* newest() const { return newest_.load(std::memory_order_acquire); }
+  [[nodiscard]] TuningMachine* find_machine(std::uint64_t context, const SizeClass& sizes) const;
+
+  ProgramState& program_;
+  Background& background_;
+  std::atomic<const Shortcut*> shortcut_ = nullptr;  ///< the newest
+  std::atomic<Node*> newest_ = nullptr;
+  KernelSpec spec_;
+  Constraints constraints_;
+  ParameterValues baseline_parameters_;
+  Signature signature_;
+  Binder binder_;
+  ClassQuota quota_;
+
+  std::mutex mutex_;  ///< guards the rest
+  bool was_retuned_ = false;
+  std::deque<Node> nodes_;  ///< last, since the machines' jobs use the rest
+};
+
+}  // namespace detail
+}  // namespace hone

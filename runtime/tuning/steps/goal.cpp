@@ -1,0 +1,35 @@
+#include "tuning/steps/goal.hpp"
+
+namespace hone {
+namespace {
+
+// Each costs a launch that fits none of them the check of a guard.
+constexpr std::size_t max_specialisations = 4;
+
+}  // namespace
+
+TuningResult Goal::result_of(Choice fresh) const {
+  if (!refinement) {
+    Report report = with_trials(fresh.report, fresh.packed_trials);
+    return {std::move(fresh), std::move(report)};
+  }
+  if (fresh.specialisations.empty()) {
+    // To remember that nothing pays for these values spares the next run the same search.
+    CompiledVariant variant = fresh.general;
+    variant.guard.values = refinement->steady;
+    fresh.specialisations.push_back({std::move(variant), fresh.report});
+  }
+  Choice refined = refinement->so_far;
+  // One with no guard would keep later calls from ever being specialised.
+  if (fresh.specialisations.front().variant.guard.empty()) {
+    refined.gains_nothing_without = refinement->changing;
+  } else {
+    refined.specialisations.push_back(std::move(fresh.specialisations.front()));
+  }
+  if (refined.specialisations.size() > max_specialisations) {
+    refined.specialisations.erase(refined.specialisations.begin());
+  }
+  return {std::move(refined), std::move(fresh.report)};
+}
+
+}  // namespace hone

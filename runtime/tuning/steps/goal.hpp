@@ -1,0 +1,32 @@
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "model/choice.hpp"
+
+namespace hone {
+
+/// What a search comes to.
+struct TuningResult {
+  Choice choice;
+  Report report;  ///< for the log
+};
+
+/// What a search is for: a new choice, or one more specialisation for the choice in force.
+struct Goal {
+  struct Refinement {
+    Choice so_far;
+    /// The call's values of what was last folded, less the arguments that are `changing`.
+    std::vector<Fold> steady;
+    std::vector<Position> changing;
+  };
+
+  /// Whether a choice will do that another process has stored while this one waited for the GPU.
+  bool may_yield = false;
+  std::optional<Refinement> refinement{};
+
+  [[nodiscard]] TuningResult result_of(Choice fresh) const;
+};
+
+}  // namespace hone

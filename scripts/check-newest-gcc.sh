@@ -1,10 +1,10 @@
 #!/usr/bin/env bash
 # Usage: scripts/check-newest-gcc.sh [FILE...]
 #
-# Checks the given sources of the library and the command, or all, with the newest GCC and its own
-# standard library. Each is compiled by itself, with warnings as errors, and no code is made. GCC
-# comes from conda-forge if there is a micromamba, and else from apt. The build tree is $BUILD_DIR,
-# else build-newest-gcc/.
+# Checks the library and the command with the newest GCC and its own standard library, with warnings
+# as errors. No code is made. It checks what is affected by the given files, else by the changes since
+# $BASE (default origin/main; empty for everything). GCC comes from conda-forge if there is a
+# micromamba, and else from apt. The build tree is $BUILD_DIR, else build-newest-gcc/.
 set -euo pipefail
 # shellcheck source=scripts/lib/build.sh
 source "$(dirname "${BASH_SOURCE[0]}")/lib/build.sh"
@@ -28,46 +28,31 @@ provide_gcc() {
   fi
 }
 
-# The command that checks a source, but for its name.
-command_for() {
-  jq -er --arg file "$1" 'first(.[] | select(.file == $file)).command | sub(" -o .*"; "")' \
-    "$build_dir/compile_commands.json" || die "$1 is no source of the library or the command"
-}
-
-check() {
-  local command
-  command=$(command_for "$1") && sh -c "$command -fsyntax-only \"\$0\"" "$1"
-}
-
 files=()
 for argument in "$@"; do
   case $argument in
     -h | --help) usage && exit ;;
     -*) wrong_usage "unknown option $argument" ;;
-    *) files+=("$root/$(realpath --relative-to="$root" "$argument")") ;;
+    *) files+=("$argument") ;;
   esac
 done
-((${#files[@]} > 0)) || mapfile -t files < <(find "$root/runtime" -name '*.cpp' | sort)
 
 install_packages without-tests
 have jq || apt_install jq
 provide_gcc
 # conda-forge's GCC has a C library of its own, so the system's headers must come after that one's.
-configure "-DCMAKE_CXX_COMPILER=$compiler" "-DCMAKE_CXX_FLAGS=-O0 -idirafter /usr/include" \
-  -DCMAKE_BUILD_TYPE=Check -DHONE_BUILD_CLI=ON -DHONE_BUILD_TESTS=OFF -DHONE_UNITY=OFF \
-  -DHONE_WERROR=ON
-
-sh -c "$(command_for "${files[0]}") -fsyntax-only -x c++ -" <<'END' ||
+flags=(-O0 -idirafter /usr/include)
+"$compiler" "${flags[@]}" -std=c++20 -fsyntax-only -x c++ - <<'END' ||
 #include <version>
 static_assert(_GLIBCXX_RELEASE == __GNUC__);
 END
   die "$compiler does not use its own standard library"
+configure --preset release "-DCMAKE_CXX_COMPILER=$compiler" "-DCMAKE_CXX_FLAGS=${flags[*]}" \
+  -DCMAKE_BUILD_TYPE=Plain -DHONE_WERROR=ON
 
-say "Checking ${#files[@]} files with $("$compiler" --version | sed -n 1p)"
-export -f check command_for die
-export build_dir
-# shellcheck disable=SC2016  # the inner shell expands it
-printf '%s\0' "${files[@]}" |
-  xargs -0 -n 1 -P "${CMAKE_BUILD_PARALLEL_LEVEL:-$(job_count)}" bash -c 'check "$1"' "$0" ||
+select_units "${files[@]}"
+say "Checking ${#units[@]} translation units with $("$compiler" --version | sed -n 1p)"
+jq -j '.[].command + " -fsyntax-only\u0000"' "$build_dir/checked/compile_commands.json" |
+  xargs -0 -r -n 1 -P "${CMAKE_BUILD_PARALLEL_LEVEL:-$(job_count)}" sh -c ||
   die "the newest GCC has findings"
 say "No findings"

@@ -1,8 +1,8 @@
 #!/usr/bin/env bash
 # Usage: scripts/demo.sh [--no-build] [--bodies N] [-DNAME=VALUE]... [DIR]
 #
-# Installs what is missing, builds the hone command in DIR, and tunes an n-body kernel, by default
-# and with a tolerance. Where there is no GPU, it shows what the compiler makes of the kernel's
+# Installs what is missing, builds hone in DIR, and tunes an n-body kernel, by default and with a
+# tolerance. Where there is no GPU, it shows what the compiler makes of some of the kernel's
 # variants and times nothing.
 #
 #   DIR            the build tree; default $BUILD_DIR, else build/
@@ -14,12 +14,14 @@ set -euo pipefail
 source "$(dirname "${BASH_SOURCE[0]}")/lib/build.sh"
 
 build_command() {
-  local options=(-DHONE_BUILD_CLI=ON)
-  # A tree that scripts/test.sh has set up keeps its tests, and so stays up to date.
-  [[ -e $build_dir/CMakeCache.txt ]] || options+=(-DHONE_BUILD_TESTS=OFF)
   install_packages without-tests
-  configure "${options[@]}"
-  build hone_cli
+  # A tree that scripts/test.sh has set up keeps its tests, and so stays up to date.
+  if [[ -e $build_dir/CMakeCache.txt ]]; then
+    configure -DHONE_BUILD_CLI=ON
+  else
+    configure --preset release
+  fi
+  build hone_cli hone_embed
 }
 
 hone() {

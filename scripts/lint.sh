@@ -1,9 +1,10 @@
 #!/usr/bin/env bash
 # Usage: scripts/lint.sh [--fix] [FILE...]
 #
-# Checks the given files, or all, with clang-format, clang-tidy, shellcheck, ruff and mypy, and
-# installs those where they are missing. Any finding is an error. clang-tidy takes its compile commands from
-# $BUILD_DIR (default build/), and skips a file that has passed with the same headers and options.
+# Checks the given files with clang-format, clang-tidy, shellcheck, ruff and mypy, and installs those
+# where they are missing. Any finding is an error. With no file it checks all, except that clang-tidy
+# gets only what is affected by the changes since $BASE (default origin/main; empty for everything).
+# clang-tidy takes its compile commands from $BUILD_DIR, else build/.
 #
 #   --fix   apply clang-tidy's fixes and clang-format's layout
 set -euo pipefail
@@ -15,8 +16,6 @@ format_version=14.0.6
 tidy_version=22.1.8
 ruff_version=0.12.0
 mypy_version=1.16.1
-
-passed_dir=${XDG_CACHE_HOME:-$HOME/.cache}/hone-lint
 
 # Sets `tool` to the distribution's build of that major version, else to the one from PyPI.
 provide_llvm_tool() {
@@ -34,42 +33,14 @@ provide_llvm_tool() {
   tool=$(command -v "$package" || echo "$in_wheel")
 }
 
-# A hash of all that clang-tidy reads for a file. Where the checkout lies is not part of it.
-tidy_key() {
-  local command headers
-  command=$(jq -er --arg file "$root/$1" 'first(.[] | select(.file == $file)).command' \
-    "$build_dir/compile_commands.json") || return
-  headers=$(cd "$build_dir" && sh -c "${command% -o *} -M -MT rule \"\$0\"" "$root/$1") || return
-  command=${command//"$build_dir"/}
-  {
-    echo "${command//"$root"/}"
-    "$clang_tidy" --version | grep version
-    "$clang_tidy" -p "$build_dir" --dump-config "$1"
-    sed 's/^rule://; s/\\$//' <<<"$headers" | (cd "$build_dir" && xargs cat)
-  } | sha256sum | cut -d ' ' -f 1
-}
-
-tidy_one() {
-  local key output options=()
-  key=$(tidy_key "$1" 2>/dev/null) || key=
-  [[ -z $key || ! -e $passed_dir/$key ]] || return 0
-  [[ -z $fix ]] || options+=(--fix)
-  if ! output=$("$clang_tidy" -p "$build_dir" --quiet "${options[@]}" "$1" 2>&1); then
-    printf '%s\n' "$output"
-    return 1
-  fi
-  [[ -z $key ]] || touch "$passed_dir/$key"
-}
-
 run_tidy() {
   local jobs=1
   # Two fixes of one header at once would damage it.
   [[ -n $fix ]] || jobs=$(job_count)
-  export -f tidy_one tidy_key
-  export root build_dir passed_dir clang_tidy fix
-  mkdir -p "$passed_dir"
   # shellcheck disable=SC2016  # the inner shell expands it
-  printf '%s\0' "$@" | xargs -0 -n 1 -P "$jobs" bash -o pipefail -c 'tidy_one "$0"'
+  printf '%s\0' "${units[@]}" | xargs -0 -n 1 -P "$jobs" \
+    bash -c 'output=$("$@" 2>&1) || ! printf "%s\n" "$output"' - \
+    "$tool" -p "$build_dir/checked" --config-file "$root/.clang-tidy" --quiet ${fix:+--fix}
 }
 
 fix=
@@ -87,36 +58,33 @@ for argument in "$@"; do
 done
 
 cd "$root"
-tidy_pattern='\.(cpp|hpp)$'
+named=("${files[@]}")
 if ((${#files[@]} == 0)); then
   mapfile -t files < <(find .ci bench examples include kernels_src runtime scripts tests -type f \
     -not -path '*/build/*' | sort)
-  # Headers are checked through the sources that include them.
-  tidy_pattern='\.cpp$'
 fi
 
 to_format=() to_tidy=() to_shellcheck=() to_ruff=()
 for file in "${files[@]}"; do
   [[ ! $file =~ \.(cpp|hpp|h|cu|cuh)$ ]] || to_format+=("$file")
-  [[ ! $file =~ $tidy_pattern ]] || to_tidy+=("$file")
+  [[ ! $file =~ \.(cpp|hpp)$ ]] || to_tidy+=("$file")
   [[ ! $file =~ (\.sh|\.slurm|^\.ci/run)$ ]] || to_shellcheck+=("$file")
   [[ $file != *.py ]] || to_ruff+=("$file")
 done
 
 failed=()
 if ((${#to_tidy[@]} > 0)); then
-  have jq || apt_install jq
   provide_llvm_tool clang-tidy "$tidy_version"
-  clang_tidy=$tool
   if [[ ! -e $build_dir/compile_commands.json || $(cmake_value HONE_BUILD_TESTS) != ON ||
     $(cmake_value HONE_MPI) != ON ]]; then
     install_packages with-tests
-    configure -DHONE_BUILD_CLI=ON -DHONE_BUILD_TESTS=ON -DHONE_MPI=ON
+    configure --preset test
   fi
   # Some sources include what hone_embed makes.
   build hone_embedded_headers
-  say "clang-tidy: ${#to_tidy[@]} files"
-  run_tidy "${to_tidy[@]}" || failed+=(clang-tidy)
+  select_units "${named[@]}"
+  say "clang-tidy: ${#units[@]} translation units"
+  ((${#units[@]} == 0)) || run_tidy || failed+=(clang-tidy)
 fi
 if ((${#to_format[@]} > 0)); then
   provide_llvm_tool clang-format "$format_version"
@@ -138,8 +106,8 @@ if ((${#to_ruff[@]} > 0)); then
   [[ -z $fix ]] || "$python_tools/bin/ruff" format "${to_ruff[@]}"
   "$python_tools/bin/ruff" check "${to_ruff[@]}" || failed+=(ruff)
   "$python_tools/bin/ruff" format --check "${to_ruff[@]}" || failed+=(ruff)
-  PYTHONPATH=$python_tools python3 -m mypy --config-file bench/pyproject.toml \
-    --cache-dir "$passed_dir/mypy" bench/compare bench/solver/run.py || failed+=(mypy)
+  PYTHONPATH=$python_tools python3 -m mypy --cache-dir "$deps_dir/mypy-cache" \
+    bench/compare bench/solver/run.py scripts/lib/units.py || failed+=(mypy)
 fi
 
 ((${#failed[@]} == 0)) || die "findings from ${failed[*]}"

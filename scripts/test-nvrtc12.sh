@@ -4,8 +4,8 @@
 # Runs the compiler's tests against NVRTC 12, from NVIDIA's wheels. It takes the tests that
 # scripts/test.sh has built in $BUILD_DIR, else build/.
 set -euo pipefail
-# shellcheck source=scripts/lib/build.sh
-source "$(dirname "${BASH_SOURCE[0]}")/lib/build.sh"
+# shellcheck source=scripts/lib/test.sh
+source "$(dirname "${BASH_SOURCE[0]}")/lib/test.sh"
 
 case ${1-} in
   '') ;;
@@ -18,6 +18,4 @@ export HONE_NVRTC=$deps_dir/cuda-12
 found=$("$build_dir/bin/hone" doctor 2>&1 || true)
 [[ $found == *"NVRTC 12."* ]] || die "hone did not load NVRTC 12: $found"
 
-say "Testing with NVRTC 12"
-ctest --test-dir "$build_dir" --output-on-failure --no-tests=error --label-regex compiler \
-  --parallel "${CTEST_PARALLEL_LEVEL:-$(job_count)}"
+run_tests --label-regex compiler

@@ -7,25 +7,9 @@
 #   DIR            the build tree; default $BUILD_DIR, else build/
 #   -DNAME=VALUE   passed to CMake
 set -euo pipefail
-# shellcheck source=scripts/lib/build.sh
-source "$(dirname "${BASH_SOURCE[0]}")/lib/build.sh"
+# shellcheck source=scripts/lib/test.sh
+source "$(dirname "${BASH_SOURCE[0]}")/lib/test.sh"
 
-while (($# > 0)); do
-  argument=$1
-  shift
-  case $argument in
-    --) break ;;
-    -h | --help) usage && exit ;;
-    -D?*) cmake_options+=("$argument") ;;
-    -*) wrong_usage "unknown option $argument" ;;
-    *) build_dir=$(realpath -m "$argument") ;;
-  esac
-done
-
-install_packages with-tests
-configure -DHONE_BUILD_CLI=ON -DHONE_BUILD_TESTS=ON -DHONE_INSTALL=ON -DHONE_MPI=ON -DHONE_WERROR=ON
-build all
-
-say "Testing"
-ctest --test-dir "$build_dir" --output-on-failure --no-tests=error \
-  --parallel "${CTEST_PARALLEL_LEVEL:-$(job_count)}" "$@"
+read_test_arguments "$@"
+build_tests test all
+run_tests

@@ -12,6 +12,9 @@ cuda_12_wheels=(nvidia-cuda-nvrtc-cu12==12.9.86 nvidia-cuda-runtime-cu12==12.9.7
 
 cmake_options=()
 
+# Lets ccache match the same compile in another build tree or checkout.
+export CCACHE_BASEDIR=${CCACHE_BASEDIR:-$root} CCACHE_NOHASHDIR=1
+
 # The value of a CMake variable: from the command line, else from an earlier configure.
 cmake_value() {
   {
@@ -43,6 +46,7 @@ install_packages() {
   have_header xxhash.h || missing+=(libxxhash-dev)
   if [[ $1 == with-tests ]]; then
     have git || missing+=(git)
+    have ccache || ! can_use_apt || missing+=(ccache)
     have_header gmock/gmock.h || missing+=(libgmock-dev)
     { have mpicxx && have mpiexec; } || missing+=(libopenmpi-dev openmpi-bin)
   fi
@@ -105,6 +109,17 @@ configure() {
 }
 
 build() {
-  say "Building $1"
-  cmake --build "$build_dir" --parallel "${CMAKE_BUILD_PARALLEL_LEVEL:-$(job_count)}" --target "$1"
+  say "Building $*"
+  cmake --build "$build_dir" --parallel "${CMAKE_BUILD_PARALLEL_LEVEL:-$(job_count)}" --target "$@"
+}
+
+# select_units [FILE...]
+# Sets `units` to the translation units that the files affect. With no file, it takes what differs
+# from $BASE. $build_dir/checked/ gets their compile commands.
+select_units() {
+  local list
+  have python3 || apt_install python3
+  list=$(python3 "$root/scripts/lib/units.py" "--base=${BASE-origin/main}" "$build_dir" "$@")
+  # shellcheck disable=SC2034  # read by the caller
+  mapfile -t units < <(printf '%s' "$list")
 }

@@ -1,13 +1,13 @@
 #pragma once
 
-#include <nlohmann/json.hpp>
+#include <limits>
 #include <optional>
-#include <tuple>
 
 #include "hone/error.hpp"
 #include "model/choice.hpp"
 #include "model/codec.hpp"
 #include "model/codec_checks.hpp"
+#include "model/codec_tree.hpp"
 #include "model/measurement.hpp"
 #include "model/signature.hpp"
 #include "model/source.hpp"
@@ -20,9 +20,9 @@
   template <>                                               \
   struct Fields<Struct> {                                   \
     static constexpr std::string_view names = #__VA_ARGS__; \
-    static auto of(auto& whole) {                           \
+    static void apply(auto& whole, auto on_fields) {        \
       auto& [__VA_ARGS__] = whole;                          \
-      return std::tie(__VA_ARGS__);                         \
+      on_fields(__VA_ARGS__);                               \
     }                                                       \
   }
 
@@ -84,14 +84,13 @@ HONE_FIELDS(OutputCheck, tolerance, may_flush, folded);
 
 namespace codec {
 
-using Json = nlohmann::json;
-
 template <class T>
 concept Optional = std::same_as<T, std::optional<typename T::value_type>>;
 template <class T>
 concept List = std::same_as<T, std::vector<typename T::value_type>>;
+// CBOR's text must be UTF-8, which sources and paths need not be. So text is stored as bytes too.
 template <class T>
-concept Number = std::is_arithmetic_v<T> || std::is_enum_v<T>;
+concept ByteString = std::same_as<T, Bytes> || std::same_as<T, std::string>;
 
 inline std::vector<std::string> field_names(std::string_view list) {
   std::vector<std::string> names;
@@ -107,60 +106,67 @@ void each_field(T& value, auto visit) {
   // Never destroyed, since records are still read while the process exits.
   static const auto& names = *new std::vector(field_names(Listed::names));
   std::size_t next = 0;
-  std::apply([&](auto&... field) { (visit(names[next++], field), ...); }, Listed::of(value));
+  Listed::apply(value, [&](auto&... field) { (visit(names[next++], field), ...); });
 }
 
 template <class T>
-Json pack(const T& value) {
-  if constexpr (Number<T>) {
-    return value;
-  } else if constexpr (std::same_as<T, Bytes>) {
-    return Json::binary(value);
-  } else if constexpr (std::same_as<T, std::string>) {
-    // CBOR's text must be UTF-8, which sources and paths need not be.
-    return Json::binary(copy_bytes(value.data(), value.size()));
+void pack(Node& node, const T& value) {
+  if constexpr (std::same_as<T, bool>) {
+    put(node, value);
+  } else if constexpr (std::is_enum_v<T>) {
+    pack(node, static_cast<std::underlying_type_t<T>>(value));
+  } else if constexpr (std::integral<T>) {
+    put(node, std::conditional_t<std::is_signed_v<T>, std::int64_t, std::uint64_t>{value});
+  } else if constexpr (std::floating_point<T>) {
+    put(node, double{value});
+  } else if constexpr (ByteString<T>) {
+    put_bytes(node, value.data(), value.size());
   } else if constexpr (Optional<T>) {
-    return value ? pack(*value) : Json();
-  } else if constexpr (List<T>) {
-    Json list = Json::array();
-    for (const auto& element : value) {
-      list.push_back(pack(element));
+    if (value) {
+      pack(node, *value);
     }
-    return list;
+  } else if constexpr (List<T>) {
+    start_list(node);
+    for (const auto& element : value) {
+      pack(add_element(node), element);
+    }
   } else {
-    Json object = Json::object();
-    each_field(value, [&](const std::string& name, auto& field) { object[name] = pack(field); });
-    return object;
+    start_map(node);
+    each_field(value,
+               [&](const std::string& name, auto& field) { pack(add_member(node, name), field); });
   }
 }
 
 template <class T>
-void unpack(const Json& json, T& value) {
-  if constexpr (Number<T>) {
-    // To convert a real that is out of an integer's range is undefined.
-    if (json.is_number_float() && !std::is_floating_point_v<T>) {
-      refuse("an integer is not whole");
-    }
-    json.get_to(value);
-    if (!std::is_floating_point_v<T> && json != Json(value)) {
-      refuse("an integer is out of range");
-    }
-  } else if constexpr (std::same_as<T, Bytes> || std::same_as<T, std::string>) {
-    value.assign(json.get_binary().begin(), json.get_binary().end());
+void unpack(const Node& node, T& value) {
+  if constexpr (std::same_as<T, bool>) {
+    value = get_bool(node);
+  } else if constexpr (std::is_enum_v<T>) {
+    std::underlying_type_t<T> number{};
+    unpack(node, number);
+    value = static_cast<T>(number);
+  } else if constexpr (std::integral<T>) {
+    using Limits = std::numeric_limits<T>;
+    value = static_cast<T>(get_integer(node, Limits::min(), Limits::max()));
+  } else if constexpr (std::floating_point<T>) {
+    value = static_cast<T>(get_real(node));
+  } else if constexpr (ByteString<T>) {
+    const auto bytes = get_bytes(node);
+    const auto* const first = reinterpret_cast<const typename T::value_type*>(bytes.data());
+    value.assign(first, first + bytes.size());
   } else if constexpr (Optional<T>) {
-    if (!json.is_null()) {
-      unpack(json, value.emplace());
+    if (!is_null(node)) {
+      unpack(node, value.emplace());
     }
   } else if constexpr (List<T>) {
     value.clear();
-    for (const Json& element : json.get_ref<const Json::array_t&>()) {
-      unpack(element, value.emplace_back());
+    for (std::size_t i = 0; i < count_elements(node); ++i) {
+      unpack(get_element(node, i), value.emplace_back());
     }
   } else {
-    const auto& object = json.get_ref<const Json::object_t&>();
     each_field(value, [&](const std::string& name, auto& field) {
-      if (const auto found = object.find(name); found != object.end()) {
-        unpack(found->second, field);
+      if (const Node* member = find_member(node, name)) {
+        unpack(*member, field);
       }
     });
   }
@@ -173,21 +179,16 @@ void unpack(const Json& json, T& value) {
 
 template <class T>
 std::string encode(const T& value) {
-  std::string data;
-  codec::Json::to_cbor(codec::pack(value), data);
-  return data;
+  const codec::Tree tree = codec::new_tree();
+  codec::pack(*tree, value);
+  return codec::to_cbor(*tree);
 }
 
 template <class T>
 T decode(std::string_view data) {
-  codec::check_outline(data);
-  try {
-    T value{};
-    codec::unpack(codec::Json::from_cbor(data.begin(), data.end()), value);
-    return value;
-  } catch (const codec::Json::exception& error) {
-    codec::refuse(error.what());
-  }
+  T value{};
+  codec::unpack(*codec::from_cbor(data), value);
+  return value;
 }
 
 }  // namespace hone

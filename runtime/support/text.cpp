@@ -25,6 +25,16 @@ std::string print(double value, std::chars_format format, int decimals) {
 
 }  // namespace
 
+namespace detail {
+
+void append(std::string& text, std::string_view piece) { text += piece; }
+void append(std::string& text, const char* piece) { text += piece; }
+void append(std::string& text, char piece) { text += piece; }
+void append_number(std::string& text, std::int64_t number) { text += std::to_string(number); }
+void append_number(std::string& text, std::uint64_t number) { text += std::to_string(number); }
+
+}  // namespace detail
+
 std::string_view trim(std::string_view text) {
   while (!text.empty() && is_space(text.front())) {
     text.remove_prefix(1);

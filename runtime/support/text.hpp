@@ -10,9 +10,17 @@
 namespace hone {
 namespace detail {
 
-inline void append(std::string& text, std::string_view piece) { text += piece; }
-inline void append(std::string& text, char piece) { text += piece; }
-void append(std::string& text, std::integral auto number) { text += std::to_string(number); }
+// Not inline: cat() has thousands of calls, which would each compile their own.
+void append(std::string& text, std::string_view piece);
+void append(std::string& text, const char* piece);
+void append(std::string& text, char piece);
+void append_number(std::string& text, std::int64_t number);
+void append_number(std::string& text, std::uint64_t number);
+
+template <std::integral T>
+void append(std::string& text, T number) {
+  append_number(text, std::conditional_t<std::is_signed_v<T>, std::int64_t, std::uint64_t>{number});
+}
 
 }  // namespace detail
 

@@ -26,7 +26,9 @@ foreach(target hone_standin hone_standin_kernels)
   target_compile_options(${target} PRIVATE -O2 -fno-strict-aliasing -fno-math-errno -U_FORTIFY_SOURCE)
 endforeach()
 hone_unite(hone_standin)
-set_source_files_properties(host/verify_kernels.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+# An optimiser that sees both a fiber and its user overlooks what other fibers write meanwhile.
+set_source_files_properties(host/fiber.cpp host/verify_kernels.cpp
+  PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 set_target_properties(hone_standin_kernels PROPERTIES UNITY_BUILD ${HONE_UNITY} UNITY_BUILD_BATCH_SIZE 0)
 # The host compiler's warnings do not fit device code.
 target_compile_options(hone_standin_kernels PRIVATE -w)

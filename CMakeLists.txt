@@ -6,7 +6,7 @@ option(HONE_BUILD_CLI "Build the hone command" ${PROJECT_IS_TOP_LEVEL})
 option(HONE_BUILD_TESTS "Build the tests, examples and benchmarks" ${PROJECT_IS_TOP_LEVEL})
 option(HONE_INSTALL "Install hone's files and CMake package" ${PROJECT_IS_TOP_LEVEL})
 option(HONE_MPI "Make the target hone::mpi, where there is an MPI" ${HONE_BUILD_TESTS})
-option(HONE_UNITY "Compile each directory's sources as one, which is far quicker from nothing" ON)
+option(HONE_UNITY "Compile the sources in a few large groups, which is far quicker from nothing" ON)
 option(HONE_WERROR "Treat compiler warnings as errors" OFF)
 
 if(PROJECT_IS_TOP_LEVEL)

@@ -12,25 +12,36 @@ function(hone_configure_target target)
   target_compile_options(${target} PRIVATE
     -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wno-sign-conversion
     -Wno-missing-field-initializers $<$<BOOL:${HONE_WERROR}>:-Werror>)
+  # Release's -O3 takes longer to compile, and only the search strategy gains by it.
+  target_compile_options(${target} PRIVATE $<$<CONFIG:Release>:-O2>)
   # A parent project with no build type would otherwise get an unoptimised launch path.
   if(NOT CMAKE_CXX_FLAGS MATCHES "(^| )-O")
     target_compile_options(${target} PRIVATE $<$<CONFIG:>:-O2>)
   endif()
 endfunction()
 
-# hone_unite(<target> [AS <group>])
-# With HONE_UNITY, the sources that a target has in one directory are compiled as one; with AS, all
-# of its sources are.
+# hone_unite(<target> [AS <group>] [GROUPS <group> <regex>...])
+# With HONE_UNITY, sources are compiled in groups, each as one. A source joins the first of GROUPS
+# whose regex matches its path in the project. The rest join AS, or else their directory's group.
 function(hone_unite target)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "" AS "")
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" AS GROUPS)
   get_target_property(sources ${target} SOURCES)
   foreach(source IN LISTS sources)
     cmake_path(ABSOLUTE_PATH source NORMALIZE)
+    cmake_path(RELATIVE_PATH source BASE_DIRECTORY ${PROJECT_SOURCE_DIR} OUTPUT_VARIABLE path)
     cmake_path(GET source PARENT_PATH directory)
     cmake_path(GET directory FILENAME group)
     if(arg_AS)
       set(group ${arg_AS})
     endif()
+    set(rest ${arg_GROUPS})
+    while(rest)
+      list(POP_FRONT rest name regex)
+      if(path MATCHES "${regex}")
+        set(group ${name})
+        break()
+      endif()
+    endwhile()
     cmake_path(IS_PREFIX CMAKE_CURRENT_BINARY_DIR ${source} is_generated)
     if(NOT is_generated)
       set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${group})

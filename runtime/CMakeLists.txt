@@ -30,7 +30,13 @@ add_custom_target(hone_build_id DEPENDS build_id.cpp)
 add_library(hone_core OBJECT ${core_sources} ${CMAKE_CURRENT_BINARY_DIR}/build_info.cpp
   ${CMAKE_CURRENT_BINARY_DIR}/build_id.cpp)
 hone_configure_target(hone_core)
-hone_unite(hone_core)
+# Whatever includes codec_fields.hpp belongs to `records`, where each type is instantiated once.
+hone_unite(hone_core GROUPS
+  records "^runtime/((model|cache)/|worker/protocol\\.|team/messages\\.)"
+  system "^runtime/(support|ipc|cuda)/"
+  compiler "^runtime/(source|ptx|compile)/"
+  tuner "^runtime/(space|search|trial|worker|backend|inspect)/"
+  launcher "^runtime/(dispatch|tuning|team)/")
 target_include_directories(hone_core PUBLIC ${PROJECT_SOURCE_DIR}/include .)
 target_link_libraries(hone_core PUBLIC hone_dependencies hone_strategy)
 # The library and the worker each use only a part of it.

@@ -12,4 +12,5 @@ source "$(dirname "${BASH_SOURCE[0]}")/lib/test.sh"
 
 read_test_arguments "$@"
 build_tests test all
+# shellcheck disable=SC2119  # all of them
 run_tests

@@ -32,7 +32,7 @@ build_tests() {
   build "${@:2}"
 }
 
-# run_tests CTEST_ARGUMENT...
+# run_tests [CTEST_ARGUMENT...]
 run_tests() {
   say "Testing"
   "${ctest_wrapper[@]}" ctest --test-dir "$build_dir" --output-on-failure --no-tests=error \

@@ -7,7 +7,7 @@
 
 namespace hone::bench {
 
-/// The table of docs/performance.md, with the machine above it and the mean and any notes below.
+/// The table of docs/benchmarks.md, with the machine above it and the mean and any notes below.
 [[nodiscard]] std::string to_markdown(const Machine& machine, const std::vector<Result>& results);
 
 /// The same with every trial.

@@ -25,7 +25,12 @@ build_command() {
 }
 
 hone() {
-  printf '\n$ hone %s\n' "$*"
+  local word shown=()
+  for word in "$@"; do
+    [[ $word != *' '* ]] || word="'$word'"
+    shown+=("$word")
+  done
+  printf '\n$ hone %s\n' "${shown[*]}"
   "$build_dir/bin/hone" "$@"
 }
 
@@ -43,9 +48,10 @@ show_tuning() {
 }
 
 show_inspection() {
-  printf '\nThere is no GPU to use here, so the variants are compiled and not run.\n'
+  printf '\nThere is no GPU to use here, so a few variants are compiled, and none is run.\n'
   sed -nE '/^ *(driver|gpu) +FAILED +/ { s///; s/.*/(&)/p; q }' <<<"$diagnosis"
-  hone inspect kernels_src/nbody.cu nbody --arch sm_80,sm_90
+  hone inspect kernels_src/nbody.cu nbody --arch sm_80,sm_90 \
+    --flags '-rest=baseline -maxrregcount=auto'
   printf '\nNothing was timed. With a GPU, this demo times the variants and shows the speed-up.\n'
 }
 

@@ -11,7 +11,7 @@ namespace hone {
 namespace {
 
 // A user's overload of a texture or surface function would take over the calls of the missing one.
-constexpr std::array<std::string_view, 13> prefixes{
+constexpr std::array<std::string_view, 13> omitted_starts{
     "__cuda", "__CUDART_",  "CUDA_IPC", "CUDART_CB", "CU_UUID", "tex1D",      "tex2D",
     "tex3D",  "texCubemap", "surf1D",   "surf2D",    "surf3D",  "surfCubemap"};
 constexpr std::array<std::string_view, 3> include_guards{"_TYPES_H__", "_FUNCTIONS_H__",
@@ -21,7 +21,7 @@ constexpr std::array<std::string_view, 3> include_guards{"_TYPES_H__", "_FUNCTIO
 bool may_be_left_out(std::string_view word) {
   const bool is_runtime_name = word.starts_with("cuda") && word.size() > 4 && word[4] != '_';
   return is_runtime_name ||
-         std::ranges::any_of(prefixes, [&](auto start) { return word.starts_with(start); }) ||
+         std::ranges::any_of(omitted_starts, [&](auto start) { return word.starts_with(start); }) ||
          std::ranges::any_of(include_guards, [&](auto end) { return word.ends_with(end); });
 }
 

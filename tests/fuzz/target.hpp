@@ -6,7 +6,7 @@
 #include <string_view>
 #include <vector>
 
-// What the seeded tests and the libFuzzer programs share. See docs/fuzzing.md.
+// What the seeded tests and the libFuzzer programs share. See docs/contributing.md.
 namespace hone::fuzz {
 
 using Texts = std::vector<std::string>;

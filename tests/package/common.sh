@@ -27,6 +27,12 @@ skip() {
   exit 77
 }
 
+skip_without_nvcc() {
+  [[ -x $nvcc ]] || skip "no nvcc"
+  echo 'int main() {}' >empty.cu
+  "$nvcc" -ccbin "$cxx" -c empty.cu || skip "$nvcc does not work with $cxx"
+}
+
 # expect_text TEXT PATTERN
 expect_text() {
   grep -qE -- "$2" <<<"$1" || fail "expected /$2/ in:"$'\n'"$1"

@@ -3,9 +3,6 @@
 # shellcheck source=common.sh
 source "$(dirname "$0")/common.sh"
 
-[[ -x $nvcc ]] || skip "no nvcc"
-echo 'int main() {}' >empty.cu
-"$nvcc" -ccbin "$cxx" -c empty.cu || skip "$nvcc does not work with $cxx"
-
+skip_without_nvcc
 "$nvcc" -ccbin "$cxx" -std=c++17 --Werror all-warnings -I "$source_dir/include" \
   -c "$source_dir/tests/package/consumer/with_runtime.cu"

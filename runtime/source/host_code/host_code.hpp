@@ -14,7 +14,7 @@
 
 namespace hone {
 
-/// A source's declarations, and which of them are left out. See docs/host-code.md.
+/// A source's declarations, and which of them are left out. See docs/sources.md.
 class HostCode {
  public:
   /// Leaves out what is plainly host code. The source must outlive this.

@@ -1,6 +1,7 @@
 # Writes OUTPUT, a source file with a hash of the files under ROOT that make up libhone and its
 # worker. Two that differ in it refuse each other.
-file(GLOB_RECURSE files ${ROOT}/runtime/*.?pp ${ROOT}/runtime/*.cuh ${ROOT}/include/*.hpp)
+file(GLOB_RECURSE files ${ROOT}/runtime/*.?pp ${ROOT}/runtime/*.cuh ${ROOT}/runtime/*.h
+  ${ROOT}/include/*.hpp)
 list(FILTER files EXCLUDE REGEX "/runtime/tools/cli/")
 set(hashes "")
 foreach(file IN LISTS files)

@@ -20,15 +20,21 @@ set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS
   trial/verify_kernels.cuh trial/perturbation.cuh)
 configure_file(support/build_info.cpp.in build_info.cpp @ONLY)
 
+file(GLOB_RECURSE std_headers CONFIGURE_DEPENDS source/std_headers/files/*)
+add_custom_command(OUTPUT std_headers.cpp
+  COMMAND ${CMAKE_COMMAND} -DOUTPUT=std_headers.cpp
+          -P ${CMAKE_CURRENT_SOURCE_DIR}/source/std_headers/Embed.cmake
+  DEPENDS ${std_headers} source/std_headers/Embed.cmake VERBATIM)
+
 file(GLOB_RECURSE headers CONFIGURE_DEPENDS *.hpp *.cuh ${PROJECT_SOURCE_DIR}/include/hone/*.hpp)
 add_custom_command(OUTPUT build_id.cpp
   COMMAND ${CMAKE_COMMAND} -DROOT=${PROJECT_SOURCE_DIR} -DOUTPUT=build_id.cpp
           -P ${PROJECT_SOURCE_DIR}/cmake/BuildId.cmake
-  DEPENDS ${core_sources} ${service_sources} ${headers} VERBATIM)
+  DEPENDS ${core_sources} ${service_sources} ${headers} ${std_headers} VERBATIM)
 add_custom_target(hone_build_id DEPENDS build_id.cpp)
 
 add_library(hone_core OBJECT ${core_sources} ${CMAKE_CURRENT_BINARY_DIR}/build_info.cpp
-  ${CMAKE_CURRENT_BINARY_DIR}/build_id.cpp)
+  ${CMAKE_CURRENT_BINARY_DIR}/build_id.cpp ${CMAKE_CURRENT_BINARY_DIR}/std_headers.cpp)
 hone_configure_target(hone_core)
 # Whatever includes codec_fields.hpp belongs to `records`, where each type is instantiated once.
 hone_unite(hone_core GROUPS

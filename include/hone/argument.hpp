@@ -6,6 +6,7 @@
 #include <string>
 #include <type_traits>
 
+#include "hone/export.hpp"
 #include "hone/members.hpp"
 #include "hone/type_kind.hpp"
 
@@ -23,6 +24,21 @@ struct Parameter {
   TypeKind scalar_kind = TypeKind::unknown;
   std::size_t scalar_size = 0;
 };
+
+/// What an array holds, for code that learns it at run time: {TypeKind::floating, 4} is float, and
+/// {TypeKind::record, 24} any struct of 24 bytes. The default stands for void.
+struct ElementType {
+  TypeKind kind = TypeKind::unknown;
+  std::size_t size = 0;
+
+  friend constexpr bool operator==(ElementType a, ElementType b) {
+    return a.kind == b.kind && a.size == b.size;
+  }
+  friend constexpr bool operator!=(ElementType a, ElementType b) { return !(a == b); }
+};
+
+/// A number is named as in NumPy: "int32", "float16".
+[[nodiscard]] HONE_API std::string to_string(ElementType type);
 
 /// A device pointer with its true extent.
 template <class T>
@@ -104,7 +120,7 @@ constexpr bool is_plain_data() {
 }
 
 struct ArgumentData {
-  HostType type;
+  HostType type;  // of raw bytes, only the size
   HostType element;
   std::uint64_t bits = 0;        // an integer, sign-extended, a device address or a 16-bit float
   double real = 0;               // a floating-point number
@@ -112,7 +128,7 @@ struct ArgumentData {
   std::size_t extent = 0;        // in bytes, if has_extent
   bool has_extent = false;
   bool may_be_address = false;  // a CUdeviceptr or NULL, which are integers to the compiler
-  Spelling spelling = nullptr;
+  Spelling spelling = nullptr;  // null where the type was given at run time
 };
 
 }  // namespace detail
@@ -121,6 +137,9 @@ struct ArgumentData {
 /// are known only at run time. It refers to a struct and does not copy it.
 class Argument {
  public:
+  /// Fits no parameter. It fills an array until the real arguments are assigned.
+  Argument() noexcept = default;
+
   // NOLINTBEGIN(google-explicit-constructor): anything that a kernel takes is an Argument.
   template <class T>
   Argument(const T& value) noexcept {
@@ -160,10 +179,44 @@ class Argument {
   Argument(const Buffer<T>& buffer) noexcept : Argument(buffer.data()) {}
   // NOLINTEND(google-explicit-constructor)
 
+  /// The bytes that the kernel is to get, as cuLaunchKernel takes them. They fit any parameter of
+  /// that size, and are not converted. Up to 8 are copied; more are referred to, as a struct is.
+  [[nodiscard]] static Argument bytes(const void* value, std::size_t size) noexcept {
+    Argument made;
+    made.data_.type.size = static_cast<std::uint32_t>(size < UINT32_MAX ? size : UINT32_MAX);
+    if (size > sizeof made.data_.bits) {
+      made.data_.record = value;
+    } else if (size != 0) {
+      std::memcpy(&made.data_.bits, value, size);
+    }
+    return made;
+  }
+
+  /// As span() of `count` elements of that type. Throws ArgumentError if there is no such type, or
+  /// the array would not fit the address space.
+  [[nodiscard]] HONE_API static Argument array(void* address, ElementType type, std::size_t count);
+  /// The same for an array that only a pointer to const may take.
+  [[nodiscard]] HONE_API static Argument array(const void* address, ElementType type,
+                                               std::size_t count);
+
   [[nodiscard]] const detail::ArgumentData& data() const noexcept { return data_; }
 
  private:
   detail::ArgumentData data_;
+};
+
+/// Stands for all the arguments of a launch. It refers to them, wherever the caller keeps them.
+class ArgumentList {
+ public:
+  constexpr ArgumentList(const Argument* first, std::size_t count) noexcept
+      : first_(first), count_(count) {}
+
+  [[nodiscard]] constexpr const Argument* data() const noexcept { return first_; }
+  [[nodiscard]] constexpr std::size_t size() const noexcept { return count_; }
+
+ private:
+  const Argument* first_;
+  std::size_t count_;
 };
 
 }  // namespace hone

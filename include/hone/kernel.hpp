@@ -15,24 +15,33 @@
 
 namespace hone {
 namespace detail {
+
 class KernelState;
+
+template <class... Args>
+std::array<Argument, sizeof...(Args)> list_of(const Args&... args) {
+  return {Argument(args)...};
 }
+inline ArgumentList list_of(const ArgumentList& list) { return list; }
+
+}  // namespace detail
 
 /// A kernel of a Program. Cheap to copy, thread-safe, and keeps its Program alive.
 class HONE_API Kernel {
  public:
   /// Has the effect of exactly one launch, in the current context (else device 0's primary one).
   /// The first for a problem size tunes, unless the cache has a choice or the stream stays busy.
+  /// Here and in tune(), one ArgumentList may stand for all of `args`.
   template <class... Args, detail::DefaultStream Default = detail::default_stream>
   void launch(const ShapeSource& shape, const Args&... args) const {
-    const std::array<Argument, sizeof...(Args)> list{Argument(args)...};
+    const auto list = detail::list_of(args...);
     launch_list(shape, list.data(), list.size(), Default);
   }
 
   /// Makes the choice that launch() would, or returns the one already made. Launches nothing.
   template <class... Args, detail::DefaultStream Default = detail::default_stream>
   Report tune(const ShapeSource& shape, const Args&... args) const {
-    const std::array<Argument, sizeof...(Args)> list{Argument(args)...};
+    const auto list = detail::list_of(args...);
     return tune_list(shape, list.data(), list.size(), Default);
   }
 
@@ -50,7 +59,7 @@ class HONE_API Kernel {
   /// that has to throw does so only when the others no longer need it.
   template <class... Args, detail::DefaultStream Default = detail::default_stream>
   Report tune(Team& team, const ShapeSource& shape, const Args&... args) const {
-    const std::array<Argument, sizeof...(Args)> list{Argument(args)...};
+    const auto list = detail::list_of(args...);
     return tune_list(team, shape, list.data(), list.size(), Default);
   }
   template <detail::DefaultStream Default = detail::default_stream>

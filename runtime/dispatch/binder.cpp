@@ -19,6 +19,7 @@ using detail::Marker;
 
 bool is_number(TypeKind kind) { return kind >= TypeKind::boolean && kind <= TypeKind::floating; }
 bool is_struct(TypeKind kind) { return kind == TypeKind::record || is_short_float(kind); }
+bool are_raw_bytes(const ArgumentData& argument) { return argument.type.kind == TypeKind::unknown; }
 
 template <class Real>
 Real real_of(const ArgumentData& number) {
@@ -104,11 +105,26 @@ ArgumentData widened(const ArgumentData& short_number) {
   return number;
 }
 
-/// The argument's type without its qualifiers and stars.
-std::string_view element_name(const ArgumentData& argument) {
+std::string type_text(const ArgumentData& argument) {
+  if (argument.spelling != nullptr) {
+    return std::string(detail::name_in(argument.spelling()));
+  }
+  if (argument.type.kind != TypeKind::pointer) {
+    return counted(argument.type.size, "raw byte");
+  }
+  const HostType& element = argument.element;
+  return cat(element.is_const ? "a read-only" : "an", " array of ",
+             to_string(ElementType{element.kind, element.size}));
+}
+
+/// By value or by pointer.
+bool holds_small_floats(const ArgumentData& argument) {
+  if (argument.spelling == nullptr) {
+    return is_short_float(argument.element.kind);
+  }
   std::string_view name = detail::name_in(argument.spelling());
   name.remove_prefix(name.starts_with("const ") ? 6 : 0);
-  return name.substr(0, name.find_first_of(" *"));
+  return small_float(name.substr(0, name.find_first_of(" *"))).has_value();
 }
 
 /// Of one of CUDA's small floats, the name tells what the compiler may have left out.
@@ -199,8 +215,10 @@ void Binder::bind(std::span<const Argument> arguments, BoundArguments& bound) co
     } else {
       values[i] = argument.bits;
       pointers[i] = argument.record != nullptr ? const_cast<void*>(argument.record) : &values[i];
-      fits = is_struct(rule.type.kind) && argument.type.size == rule.type.size &&
-             members_agree(argument.type, rule);
+      fits = argument.type.size == rule.type.size &&
+             (are_raw_bytes(argument)
+                  ? argument.type.size != 0
+                  : is_struct(rule.type.kind) && members_agree(argument.type, rule));
     }
     if (!fits) {
       refuse(i, argument);
@@ -210,7 +228,7 @@ void Binder::bind(std::span<const Argument> arguments, BoundArguments& bound) co
 
 std::string Binder::advice(const ArgumentData& argument, const Rule& rule) const {
   const bool is_pointer = argument.type.kind == TypeKind::pointer;
-  if (is_pointer != (rule.type.kind == TypeKind::pointer)) {
+  if (are_raw_bytes(argument) || is_pointer != (rule.type.kind == TypeKind::pointer)) {
     return {};
   }
   const HostType& given = is_pointer ? argument.element : argument.type;
@@ -219,7 +237,7 @@ std::string Binder::advice(const ArgumentData& argument, const Rule& rule) const
   if (is_pointer && given.is_const && !wanted.is_const) {
     return {};
   }
-  if (small_float(name) || small_float(element_name(argument))) {
+  if (small_float(name) || holds_small_floats(argument)) {
     return cat("; convert the ", is_pointer ? "elements" : "value", " to ", name,
                ", or change the kernel's parameter");
   }
@@ -239,15 +257,16 @@ std::string Binder::advice(const ArgumentData& argument, const Rule& rule) const
 
 void Binder::refuse(std::size_t index, const ArgumentData& argument) const {
   const Parameter& parameter = parameters_[index];
-  std::string given = std::string(detail::name_in(argument.spelling()));
+  std::string given = type_text(argument);
   std::string wanted = parameter.type;
   const auto add_sizes = [&](std::size_t given_size, std::size_t wanted_size) {
-    given += cat(" (", counted(given_size, "byte"), ')');
+    given += argument.spelling != nullptr ? cat(" (", counted(given_size, "byte"), ')') : "";
     wanted += cat(" (", counted(wanted_size, "byte"), ')');
   };
   const HostType& element = rules_[index].element;
-  if (argument.type.kind == TypeKind::record && parameter.kind == TypeKind::record) {
-    add_sizes(argument.type.size, parameter.size);
+  if (are_raw_bytes(argument) ||
+      (argument.type.kind == TypeKind::record && parameter.kind == TypeKind::record)) {
+    add_sizes(argument.type.size, rules_[index].type.size);
   } else if (argument.element.kind == TypeKind::record && element.kind == TypeKind::record &&
              argument.element.size != element.size) {
     add_sizes(argument.element.size, element.size);

@@ -32,7 +32,10 @@ bool is_scalar(const Type& type) {
 
 std::optional<Shortcut::From> Shortcut::source_of(const ArgumentData& given, const Type& wanted) {
   const TypeKind kind = given.type.kind;
-  if (kind == TypeKind::record) {
+  if (kind == TypeKind::unknown && given.record == nullptr) {
+    return From::bits;
+  }
+  if (kind == TypeKind::record || kind == TypeKind::unknown) {
     return wanted.kind == TypeKind::record ? std::optional(From::record) : std::nullopt;
   }
   if (kind == TypeKind::floating && wanted.kind == kind) {

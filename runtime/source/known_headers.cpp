@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "source/std_headers/standard_headers_text.hpp"
+#include "source/std_headers/catalogue.hpp"
 #include "support/files.hpp"
 #include "support/text.hpp"
 

@@ -5,38 +5,13 @@
 #include <cstdint>
 
 #include "hone/error.hpp"
+#include "support/encoding.hpp"
 #include "support/text.hpp"
 
 namespace hone {
 namespace {
 
 constexpr std::size_t none = std::string_view::npos;
-
-void append_utf8(std::string& text, char32_t point) {
-  const int extra = point < 0x80 ? 0 : point < 0x800 ? 1 : point < 0x10000 ? 2 : 3;
-  const char32_t lead = extra == 0 ? 0 : 0xff80U >> extra;
-  text += static_cast<char>(lead | point >> 6 * extra);
-  for (int i = extra - 1; i >= 0; --i) {
-    text += static_cast<char>(0x80 | (point >> 6 * i & 0x3f));
-  }
-}
-
-std::string from_utf16(std::string_view bytes, bool big_endian) {
-  const auto unit = [&](std::size_t at) -> char32_t {
-    return static_cast<unsigned char>(bytes[at + (big_endian ? 0 : 1)]) << 8U |
-           static_cast<unsigned char>(bytes[at + (big_endian ? 1 : 0)]);
-  };
-  std::string text;
-  for (std::size_t at = 0; at + 1 < bytes.size(); at += 2) {
-    char32_t point = unit(at);
-    if (point >> 10U == 0x36 && at + 3 < bytes.size()) {
-      at += 2;
-      point = 0x10000 + ((point & 0x3ffU) << 10U | (unit(at) & 0x3ffU));
-    }
-    append_utf8(text, point);
-  }
-  return text;
-}
 
 std::size_t end_after(std::string_view text, std::string_view close, std::size_t from) {
   const std::size_t found = text.find(close, from);
@@ -170,14 +145,15 @@ std::string_view function_name(std::string_view clean, std::size_t& at) {
 }  // namespace
 
 std::string normalize_text(std::string_view bytes, const std::string& path) {
-  const bool little = bytes.starts_with("\xff\xfe") || (bytes.size() > 1 && bytes[1] == '\0');
-  const bool big = bytes.starts_with("\xfe\xff") || bytes.starts_with('\0');
-  const std::string decoded = little || big ? from_utf16(bytes, big) : std::string(bytes);
-  if (decoded.find('\0') != none) {
-    throw CompileError(cat(path, " is not CUDA source: it holds zero bytes"));
+  const std::optional<std::string> utf8 = to_utf8(bytes);
+  if (!utf8) {
+    throw CompileError(cat(path,
+                           " is not CUDA source: it holds zero bytes or broken UTF-16. "
+                           "Save it as UTF-8, or as UTF-16 with a byte-order mark"));
   }
+  const std::string& decoded = *utf8;
   std::string text;
-  for (std::size_t at = decoded.starts_with("\xef\xbb\xbf") ? 3 : 0; at < decoded.size(); ++at) {
+  for (std::size_t at = 0; at < decoded.size(); ++at) {
     if (decoded[at] != '\r') {
       text += decoded[at];
     } else if (decoded[at + 1] != '\n') {

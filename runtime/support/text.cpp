@@ -1,5 +1,11 @@
 #include "support/text.hpp"
 
+#include <fnmatch.h>
+#include <spdlog/fmt/fmt.h>
+#if __has_include(<spdlog/fmt/ranges.h>)  // where fmt 11 keeps join
+#include <spdlog/fmt/ranges.h>
+#endif
+
 #include <array>
 #include <charconv>
 #include <cmath>
@@ -15,12 +21,6 @@ std::optional<Number> parse(std::string_view text) {
     return std::nullopt;
   }
   return value;
-}
-
-std::string print(double value, std::chars_format format, int decimals) {
-  std::array<char, 400> text{};
-  return {text.data(),
-          std::to_chars(text.data(), text.data() + text.size(), value, format, decimals).ptr};
 }
 
 }  // namespace
@@ -56,12 +56,7 @@ std::vector<std::string_view> split(std::string_view text, char separator) {
 }
 
 std::string join(const std::vector<std::string>& pieces, std::string_view separator) {
-  std::string text;
-  for (const std::string& piece : pieces) {
-    text += &piece == pieces.data() ? std::string_view() : separator;
-    text += piece;
-  }
-  return text;
+  return fmt::format("{}", fmt::join(pieces, separator));
 }
 
 std::string lowercase(std::string_view text) {
@@ -81,15 +76,17 @@ std::optional<double> parse_real(std::string_view text) {
   return value && std::isfinite(*value) ? value : std::nullopt;
 }
 
-std::string fixed(double value, int decimals) {
-  return print(value, std::chars_format::fixed, decimals);
+std::string fixed(double value, int decimals) { return fmt::format("{:.{}f}", value, decimals); }
+
+std::string significant(long double value, int digits) {
+  return fmt::format("{:.{}g}", value, digits);
 }
 
 std::string scientific(double value) {
   if (value == 0 || !std::isfinite(value)) {
     return fixed(value, 0);
   }
-  const std::string text = print(value, std::chars_format::scientific, 1);
+  const std::string text = fmt::format("{:.1e}", value);
   const std::size_t e = text.find('e');
   const std::string_view mantissa =
       std::string_view(text).substr(0, text[e - 1] == '0' ? e - 2 : e);
@@ -114,24 +111,11 @@ std::string counted(std::size_t count, std::string_view noun) {
 }
 
 bool matches_glob(std::string_view pattern, std::string_view text) {
-  std::size_t p = 0;
-  std::size_t star = std::string_view::npos;
-  std::size_t resume = 0;
-  for (std::size_t t = 0; t < text.size();) {
-    if (p < pattern.size() && pattern[p] == '*') {
-      star = p++;
-      resume = t;
-    } else if (p < pattern.size() && (pattern[p] == '?' || pattern[p] == text[t])) {
-      ++p;
-      ++t;
-    } else if (star != std::string_view::npos) {
-      p = star + 1;
-      t = ++resume;
-    } else {
-      return false;
-    }
+  std::string escaped;
+  for (const char c : pattern) {
+    escaped += c == '[' || c == '\\' ? cat('\\', c) : cat(c);
   }
-  return pattern.find_first_not_of('*', p) == std::string_view::npos;
+  return fnmatch(escaped.c_str(), std::string(text).c_str(), 0) == 0;
 }
 
 }  // namespace hone

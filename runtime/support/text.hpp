@@ -51,6 +51,8 @@ template <class... Pieces>
 [[nodiscard]] std::optional<double> parse_real(std::string_view text);
 
 [[nodiscard]] std::string fixed(double value, int decimals);
+/// As printf's %g.
+[[nodiscard]] std::string significant(long double value, int digits);
 /// Such as "2e-8" or "1.5e-5"; "0" for zero.
 [[nodiscard]] std::string scientific(double value);
 /// Such as "12.5 MiB".
@@ -58,7 +60,7 @@ template <class... Pieces>
 /// Such as "1 variant" or "2 variants".
 [[nodiscard]] std::string counted(std::size_t count, std::string_view noun);
 
-/// `*` stands for any text and `?` for one character.
+/// `*` stands for any text and `?` for one character. No other is special.
 [[nodiscard]] bool matches_glob(std::string_view pattern, std::string_view text);
 
 }  // namespace hone

@@ -4,7 +4,7 @@
 #include <optional>
 #include <random>
 
-#include "tools/cli/expression/expression.hpp"
+#include "tools/cli/expression/option_expression.hpp"
 #include "tools/cli/usage_error.hpp"
 
 namespace hone::cli {
@@ -104,7 +104,8 @@ std::optional<std::int64_t> evaluated(const std::string& text) {
     listed.emplace_back(parameter.name, parameter.values[0]);
   }
   try {
-    return Expression("--option", text, declared_parameters).evaluate(ParameterValues(listed));
+    return OptionExpression("--option", text, declared_parameters)
+        .evaluate(ParameterValues(listed));
   } catch (const UsageError&) {
     return std::nullopt;
   }

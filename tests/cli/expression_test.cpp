@@ -1,4 +1,4 @@
-#include "tools/cli/expression/expression.hpp"
+#include "tools/cli/expression/option_expression.hpp"
 
 #include <gmock/gmock.h>
 
@@ -14,7 +14,7 @@ const std::vector<UserParameter> declared{
 
 std::int64_t value_of(const std::string& text) {
   const ParameterValues values({{"X", 8}, {"ZERO", 0}, {"T", "float"}, {"ON", "true"}});
-  return Expression("--option", text, declared).evaluate(values);
+  return OptionExpression("--option", text, declared).evaluate(values);
 }
 
 std::string error_of(const std::string& text) {
@@ -106,18 +106,35 @@ TEST(Expression, AnErrorPointsAtItsPlaceAndGivesTheValues) {
 }
 
 TEST(Expression, BadSyntaxSaysWhatWasExpected) {
-  expect_errors({{"", "column 1: expected a number"},
-                 {"X +", "column 4: expected a number"},
+  expect_errors({{"", "column 1: expected a value"},
+                 {"X +", "column 4: expected a value"},
                  {"(X", "expected ')', but found the end"},
                  {"X 2", "expected an operator"},
                  {"X = 2", "write =="},
                  {"X $ 2", "column 3"},
                  {"T == 'a", "not closed"},
                  {"1.5", "'1.5' is not an integer"},
-                 {"abs(X)", "is no function"},
+                 {"abs(X)", "column 1: there is no function 'abs'; hone has min, max and ceil_div"},
                  {"min(X)", "2 or more"},
                  {"ceil_div(1,2,3)", "takes 2 arguments"},
                  {"0 && Y", "--param declares X, ZERO, T and ON"}});
+}
+
+TEST(Expression, PythonsListsAndBitsAreRefused) {
+  expect_errors({{"1, 2", "column 2: expected an operator"},
+                 {"(1, 2)", "column 3: expected ')'"},
+                 {"[1]", "'[' has no meaning"},
+                 {"X & 1", "write &&"},
+                 {"X << 1", "column 4: expected a value"},
+                 {"1 if X else 2", "expected an operator, but found 'if'"},
+                 {"min(T, T)", "column 5: the text 'float'"},
+                 {"T and 1", "column 1: the text 'float'"}});
+}
+
+TEST(Expression, PythonsOtherKeywordsMayNameParameters) {
+  const OptionExpression sum("--option", "in + is + True",
+                             {{"in", {1}}, {"is", {2}}, {"True", {4}}});
+  EXPECT_EQ(sum.evaluate(ParameterValues({{"in", 1}, {"is", 2}, {"True", 4}})), 7);
 }
 
 TEST(Expression, LengthAndDepthHaveLimits) {
@@ -129,7 +146,7 @@ TEST(Expression, LengthAndDepthHaveLimits) {
   EXPECT_THAT(error_of(sum + " "), HasSubstr("at most 4096 characters"));
 
   const std::string deep =
-      std::string(max_expression_depth, '(') + "X" + std::string(max_expression_depth, ')');
+      std::string(expr::max_depth, '(') + "X" + std::string(expr::max_depth, ')');
   EXPECT_EQ(value_of(deep), 8);
   expect_errors({{"(" + deep + ")", "more than 32 deep"}, {std::string(4000, '-') + "1", "deep"}});
 }

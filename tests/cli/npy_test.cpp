@@ -132,6 +132,9 @@ TEST(Npy, ARefusalNamesItsCause) {
   EXPECT_THAT(npy_refusal(npy_file(npy_header("<U2", {1}), data)), HasSubstr("type is '<U2'"));
   EXPECT_THAT(npy_refusal(npy_file(npy_header("<f16", {1}), data)), HasSubstr("type is '<f16'"));
   EXPECT_THAT(npy_refusal(npy_file("{'descr': [('x', '<f4')]}", data)), HasSubstr("structured"));
+  EXPECT_THAT(npy_refusal(npy_file("{'descr' '<f4'}", data)), HasSubstr("at character 10"));
+  EXPECT_THAT(npy_refusal(npy_file("{'shape': (-2,)}", data)), HasSubstr("sizes for 'shape'"));
+  EXPECT_THAT(npy_refusal(npy_file("{'fortran_order': 'no'}", data)), HasSubstr("True or False"));
   EXPECT_THAT(npy_refusal(npy_file("{'descr': '<f4'}", data)), HasSubstr("'shape'"));
   EXPECT_THAT(npy_refusal(npy_file(npy_header("<f4", {1}), data)),
               HasSubstr("more than the 4 bytes"));

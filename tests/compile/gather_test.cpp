@@ -258,9 +258,16 @@ TEST(Lexing, EveryEncodingAndLineEndGivesTheSameText) {
   const std::string plain = "a \xc2\xb5 \xf0\x9f\x98\x80\nb\n";
   const std::u16string wide = u"a \u00b5 \U0001F600\r\nb\r\n";
   for (const std::string& saved :
-       {"\xef\xbb\xbf" + plain, std::string("a \xc2\xb5 \xf0\x9f\x98\x80\rb"), utf16(wide, false),
-        utf16(wide, true), utf16(u"\ufeff" + wide, false), utf16(u"\ufeff" + wide, true)}) {
+       {"\xef\xbb\xbf" + plain, std::string("a \xc2\xb5 \xf0\x9f\x98\x80\rb"),
+        utf16(u"\ufeff" + wide, false), utf16(u"\ufeff" + wide, true)}) {
     EXPECT_EQ(normalize_text(saved, "k.cu"), plain);
+  }
+}
+
+TEST(Lexing, Utf16WithNoMarkIsRefusedWithTheReason) {
+  for (const bool big_endian : {false, true}) {
+    EXPECT_THAT([&] { return normalize_text(utf16(u"int a;\n", big_endian), "k.cu"); },
+                testing::ThrowsMessage<CompileError>(HasSubstr("UTF-16 with a byte-order mark")));
   }
 }
 

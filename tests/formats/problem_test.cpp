@@ -36,7 +36,7 @@ Problem space(const std::vector<std::string>& parameters, std::vector<std::strin
 
 std::string baseline_of(const Problem& problem) {
   std::string text;
-  for (const python::Value& value : find_baseline(problem)) {
+  for (const expr::Value& value : find_baseline(problem)) {
     text += source_text(value) + ' ';
   }
   return text;
@@ -159,7 +159,8 @@ TEST(Problem, ARawFileIsBesideTheProblemAndHasTheStatedSize) {
   EXPECT_THAT(data<std::uint16_t>(file, dir.path()), ElementsAre(0x201, 0x403));
   EXPECT_THAT([&] { data<char>(file + R"(, "Size": 3)", dir.path()); },
               refuses("it has 4 bytes, but Size and Type make 6"));
-  EXPECT_THAT([&] { data<char>(file + R"(, "Size": 1)", dir.path()); }, refuses("longer than 2 B"));
+  EXPECT_THAT([&] { data<char>(file + R"(, "Size": 1)", dir.path()); },
+              refuses("longer than 2 bytes"));
 }
 
 TEST(Problem, ATimeBudgetIsKeptAndTheRestIsAWarning) {
@@ -194,8 +195,8 @@ TEST(Problem, WhatCannotBeHonouredIsRefusedByName) {
       {{.arguments = vector + R"("Size": 1, "FillType": "Script"})"}, "FillType is 'Script'"},
       {{.arguments = vector + R"("Size": 1, "MemType": "Texture"})"}, "MemType is 'Texture'"},
       {{.arguments = vector + R"("Size": "block_size_x"})"}, "but is a list"},
-      {{.arguments = vector + R"("Size": "2 ** 60"})"}, "Size is more than 1.0 TiB"},
-      {{.more = "oops"}, "it is not JSON: parse error at line"}};
+      {{.arguments = vector + R"("Size": "2 ** 60"})"}, "Size is more than 1 TiB"},
+      {{.more = "oops"}, "it is not valid JSON: parse error at line"}};
   for (const auto& one : cases) {
     EXPECT_THAT([&] { read(one.first); }, refuses(one.second));
   }

@@ -1,10 +1,10 @@
-#include "tools/cli/expression/python.hpp"
+#include "tools/cli/expression/python_expression.hpp"
 
 #include <gmock/gmock.h>
 
 #include "support/text.hpp"
 
-namespace hone::cli::python {
+namespace hone::cli::expr {
 namespace {
 
 using ::testing::HasSubstr;
@@ -23,7 +23,7 @@ std::string shown(const Value& value) {
 std::string outcome(const std::string& text) {
   const Scope scope{{"n"}, {{"n", make_list({make_integer(2), make_integer(6), make_integer(8)})}}};
   try {
-    return shown(Expression("here", text, scope).evaluate({make_integer(6)}));
+    return shown(PythonExpression("here", text, scope).evaluate({make_integer(6)}));
   } catch (const FormatError& error) {
     return error.what();
   }
@@ -102,7 +102,7 @@ TEST(Python, AnErrorSaysWhereOrWithWhichValues) {
                  {"'a' < 1", "have no order"},
                  {"-[1]", "a list is not a number"},
                  {"range(1.5)", "1.5 is not an integer"},
-                 {"range()", "does not take 0 arguments"},
+                 {"range()", "range takes 1 to 3 arguments, not 0"},
                  {"(-8) ** 0.5", "not real"}});
 }
 
@@ -134,4 +134,4 @@ TEST(Python, EachLimitEndsTheWork) {
 }
 
 }  // namespace
-}  // namespace hone::cli::python
+}  // namespace hone::cli::expr

@@ -3,7 +3,7 @@
 
 #include "fuzz/seeds.hpp"
 #include "tools/cli/arguments/numbers.hpp"
-#include "tools/cli/expression/expression.hpp"
+#include "tools/cli/expression/option_expression.hpp"
 #include "tools/cli/usage_error.hpp"
 
 namespace hone::fuzz {
@@ -14,7 +14,7 @@ using cli::UsageError;
 std::optional<std::int64_t> value_of(const std::string& text, std::int64_t n) {
   static const std::vector<UserParameter> declared{{"N", {1}}, {"T", {"float", "half"}}};
   return unless_refused<UsageError>([&] {
-    return cli::Expression("--x", text, declared)
+    return cli::OptionExpression("--x", text, declared)
         .evaluate(ParameterValues({{"N", n}, {"T", "float"}}));
   });
 }
@@ -25,7 +25,7 @@ bool has_room(std::string_view text) {
     return std::string_view("(+-!^*n").find(c) != std::string::npos;
   };
   return text.size() < cli::max_expression_length / 2 &&
-         std::ranges::count_if(text, may_nest) < cli::max_expression_depth - 1;
+         std::ranges::count_if(text, may_nest) < cli::expr::max_depth - 1;
 }
 
 bool check_expression(const std::string& text, std::int64_t n) {
@@ -42,7 +42,7 @@ void check_numbers(std::string_view text) {
   for (const cli::ScalarType type : {cli::ScalarType{signed_integer, 1}, cli::uint64, cli::float32,
                                      cli::ScalarType{half, 2}, cli::ScalarType{bfloat16, 2}}) {
     const auto number = unless_refused<UsageError>([&] { return cli::parse_number(text, type); });
-    require(!number || holds(type, *number), "a number fits the type that it was read for");
+    require(!number || cli::holds(type, *number), "a number fits the type that it was read for");
   }
   const auto dim = unless_refused<UsageError>([&] { return cli::parse_dim("--x", text); });
   require(!dim || (dim->x > 0 && dim->y > 0 && dim->z > 0 && dim->count() > 0),

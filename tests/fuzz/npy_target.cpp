@@ -20,9 +20,9 @@ void check_conversion(const Array& array, cli::ScalarType type) {
   require(converted->count() == array.count(), "a conversion keeps the count");
   const bool rounds = array.type == cli::float64 && type == cli::float32;
   for (std::size_t i = 0; i < array.count(); ++i) {
-    const cli::Number was = load(array.type, &array.bytes[i * array.type.size]);
-    const cli::Number is = load(type, &converted->bytes[i * type.size]);
-    require(std::isnan(was) ? std::isnan(is) : is == (rounds ? nearest(type, was) : was),
+    const cli::Number was = cli::load(array.type, &array.bytes[i * array.type.size]);
+    const cli::Number is = cli::load(type, &converted->bytes[i * type.size]);
+    require(std::isnan(was) ? std::isnan(is) : is == (rounds ? cli::nearest(type, was) : was),
             "a conversion keeps each value");
   }
 }
@@ -33,7 +33,7 @@ bool check_npy(std::string_view input) {
   if (!array) {
     return false;
   }
-  require(is_number(array->type) && array->bytes.size() % array->type.size == 0 &&
+  require(cli::is_number(array->type) && array->bytes.size() % array->type.size == 0 &&
               array->bytes.size() < input.size(),
           "an array is whole numbers, and no larger than its file");
   std::string data(input.substr(input.size() - array->bytes.size()));

@@ -1,18 +1,18 @@
 // The input is a Python expression of a T1 problem.
 #include "fuzz/seeds.hpp"
-#include "tools/cli/expression/python.hpp"
+#include "tools/cli/expression/python_expression.hpp"
 
 namespace hone::fuzz {
 namespace {
 
-namespace python = cli::python;
+namespace expr = cli::expr;
 
-std::optional<python::Value> python_value_of(const std::string& text, std::int64_t n) {
-  static const python::Scope scope{
-      {"n", "t"}, {{"n", python::make_list({python::make_integer(2), python::make_integer(8)})}}};
+std::optional<expr::Value> python_value_of(const std::string& text, std::int64_t n) {
+  static const expr::Scope scope{
+      {"n", "t"}, {{"n", expr::make_list({expr::make_integer(2), expr::make_integer(8)})}}};
   return unless_refused<cli::FormatError>([&] {
-    return python::Expression("x", text, scope)
-        .evaluate({python::make_integer(n), python::make_string("float")});
+    return expr::PythonExpression("x", text, scope)
+        .evaluate({expr::make_integer(n), expr::make_string("float")});
   });
 }
 
@@ -23,8 +23,8 @@ bool check_python(std::string_view input) {
   if (!value) {
     return false;
   }
-  require(!value->list || value->list->size() <= python::max_items, "a list keeps its limit");
-  require(!value->string || value->string->size() <= python::max_items, "a string keeps its limit");
+  require(!value->list || value->list->size() <= expr::max_items, "a list keeps its limit");
+  require(!value->string || value->string->size() <= expr::max_items, "a string keeps its limit");
   // One more level may be past a limit.
   if (const auto opposite = python_value_of("not (" + text + ")", 8)) {
     require(is_true(*opposite) != is_true(*value), "not gives the opposite");

@@ -56,7 +56,7 @@ TEST(JsonInput, TakesMarksUtf16AndSeveralObjects) {
     little += {c, '\0'};
     big += {'\0', c};
   }
-  for (const std::string& bytes : {"\xef\xbb\xbf" + json + "\r\n", little, big, little.substr(2)}) {
+  for (const std::string& bytes : {"\xef\xbb\xbf" + json + "\r\n", little, big}) {
     EXPECT_EQ(to_json(read_json_records(bytes, "a").at(0).report), json);
   }
   EXPECT_EQ(read_json_records(json + "\n" + json, "a").size(), 2U);
@@ -65,14 +65,16 @@ TEST(JsonInput, TakesMarksUtf16AndSeveralObjects) {
 
 TEST(JsonInput, NamesTheFileAndWhatIsWrongWithIt) {
   const std::string json = to_json(simple_tuning());
+  const std::string no_text = "it holds zero bytes or broken UTF-16; save it as UTF-8";
   const std::vector<std::pair<std::string, std::string>> cases{
       {" \n", "it is empty"},
       {json.substr(0, 99), "it is not valid JSON"},
       {json + " x", "it is not valid JSON"},
-      {std::string("{ \0}", 4), "it is not UTF-8 or UTF-16 text"},
+      {std::string("{ \0}", 4), no_text},
+      {std::string("{\0}\0", 4), no_text},
       {"\x1f\x8b", "it is compressed"},
-      {std::string("\xff\xfe\0\xd8{\0", 6), "it cannot be read as UTF-16"},
-      {"\xff\xfe{", "it cannot be read as UTF-16"},
+      {std::string("\xff\xfe\0\xd8{\0", 6), no_text},
+      {"\xff\xfe{", no_text},
       {"7", "it must be an object"},
       {std::string(9999, '[') + std::string(9999, ']'), "[0] must be an object"},
       {"{}", "it holds no tuning"},

@@ -106,7 +106,7 @@ TEST_F(Replay, ReadsWhatSpreadsheetsSave) {
 TEST_F(Replay, SaysWhatIsWrongWithAFileAndWhere) {
   const std::vector<std::pair<std::string, std::string>> cases{
       {"", "space.csv: it is empty"},
-      {std::string("PK\3\4\0\0", 6), "not UTF-8 or UTF-16 text"},
+      {std::string("PK\3\4\0\0", 6), "it holds zero bytes"},
       {"x,time\n1,2\n", "no line names a column time_ms"},
       {"time_ms\n1\n", "line 1: the header must name the parameters"},
       {"x,x,time_ms\n1,1,1\n", "line 1: two columns are named x"},

@@ -28,6 +28,8 @@ TEST(Text, GlobMatchesTheWholeName) {
   EXPECT_TRUE(matches_glob("*a?e<*>", "ns::wawave<float*>"));
   EXPECT_FALSE(matches_glob("wave", "wave2"));
   EXPECT_FALSE(matches_glob("wave?", "wave"));
+  EXPECT_TRUE(matches_glob("k<int[4]>\\*", "k<int[4]>\\a/b"));
+  EXPECT_FALSE(matches_glob("k[ab]", "ka"));
 }
 
 TEST(Hash, IsXxh3AndKeepsBoundaries) {

@@ -1,10 +1,7 @@
 #include "tools/cli/text.hpp"
 
 #include <algorithm>
-#include <array>
-#include <iomanip>
 #include <iterator>
-#include <sstream>
 
 namespace hone::cli {
 namespace {
@@ -28,15 +25,8 @@ std::string fill_lines(const std::vector<std::string>& pieces, std::string_view 
 }  // namespace
 
 std::vector<std::string> split(std::string_view text, char separator) {
-  std::vector<std::string> parts(1);
-  for (const char c : text) {
-    if (c == separator) {
-      parts.emplace_back();
-    } else {
-      parts.back() += c;
-    }
-  }
-  return parts;
+  const std::vector<std::string_view> parts = hone::split(text, separator);
+  return {parts.begin(), parts.end()};
 }
 
 std::vector<std::string> split_outside(std::string_view text, std::string_view brackets) {
@@ -72,23 +62,7 @@ std::string shell_word(const std::string& text) {
   return '\'' + join(split(text, '\''), R"('\'')") + '\'';
 }
 
-std::string decimal(double value, int places) {
-  std::ostringstream text;
-  text << std::fixed << std::setprecision(places) << value;
-  return text.str();
-}
-
-std::string percent(double fraction) { return decimal(100 * fraction, 0) + "%"; }
-
-std::string size_text(std::uint64_t bytes) {
-  constexpr std::array units{" B", " KiB", " MiB", " GiB", " TiB"};
-  auto size = static_cast<double>(bytes);
-  std::size_t unit = 0;
-  for (; size >= 1024 && unit + 1 < units.size(); ++unit) {
-    size /= 1024;
-  }
-  return decimal(size, unit > 0 ? 1 : 0) + units[unit];
-}
+std::string percent(double fraction) { return fixed(100 * fraction, 0) + "%"; }
 
 std::string declaration(const Parameter& parameter) {
   return parameter.name.empty() ? parameter.type : parameter.type + " " + parameter.name;

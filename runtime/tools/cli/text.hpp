@@ -1,6 +1,5 @@
 #pragma once
 
-#include <cstdint>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -10,7 +9,7 @@
 
 namespace hone::cli {
 
-/// Keeps empty parts.
+/// As hone::split, with parts that outlive the text.
 [[nodiscard]] std::vector<std::string> split(std::string_view text, char separator);
 
 /// At the commas that no pair of `brackets`, such as "()<>", encloses.
@@ -26,9 +25,7 @@ namespace hone::cli {
 /// As one word for a POSIX shell.
 [[nodiscard]] std::string shell_word(const std::string& text);
 
-[[nodiscard]] std::string decimal(double value, int places);
 [[nodiscard]] std::string percent(double fraction);
-[[nodiscard]] std::string size_text(std::uint64_t bytes);
 
 /// "const float* x"
 [[nodiscard]] std::string declaration(const Parameter& parameter);

@@ -72,6 +72,10 @@ std::vector<ParsedArgument> parse_arguments(const std::string& kernel,
   return arguments;
 }
 
+Argument argument_of(Buffer<std::byte>& buffer) {
+  return Argument::array(buffer.data(), ElementType{}, buffer.size());
+}
+
 DeviceArguments upload(std::vector<ParsedArgument> arguments, std::uint64_t seed) {
   DeviceArguments device;
   for (std::uint32_t i = 0; i < arguments.size(); ++i) {
@@ -85,7 +89,7 @@ DeviceArguments upload(std::vector<ParsedArgument> arguments, std::uint64_t seed
     if (!contents->is_zeros()) {
       buffer.write(generate(std::move(*contents), seed, i));
     }
-    device.list.emplace_back(static_cast<void*>(buffer.data()));
+    device.list.push_back(argument_of(buffer));
   }
   return device;
 }

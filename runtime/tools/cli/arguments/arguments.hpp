@@ -25,6 +25,9 @@ struct DeviceArguments {
   std::vector<Buffer<std::byte>> buffers;  ///< what `list` points to
 };
 
+/// It fits any pointer: a T1 problem may fill a buffer with another type than the kernel's.
+[[nodiscard]] Argument argument_of(Buffer<std::byte>& buffer);
+
 [[nodiscard]] DeviceArguments upload(std::vector<ParsedArgument> arguments, std::uint64_t seed);
 
 }  // namespace hone::cli

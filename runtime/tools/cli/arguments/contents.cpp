@@ -39,7 +39,7 @@ Contents::Random parse_range(ScalarType type, const std::string& low, const std:
   const Contents::Random range{type, parse_number(low, type),
                                to_the_end ? highest(type) + 1 : parse_number(high, type)};
   if (!std::isfinite(range.low) || !std::isfinite(range.high) || range.low >= range.high) {
-    throw UsageError("LO must be below HI, and both finite, as " + name_of(type));
+    throw UsageError("LO must be below HI, and both finite, as " + to_string(type));
   }
   return range;
 }

@@ -25,7 +25,7 @@ void check_combination(const Given& given) {
   }
 }
 
-std::int64_t size_of(const std::string& option, const Expression& expression,
+std::int64_t size_of(const std::string& option, const OptionExpression& expression,
                      const ParameterValues& values, std::int64_t least, std::int64_t most) {
   const std::int64_t size = expression.evaluate(values);
   if (size >= least && size <= most) {
@@ -96,7 +96,7 @@ Shape LaunchShape::operator()(const ParameterValues& values) const {
 
 std::optional<Shape> LaunchShape::fixed() const {
   for (const Sizes* sizes : {&extent_, &block_, &shared_bytes_, &shared_bytes_per_thread_}) {
-    if (std::ranges::any_of(sizes->parts, &Expression::uses_parameters)) {
+    if (std::ranges::any_of(sizes->parts, &OptionExpression::uses_parameters)) {
       return std::nullopt;
     }
   }

@@ -7,7 +7,7 @@
 
 #include "hone/shape.hpp"
 #include "tools/cli/command.hpp"
-#include "tools/cli/expression/expression.hpp"
+#include "tools/cli/expression/option_expression.hpp"
 
 namespace hone::cli {
 
@@ -25,7 +25,7 @@ class LaunchShape {
  private:
   struct Sizes {
     std::string option;
-    std::vector<Expression> parts;  ///< none if the option is not given
+    std::vector<OptionExpression> parts;  ///< none if the option is not given
 
     [[nodiscard]] Dim dim(const ParameterValues& values) const;
     [[nodiscard]] std::int64_t bytes(const ParameterValues& values) const;

@@ -101,8 +101,8 @@ Array convert(Array array, ScalarType type) {
   for (std::size_t i = 0; i < array.count(); ++i) {
     const Number value = load(array.type, &array.bytes[i * array.type.size]);
     if (!may_convert(value, array.type, type)) {
-      throw NpyError("it holds " + name_of(array.type) + ", and its value " + to_text(value) +
-                     " at index " + std::to_string(i) + " does not fit " + name_of(type) +
+      throw NpyError("it holds " + to_string(array.type) + ", and its value " + to_text(value) +
+                     " at index " + std::to_string(i) + " does not fit " + to_string(type) +
                      "; save it with values that do");
     }
     store(type, value, &converted.bytes[i * type.size]);

@@ -6,6 +6,9 @@
 #include <string>
 #include <string_view>
 
+#include "support/text.hpp"
+#include "tools/cli/expression/python_expression.hpp"
+
 namespace hone::cli {
 namespace {
 
@@ -15,86 +18,6 @@ constexpr std::size_t max_header_bytes = 1 << 20;
 [[noreturn]] void garbled(const std::string& expected) {
   throw NpyError("its header is garbled: expected " + expected);
 }
-
-// Reads the few Python literals that a header is made of.
-class Literals {
- public:
-  explicit Literals(std::string_view text) : rest_(text) {}
-
-  bool take(std::string_view token) {
-    skip_space();
-    const bool found = rest_.starts_with(token);
-    rest_.remove_prefix(found ? token.size() : 0);
-    return found;
-  }
-
-  void expect(std::string_view token) {
-    if (!take(token)) {
-      garbled(std::string(token));
-    }
-  }
-
-  void expect_end() {
-    skip_space();
-    if (!rest_.empty()) {
-      garbled("nothing after }");
-    }
-  }
-
-  /// Calls `item` for each of a list with commas between, and maybe after.
-  template <class Item>
-  void items(std::string_view open, std::string_view close, Item item) {
-    expect(open);
-    while (!take(close)) {
-      item();
-      if (!take(",")) {
-        expect(close);
-        return;
-      }
-    }
-  }
-
-  std::string string() {
-    for (const std::string_view quote : {"'", "\""}) {
-      if (take(quote)) {
-        const auto end = std::ranges::find_if(
-            rest_, [&](char c) { return c == quote.front() || c < ' ' || c > '~'; });
-        std::string text(rest_.begin(), end);
-        rest_.remove_prefix(text.size());
-        expect(quote);
-        return text;
-      }
-    }
-    garbled("a string");
-  }
-
-  bool boolean() {
-    const bool value = take("True");
-    if (!value && !take("False")) {
-      garbled("True or False");
-    }
-    return value;
-  }
-
-  std::uint64_t size() {
-    skip_space();
-    std::uint64_t value = 0;
-    const auto [end, error] = std::from_chars(rest_.data(), rest_.data() + rest_.size(), value);
-    if (error != std::errc()) {
-      garbled("a size");
-    }
-    rest_.remove_prefix(end - rest_.data());
-    take("L");  // as Python 2 wrote a long
-    return value;
-  }
-
- private:
-  void skip_space() {
-    rest_.remove_prefix(std::min(rest_.find_first_not_of(" \t\r\n"), rest_.size()));
-  }
-
-  std::string_view rest_;
-};
 
 ScalarType scalar_type(char letter, std::size_t size) {
   switch (letter) {
@@ -113,11 +36,15 @@ ScalarType scalar_type(char letter, std::size_t size) {
   }
 }
 
-void read_element_type(Literals& literals, NpyHeader& header) {
-  if (literals.take("[")) {
+void read_element_type(const expr::Value& description, NpyHeader& header) {
+  if (description.list) {
     throw NpyError("it is a structured array; save an array of plain numbers");
   }
-  const std::string text = literals.string();
+  const auto is_printable = [](char c) { return c >= ' ' && c <= '~'; };
+  if (!description.string || !std::ranges::all_of(*description.string, is_printable)) {
+    garbled("the name of a type for 'descr'");
+  }
+  const std::string& text = *description.string;
   if (text.size() >= 3 && text.find_first_of("<>|=") == 0) {
     std::size_t size = 0;
     const char* const last = text.data() + text.size();
@@ -133,26 +60,44 @@ void read_element_type(Literals& literals, NpyHeader& header) {
   }
 }
 
+std::vector<std::uint64_t> read_shape(const expr::Value& shape) {
+  const auto is_size = [](const expr::Value& size) {
+    return size.kind == expr::Value::Kind::integer && size.integer >= 0;
+  };
+  if (!shape.list || !std::ranges::all_of(*shape.list, is_size)) {
+    garbled("sizes for 'shape'");
+  }
+  std::vector<std::uint64_t> sizes(shape.list->size());
+  std::ranges::transform(*shape.list, sizes.begin(), &expr::Value::integer);
+  return sizes;
+}
+
+auto header_entries(std::string_view text) {
+  try {
+    return expr::read_dictionary(text);
+  } catch (const expr::ExpressionError& error) {
+    garbled(cat("a Python dictionary, which fails at character ", error.offset() + 1));
+  }
+}
+
 NpyHeader parse(std::string_view text) {
   NpyHeader header;
-  Literals literals(text);
   std::set<std::string> missing{"descr", "fortran_order", "shape"};
   const std::string keys = "'descr', 'fortran_order' and 'shape', once each";
-  literals.items("{", "}", [&] {
-    const std::string key = literals.string();
+  for (const auto& [key, value] : header_entries(text)) {
     if (missing.erase(key) == 0) {
       garbled(keys);
     }
-    literals.expect(":");
     if (key == "descr") {
-      read_element_type(literals, header);
-    } else if (key == "fortran_order") {
-      header.fortran_order = literals.boolean();
+      read_element_type(value, header);
+    } else if (key == "shape") {
+      header.shape = read_shape(value);
+    } else if (value.kind == expr::Value::Kind::boolean) {
+      header.fortran_order = is_true(value);
     } else {
-      literals.items("(", ")", [&] { header.shape.push_back(literals.size()); });
+      garbled("True or False for 'fortran_order'");
     }
-  });
-  literals.expect_end();
+  }
   if (!missing.empty()) {
     garbled(keys);
   }
@@ -203,7 +148,7 @@ NpyHeader read_npy_header(std::istream& file) {
   if (length > max_header_bytes) {
     garbled("a length of at most 1 MiB");
   }
-  return parse(read_exactly(file, length));
+  return parse(trim(read_exactly(file, length)));
 }
 
 }  // namespace hone::cli

@@ -61,8 +61,8 @@ std::optional<Number> read_magnitude(std::string_view text) {
 }
 
 [[noreturn]] void out_of_range(std::string_view text, ScalarType type) {
-  throw UsageError(std::string(text) + " is out of range for " + name_of(type) + ", which holds " +
-                   to_text(lowest(type)) + " to " + to_text(highest(type)));
+  throw UsageError(std::string(text) + " is out of range for " + to_string(type) +
+                   ", which holds " + to_text(lowest(type)) + " to " + to_text(highest(type)));
 }
 
 Number parse_real(std::string_view text, ScalarType type) {
@@ -83,7 +83,7 @@ Number parse_real(std::string_view text, ScalarType type) {
     out_of_range(text, type);
   }
   if (rounded == 0 && *value != 0) {
-    throw UsageError(std::string(text) + " would be 0 as " + name_of(type));
+    throw UsageError(std::string(text) + " would be 0 as " + to_string(type));
   }
   return rounded;
 }

@@ -6,8 +6,8 @@
 #include <cmath>
 #include <cstdint>
 #include <cstring>
-#include <iomanip>
-#include <sstream>
+
+#include "support/text.hpp"
 
 namespace hone::cli {
 namespace {
@@ -94,22 +94,6 @@ bool is_real(ScalarType type) {
          type.kind == TypeKind::bfloat16;
 }
 
-std::string name_of(ScalarType type) {
-  const std::string bits = std::to_string(bit_count(type));
-  switch (type.kind) {
-    case TypeKind::boolean:
-      return "bool";
-    case TypeKind::signed_integer:
-      return "int" + bits;
-    case TypeKind::unsigned_integer:
-      return "uint" + bits;
-    case TypeKind::bfloat16:
-      return "bfloat16";
-    default:
-      return "float" + bits;
-  }
-}
-
 Number lowest(ScalarType type) {
   if (is_real(type)) {
     return -highest(type);
@@ -181,9 +165,7 @@ Number load(ScalarType type, const std::byte* from) {
 
 std::string to_text(Number value) {
   const bool is_integer = value == std::rint(value) && std::abs(value) < 1e20L;
-  std::ostringstream text;
-  text << std::setprecision(is_integer ? 20 : 9) << value;
-  return text.str();
+  return significant(value, is_integer ? 20 : 9);
 }
 
 }  // namespace hone::cli

@@ -13,12 +13,7 @@ using Number = long double;
 static_assert(std::numeric_limits<Number>::digits >= 64, "a Number must hold any 64-bit integer");
 
 /// bool, an integer of 1 to 8 bytes, half, bfloat16, float or double.
-struct ScalarType {
-  TypeKind kind = TypeKind::unknown;
-  std::size_t size = 0;
-
-  friend bool operator==(const ScalarType&, const ScalarType&) = default;
-};
+using ScalarType = ElementType;
 
 inline constexpr ScalarType float32{TypeKind::floating, 4};
 inline constexpr ScalarType float64{TypeKind::floating, 8};
@@ -27,9 +22,6 @@ inline constexpr ScalarType uint64{TypeKind::unsigned_integer, 8};
 /// Whether kind and size make one of the types above. The functions below take only those.
 [[nodiscard]] bool is_number(ScalarType type);
 [[nodiscard]] bool is_real(ScalarType type);
-
-/// As NumPy has it: "int32", "float16".
-[[nodiscard]] std::string name_of(ScalarType type);
 
 /// The finite extremes.
 [[nodiscard]] Number lowest(ScalarType type);

@@ -14,12 +14,6 @@ namespace {
 
 bool is_word_character(unsigned char c) { return std::isalnum(c) != 0 || c == '_'; }
 
-std::string trimmed(const std::string& text) {
-  const std::size_t first = text.find_first_not_of(" \t");
-  return first == std::string::npos ? ""
-                                    : text.substr(first, text.find_last_not_of(" \t") + 1 - first);
-}
-
 [[noreturn]] void too_many(const std::string& what) {
   throw UsageError(what + " takes at most " + counted(max_parameter_values, "value"));
 }
@@ -70,7 +64,7 @@ UserParameter parse_parameter(const std::string& word) {
   const bool has_templates = std::ranges::count(list, '<') == std::ranges::count(list, '>');
   std::set<std::string> seen;
   for (const std::string& item : split_outside(list, has_templates ? "(){}<>" : "(){}")) {
-    for (ParameterValue& value : parse_item(what, trimmed(item))) {
+    for (ParameterValue& value : parse_item(what, std::string(trim(item)))) {
       if (seen.insert(value.text()).second) {
         parameter.values.push_back(std::move(value));
       }

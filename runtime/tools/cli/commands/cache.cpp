@@ -110,7 +110,7 @@ std::string offer_cell(const Report& report) {
     return "";
   }
   const std::optional<double>& error = report.with_tolerance->error;
-  return decimal(*speedup, 2) + "x" + (error ? " at error " + scientific(*error) : "");
+  return fixed(*speedup, 2) + "x" + (error ? " at error " + scientific(*error) : "");
 }
 
 std::string list_text(const std::vector<CacheEntry>& entries,
@@ -148,7 +148,7 @@ std::string list_text(const std::vector<CacheEntry>& entries,
 
 std::string entry_text(const CacheEntry& entry, std::size_t rows) {
   return entry.report.kernel + " in " + entry.report.source + "\nid " + entry.id + ", tuned " +
-         date_text(entry.created) + "\n" + entry.path + " (" + size_text(entry.bytes) +
+         date_text(entry.created) + "\n" + entry.path + " (" + byte_count(entry.bytes) +
          (entry.read_only ? ", read-only" : "") + ")\n" + report_text(entry.report, rows);
 }
 
@@ -215,7 +215,7 @@ Result clear(const Given& given) {
       cleared.untuned == 0 ? "" : " and " + counted(cleared.untuned, "untuned record");
   return {given.json() ? cleared_json(cleared)
                        : "Removed " + counted(cleared.choices, "choice") + untuned + " (" +
-                             size_text(cleared.bytes) + ")\n"};
+                             byte_count(cleared.bytes) + ")\n"};
 }
 
 Result export_choices(const Given& given) {

@@ -1,15 +1,12 @@
-#include <nlohmann/json.hpp>
-
 #include "tools/cli/arguments/numbers.hpp"
 #include "tools/cli/command.hpp"
 #include "tools/cli/formats/input.hpp"
+#include "tools/cli/output/json.hpp"
 #include "tools/cli/replay/replay_run.hpp"
 #include "tools/cli/text.hpp"
 
 namespace hone::cli {
 namespace {
-
-using Json = nlohmann::ordered_json;
 
 constexpr std::int64_t default_evaluations = 100;
 
@@ -26,33 +23,11 @@ RecordedSpace load(const std::string& path) {
   return within(path, [&] { return parse_space(read_bytes(path)); });
 }
 
-double score(const RecordedSpace& space, const Replay& run) {
-  return run.best_ms ? space.optimum_ms / *run.best_ms : 0;
-}
-
-std::string as_json(const RecordedSpace& space, const Replay& run, std::int64_t seed) {
-  Json best;
-  for (std::size_t d = 0; d < run.best.size(); ++d) {
-    best[space.parameters[d].name] = space.parameters[d].values[run.best[d]];
-  }
-  const Json object{{"schema", 1},
-                    {"configurations", space.times_ms.size()},
-                    {"seed", seed},
-                    {"evaluations", run.evaluations},
-                    {"failures", run.failures},
-                    {"best_ms", run.best_ms ? Json(*run.best_ms) : Json()},
-                    {"optimum_ms", space.optimum_ms},
-                    {"score", score(space, run)},
-                    {"best", best},
-                    {"best_at", run.best_ms ? Json(run.best_at) : Json()},
-                    {"search_seconds", run.search_seconds}};
-  return object.dump(-1, ' ', false, Json::error_handler_t::replace) + "\n";
-}
-
 std::string as_text(const RecordedSpace& space, const Replay& run) {
   std::string best = "none";
   if (run.best_ms) {
-    best = Json(*run.best_ms).dump() + " ms, at evaluation " + std::to_string(run.best_at) + ":";
+    best =
+        significant(*run.best_ms, 15) + " ms, at evaluation " + std::to_string(run.best_at) + ":";
     for (std::size_t d = 0; d < run.best.size(); ++d) {
       best += " " + space.parameters[d].name + "=" + space.parameters[d].values[run.best[d]];
     }
@@ -60,9 +35,9 @@ std::string as_text(const RecordedSpace& space, const Replay& run) {
   const double ms_each = 1e3 * run.search_seconds / static_cast<double>(run.evaluations);
   return "evaluated  " + std::to_string(run.evaluations) + " of " +
          counted(space.times_ms.size(), "configuration") + ", " + std::to_string(run.failures) +
-         " failed\n" + "best       " + best + "\noptimum    " + Json(space.optimum_ms).dump() +
-         " ms\nscore      " + decimal(score(space, run), 3) + "\nsearch     " +
-         decimal(ms_each, 2) + " ms of CPU time an evaluation\n";
+         " failed\n" + "best       " + best + "\noptimum    " + significant(space.optimum_ms, 15) +
+         " ms\nscore      " + fixed(score(space, run), 3) + "\nsearch     " + fixed(ms_each, 2) +
+         " ms of CPU time an evaluation\n";
 }
 
 Result run_replay(const Given& given) {
@@ -73,7 +48,7 @@ Result run_replay(const Given& given) {
   const std::int64_t seed = count("--seed", 0, 0);
   const RecordedSpace space = load(given.one("SPACE"));
   const Replay run = replay(space, evaluations, seed);
-  return {given.json() ? as_json(space, run, seed) : as_text(space, run)};
+  return {given.json() ? replay_json(space, run, seed) : as_text(space, run)};
 }
 
 }  // namespace

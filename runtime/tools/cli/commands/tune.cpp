@@ -14,7 +14,7 @@
 #include "tools/cli/arguments/user_parameters.hpp"
 #include "tools/cli/command.hpp"
 #include "tools/cli/commands/tune_problem.hpp"
-#include "tools/cli/expression/expression.hpp"
+#include "tools/cli/expression/option_expression.hpp"
 #include "tools/cli/formats/t4.hpp"
 #include "tools/cli/output/report_text.hpp"
 #include "tools/cli/setup.hpp"
@@ -53,7 +53,7 @@ KernelOptions parse_kernel_options(const Given& given) {
   KernelOptions options{.parameters = parse_parameters(given.all("--param"))};
   for (const std::string& text : given.all("--constraint")) {
     options.constraints.emplace_back(
-        [expression = Expression("--constraint", text, options.parameters)](
+        [expression = OptionExpression("--constraint", text, options.parameters)](
             const ParameterValues& values) { return expression.evaluate(values) != 0; });
   }
   return options;

@@ -4,7 +4,6 @@
 
 #include <filesystem>
 #include <iostream>
-#include <nlohmann/json.hpp>
 #include <utility>
 
 #include "hone/program.hpp"
@@ -13,6 +12,7 @@
 #include "tools/cli/formats/problem_launch.hpp"
 #include "tools/cli/formats/problem_macros.hpp"
 #include "tools/cli/formats/problem_space.hpp"
+#include "tools/cli/output/json.hpp"
 #include "tools/cli/setup.hpp"
 #include "tools/cli/text.hpp"
 
@@ -20,7 +20,6 @@ namespace hone::cli {
 namespace {
 
 namespace fs = std::filesystem;
-using Json = nlohmann::ordered_json;
 using Memory = ProblemArgument::Memory;
 
 constexpr std::size_t largest_problem = std::size_t{1} << 24U;
@@ -67,7 +66,7 @@ void make_data(const Problem& problem, const Program& program, const std::string
     if (argument.memory != Memory::symbol) {
       buffer = argument.bytes == 0 ? Buffer<std::byte>(data.size()) : std::move(buffer);
       buffer.write(data);
-      device.list[position++] = static_cast<void*>(buffer.data());
+      device.list[position++] = argument_of(buffer);
       device.buffers.push_back(std::move(buffer));
     }
     try {
@@ -115,37 +114,7 @@ Tuning tune(const std::string& path, const Given& given, Settings settings, std:
   return {kernel.tune(shape, device.list), signature, options.parameters, service.settings().mode};
 }
 
-Json json_of(const python::Value& value) {
-  return value.string ? Json(*value.string) : Json::parse(source_text(value));
-}
-
-std::string as_json(const Problem& problem, std::uint64_t count, const python::List& baseline) {
-  Json object{{"schema", 1},
-              {"kernel", problem.kernel},
-              {"source", problem.kernel_file.string()},
-              {"configurations", count},
-              {"parameters", Json::array()},
-              {"baseline", nullptr},
-              {"warnings", problem.warnings}};
-  for (const ProblemParameter& parameter : problem.parameters) {
-    Json values = Json::array();
-    std::ranges::transform(parameter.values, std::back_inserter(values), json_of);
-    object["parameters"].push_back({{"name", parameter.name}, {"values", values}});
-  }
-  if (count != 0) {
-    const auto shape = shape_of(problem, baseline).data();
-    object["baseline"] = Json::object();
-    for (std::size_t i = 0; i < baseline.size(); ++i) {
-      object["baseline"][problem.parameters[i].name] = json_of(baseline[i]);
-    }
-    object["grid"] = {shape.extent.x, shape.extent.y, shape.extent.z};
-    object["block"] = {shape.block.x, shape.block.y, shape.block.z};
-    object["shared_bytes"] = shape.shared_bytes;
-  }
-  return object.dump(-1, ' ', false, Json::error_handler_t::replace) + "\n";
-}
-
-std::string as_text(const Problem& problem, std::uint64_t count, const python::List& baseline) {
+std::string as_text(const Problem& problem, std::uint64_t count, const expr::List& baseline) {
   std::string text =
       cat("kernel    ", problem.kernel, " in ", problem.kernel_file.string(), "\nspace     ",
           counted(count, "configuration"), " of ", counted(problem.parameters.size(), "parameter"),
@@ -159,7 +128,7 @@ std::string as_text(const Problem& problem, std::uint64_t count, const python::L
   }
   const auto shape = shape_of(problem, baseline).data();
   return cat(text, wrapped(values, "         "), "launch    ", to_text(shape.extent), " blocks of ",
-             to_text(shape.block), " threads, with ", size_text(shape.shared_bytes),
+             to_text(shape.block), " threads, with ", byte_count(shape.shared_bytes),
              " of dynamic shared memory\n");
 }
 
@@ -180,8 +149,8 @@ Result describe(const std::string& path, bool json) {
     throw FormatError(cat("its configurations cannot be counted in ", max_walk_steps,
                           " steps and 64 bits; tuning needs no count"));
   }
-  const python::List baseline = *count == 0 ? python::List{} : find_baseline(problem);
-  return {json ? as_json(problem, *count, baseline) : as_text(problem, *count, baseline)};
+  const expr::List baseline = *count == 0 ? expr::List{} : find_baseline(problem);
+  return {json ? problem_json(problem, *count, baseline) : as_text(problem, *count, baseline)};
 }
 
 }  // namespace

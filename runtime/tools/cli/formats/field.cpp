@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <nlohmann/json.hpp>
+#include <sstream>
 #include <utility>
 
 #include "support/text.hpp"
@@ -9,7 +10,7 @@
 namespace hone::cli {
 namespace {
 
-using Json = nlohmann::json;
+using Document = nlohmann::json;
 
 /// Python writes these words for floats, though JSON has none of them.
 std::string with_nulls(std::string_view text) {
@@ -34,29 +35,48 @@ std::string with_nulls(std::string_view text) {
   return plain.append(text, copied);
 }
 
+[[noreturn]] void refuse_syntax(const Document::exception& error) {
+  const std::string_view message = error.what();
+  throw JsonError(cat("it is not valid JSON:", message.substr(message.find(']') + 1, 300)));
+}
+
 }  // namespace
 
-Field::Field(std::shared_ptr<const Json> value, std::string path)
+Field::Field(std::shared_ptr<const Document> value, std::string path)
     : value_(std::move(value)), path_(std::move(path)) {}
 
+// Both read from a stream, since the parser is compiled anew for each kind of input.
 Field Field::parse(std::string_view bytes) {
+  std::istringstream stream(with_nulls(decoded(bytes)));
   try {
-    const std::string text = with_nulls(decoded(bytes));
-    return {std::make_shared<const Json>(Json::parse(text, nullptr, true, true)), ""};
-  } catch (const Json::exception& error) {
-    const std::string_view message = error.what();
-    throw FormatError(cat("it is not JSON:", message.substr(message.find(']') + 1, 300)));
+    return {std::make_shared<const Document>(Document::parse(stream, nullptr, true, true)), ""};
+  } catch (const Document::exception& error) {
+    refuse_syntax(error);
   }
+}
+
+std::vector<Field> Field::parse_all(std::string_view bytes) {
+  std::istringstream stream(as_utf8(bytes));
+  std::vector<Field> roots;
+  try {
+    while (!(stream >> std::ws).eof()) {
+      const auto document = std::make_shared<Document>();
+      stream >> *document;
+      roots.push_back({document, ""});
+    }
+  } catch (const Document::exception& error) {
+    refuse_syntax(error);
+  }
+  return roots;
 }
 
 Field::operator bool() const { return value_ && !value_->is_null(); }
 bool Field::is_string() const { return value_ && value_->is_string(); }
 bool Field::is_list() const { return value_ && value_->is_array(); }
+bool Field::is_true() const { return value_ && value_->is_boolean() && value_->get<bool>(); }
 
 Field Field::operator[](const std::string& key) const {
-  if (*this && !value_->is_object()) {
-    refuse("must be an object");
-  }
+  require(!*this || value_->is_object(), "an object");
   const bool has_it = *this && value_->contains(key);
   return {{value_, has_it ? &value_->at(key) : nullptr},
           path_.empty() ? key : cat(path_, '.', key)};
@@ -65,9 +85,7 @@ Field Field::operator[](const std::string& key) const {
 std::vector<std::string> Field::keys() const {
   std::vector<std::string> keys;
   if (*this) {
-    if (!value_->is_object()) {
-      refuse("must be an object");
-    }
+    require(value_->is_object(), "an object");
     for (const auto& entry : value_->items()) {
       keys.push_back(entry.key());
     }
@@ -78,24 +96,29 @@ std::vector<std::string> Field::keys() const {
 std::vector<Field> Field::items() const {
   std::vector<Field> items;
   if (*this) {
-    if (!is_list()) {
-      refuse("must be a list");
-    }
-    for (const Json& item : *value_) {
+    require(is_list(), "a list");
+    for (const Document& item : *value_) {
       items.push_back({{value_, &item}, cat(path_, '[', items.size(), ']')});
     }
   }
   return items;
 }
 
+std::string Field::string() const {
+  require(is_string(), "text");
+  return value_->get<std::string>();
+}
+
+double Field::real() const {
+  require(value_ && value_->is_number(), "a number");
+  return value_->get<double>();
+}
+
 std::string Field::text() const {
-  if (!*this) {
-    refuse("is missing");
-  }
-  if (value_->is_object() || std::any_of(value_->begin(), value_->end(),
-                                         [](const Json& item) { return item.is_structured(); })) {
-    refuse("must be a string or a number");
-  }
+  require(*this && !value_->is_object() &&
+              std::none_of(value_->begin(), value_->end(),
+                           [](const Document& item) { return item.is_structured(); }),
+          "a string or a number");
   return is_string() ? value_->get<std::string>() : value_->dump();
 }
 
@@ -110,8 +133,16 @@ std::optional<double> Field::number() const {
   return is_string() ? parse_real(trim(text())) : std::nullopt;
 }
 
-void Field::refuse(const std::string& problem) const {
-  throw FormatError(cat(path_.empty() ? "it" : path_, ' ', problem));
+void Field::refuse(const std::string& problem) const { throw FormatError(about(problem)); }
+
+void Field::require(bool holds, const char* kind) const {
+  if (!holds) {
+    throw JsonError(about(*this ? cat("must be ", kind) : "is missing"));
+  }
+}
+
+std::string Field::about(const std::string& problem) const {
+  return cat(path_.empty() ? "it" : path_, ' ', problem);
 }
 
 }  // namespace hone::cli

@@ -1,38 +1,20 @@
 #include "tools/cli/formats/input.hpp"
 
-#include <iconv.h>
-
 #include <array>
 #include <cerrno>
-#include <cstdint>
 #include <memory>
+#include <optional>
 #include <system_error>
+#include <utility>
 
-#include "tools/cli/text.hpp"
+#include "support/encoding.hpp"
+#include "support/text.hpp"
 
 namespace hone::cli {
 namespace {
 
 constexpr std::string_view utf8_mark = "\xef\xbb\xbf";
 constexpr std::string_view no_break_space = "\xc2\xa0";
-
-std::string from_utf16(std::string_view bytes, bool big_endian) {
-  iconv_t converter = iconv_open("UTF-8", big_endian ? "UTF-16BE" : "UTF-16LE");
-  std::string text(2 * bytes.size(), '\0');
-  char* in = const_cast<char*>(bytes.data());  // iconv only reads it
-  char* out = text.data();
-  std::size_t in_left = bytes.size();
-  std::size_t out_left = text.size();
-  if (reinterpret_cast<std::intptr_t>(converter) != -1) {
-    iconv(converter, &in, &in_left, &out, &out_left);
-    iconv_close(converter);
-  }
-  if (in_left != 0) {
-    throw FormatError("it cannot be read as UTF-16; save it as UTF-8");
-  }
-  text.resize(text.size() - out_left);
-  return text;
-}
 
 void replace_all(std::string& text, std::string_view from, std::string_view to) {
   std::string result;
@@ -52,7 +34,7 @@ std::string read_bytes(std::FILE* file, std::size_t most) {
   while (file != nullptr && std::feof(file) == 0 && std::ferror(file) == 0) {
     bytes.append(piece.data(), std::fread(piece.data(), 1, piece.size(), file));
     if (bytes.size() > most) {
-      throw FormatError("it is longer than " + size_text(most));
+      throw FormatError("it is longer than " + byte_count(most));
     }
   }
   if (file == nullptr || std::ferror(file) != 0) {
@@ -71,13 +53,13 @@ std::string as_utf8(std::string_view bytes) {
   if (bytes.starts_with("\x1f\x8b")) {
     throw FormatError("it is compressed; unpack it with gunzip");
   }
-  const bool big = bytes.starts_with("\xfe\xff") || (bytes.size() > 1 && bytes[0] == 0);
-  const bool little = bytes.starts_with("\xff\xfe") || (bytes.size() > 1 && bytes[1] == 0);
-  std::string text = big || little ? from_utf16(bytes, big) : std::string(bytes);
-  if (text.find('\0') != std::string::npos) {
-    throw FormatError("it is not UTF-8 or UTF-16 text; save it as UTF-8");
+  std::optional<std::string> text = to_utf8(bytes);
+  if (!text) {
+    throw FormatError(
+        "it holds zero bytes or broken UTF-16; save it as UTF-8, or as UTF-16 with a byte-order "
+        "mark");
   }
-  return text;
+  return *std::move(text);
 }
 
 std::string decoded(std::string_view bytes) {

@@ -28,10 +28,11 @@ auto within(const std::string& where, Work work) {
                                      std::size_t most = std::size_t{1} << 28U);
 [[nodiscard]] std::string read_bytes(std::FILE* file, std::size_t most);
 
-/// From UTF-8 or UTF-16, with every character as it is. Throws FormatError.
+/// As to_utf8, but it throws FormatError.
 [[nodiscard]] std::string as_utf8(std::string_view bytes);
 
-/// The same with no byte-order mark or no-break space, and every line ended by a newline.
+/// The same with every line ended by a newline, and with no no-break space, nor a byte-order mark
+/// where files were joined.
 [[nodiscard]] std::string decoded(std::string_view bytes);
 
 }  // namespace hone::cli

@@ -9,21 +9,21 @@
 #include <vector>
 
 #include "tools/cli/arguments/scalar.hpp"
-#include "tools/cli/expression/python.hpp"
+#include "tools/cli/expression/python_expression.hpp"
 
 // T1, the format for a tuning problem that Kernel Tuner and KTT share.
 namespace hone::cli {
 
 struct ProblemParameter {
   std::string name;
-  python::List values;  ///< distinct, and its Default first
+  expr::List values;  ///< distinct, and its Default first
 };
 
 /// One of x, y and z. The grid is `extent` over the product of `divisors`, rounded up.
 struct ProblemDimension {
-  python::Expression block;
-  python::Expression extent;
-  std::vector<python::Expression> divisors;
+  expr::PythonExpression block;
+  expr::PythonExpression extent;
+  std::vector<expr::PythonExpression> divisors;
 };
 
 struct ProblemArgument {
@@ -40,19 +40,19 @@ struct ProblemArgument {
   Fill fill = Fill::value;
   std::string value;  ///< FillValue, as written
   std::optional<std::uint64_t> seed;
-  std::optional<python::Expression> generator;  ///< over `i`
+  std::optional<expr::PythonExpression> generator;  ///< over `i`
   std::filesystem::path file;
 };
 
 /// Its expressions take one value for each parameter, in order.
 struct Problem {
   std::vector<ProblemParameter> parameters;
-  std::vector<python::Expression> conditions;
+  std::vector<expr::PythonExpression> conditions;
   std::string kernel;
   std::filesystem::path kernel_file;
   std::string flags;
   std::vector<ProblemDimension> dimensions;
-  std::optional<python::Expression> shared_bytes;
+  std::optional<expr::PythonExpression> shared_bytes;
   std::size_t local_bytes = 0;  ///< more dynamic shared memory, from Local arguments
   std::vector<ProblemArgument> arguments;
   std::optional<std::chrono::milliseconds> budget;
@@ -67,6 +67,6 @@ struct Problem {
 [[nodiscard]] bool names_in_kernel(const Problem& problem, const std::string& name);
 
 /// A parameter's value as the kernel sees it.
-[[nodiscard]] std::string source_text(const python::Value& value);
+[[nodiscard]] std::string source_text(const expr::Value& value);
 
 }  // namespace hone::cli

@@ -37,7 +37,7 @@ Argument match(const ProblemArgument& argument, const Parameter& parameter,
                           declaration(parameter)));
   }
   if (is_number(type) && type != argument.type && !argument.is_custom) {
-    warnings.push_back(cat(argument.origin, " is ", name_of(argument.type),
+    warnings.push_back(cat(argument.origin, " is ", to_string(argument.type),
                            ", but the kernel takes ", declaration(parameter),
                            is_scalar ? "; it is converted" : "; its bytes are passed as they are"));
   }
@@ -63,7 +63,7 @@ Contents::Random range_of(const ProblemArgument& argument) {
   }
   const Number whole = is_real(type) ? end : std::trunc(end);
   if (!std::isfinite(end) || whole == 0 || whole < lowest(type) || whole > highest(type) + 1) {
-    throw FormatError(cat("its FillValue ends no range of ", name_of(type)));
+    throw FormatError(cat("its FillValue ends no range of ", to_string(type)));
   }
   return {type, std::min<Number>(whole, 0), std::max<Number>(whole, 0)};
 }
@@ -71,13 +71,13 @@ Contents::Random range_of(const ProblemArgument& argument) {
 Bytes generated(const ProblemArgument& argument) {
   const ScalarType type = argument.type;
   Bytes bytes(argument.bytes);
-  python::List index{python::make_integer(0)};
+  expr::List index{expr::make_integer(0)};
   for (std::size_t at = 0; at < bytes.size(); at += type.size, ++index[0].integer) {
-    const python::Value value = argument.generator->evaluate(index);
+    const expr::Value value = argument.generator->evaluate(index);
     const Number number = is_real(type) ? static_cast<Number>(as_real(value)) : truncated(value);
     if (!is_real(type) && !holds(type, number)) {
       throw FormatError(
-          cat(described(value), " does not fit ", name_of(type), " with i=", index[0].integer));
+          cat(described(value), " does not fit ", to_string(type), " with i=", index[0].integer));
     }
     store(type, number, &bytes[at]);
   }
@@ -90,8 +90,9 @@ Bytes from_file(const ProblemArgument& argument) {
         read_bytes(argument.file, argument.bytes != 0 ? argument.bytes : std::size_t{1} << 32U);
     if (data.empty() || data.size() < argument.bytes || data.size() % argument.type.size != 0) {
       throw FormatError(cat("it has ", counted(data.size(), "byte"), ", but ",
-                            argument.bytes != 0 ? cat("Size and Type make ", argument.bytes)
-                                                : "must hold values of " + name_of(argument.type)));
+                            argument.bytes != 0
+                                ? cat("Size and Type make ", argument.bytes)
+                                : "must hold values of " + to_string(argument.type)));
     }
     const auto bytes = std::as_bytes(std::span(data));
     return Bytes(bytes.begin(), bytes.end());

@@ -7,8 +7,8 @@
 namespace hone::cli {
 namespace {
 
-using python::List;
-using python::Value;
+using expr::List;
+using expr::Value;
 
 /// A pin may give a value that is not in the list.
 Value value_for(const ProblemParameter& parameter, const ParameterValue& given) {
@@ -21,10 +21,10 @@ Value value_for(const ProblemParameter& parameter, const ParameterValue& given) 
     return *known;
   }
   if (given.is_integer()) {
-    return python::make_integer(given.integer());
+    return expr::make_integer(given.integer());
   }
   const std::optional<double> real = parse_real(text);
-  return real ? python::make_real(*real) : python::make_string(text);
+  return real ? expr::make_real(*real) : expr::make_string(text);
 }
 
 bool exceeds(Dim sizes, Dim most) {
@@ -50,7 +50,7 @@ KernelOptions kernel_options_of(const Problem& problem, const List& baseline) {
   options.constraints.emplace_back([&problem](const ParameterValues& given) {
     const List values = values_for(problem, given);
     try {
-      return std::ranges::all_of(problem.conditions, [&](const python::Expression& condition) {
+      return std::ranges::all_of(problem.conditions, [&](const expr::PythonExpression& condition) {
         return is_true(condition.evaluate(values));
       });
     } catch (const FormatError&) {
@@ -72,7 +72,7 @@ List values_for(const Problem& problem, const ParameterValues& values) {
 std::int64_t blocks_in(const ProblemDimension& dimension, const List& values) {
   // Rounding up at each division comes to the same, and cannot overflow.
   std::int64_t blocks = dimension.extent.count(values, 1);
-  for (const python::Expression& divisor : dimension.divisors) {
+  for (const expr::PythonExpression& divisor : dimension.divisors) {
     blocks = (blocks - 1) / divisor.count(values, 1) + 1;
   }
   return blocks;
@@ -104,7 +104,7 @@ std::string launch_obstacle(const Problem& problem, const List& values) {
 
 std::set<std::size_t> grid_uses(const ProblemDimension& dimension) {
   std::set<std::size_t> uses = dimension.extent.uses();
-  for (const python::Expression& divisor : dimension.divisors) {
+  for (const expr::PythonExpression& divisor : dimension.divisors) {
     uses.merge(divisor.uses());
   }
   return uses;

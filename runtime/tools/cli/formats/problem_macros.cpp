@@ -10,7 +10,7 @@
 namespace hone::cli {
 namespace {
 
-using python::List;
+using expr::List;
 using Size = std::function<std::int64_t(const List&)>;
 
 constexpr double most_cases = 16384;
@@ -21,7 +21,7 @@ bool can_tabulate(const Problem& problem, const std::vector<std::size_t>& uses) 
   for (const std::size_t used : uses) {
     const ProblemParameter& parameter = problem.parameters[used];
     cases *= static_cast<double>(parameter.values.size());
-    if (!std::ranges::all_of(parameter.values, &python::Value::is_integer) ||
+    if (!std::ranges::all_of(parameter.values, &expr::Value::is_integer) ||
         names_in_kernel(problem, parameter.name)) {
       return false;
     }
@@ -41,7 +41,7 @@ std::string cases(const Problem& problem, const std::string& name, const Size& s
   }
   const ProblemParameter& parameter = problem.parameters[uses.front()];
   std::string text;
-  for (const python::Value& value : parameter.values) {
+  for (const expr::Value& value : parameter.values) {
     values[uses.front()] = value;
     text += cat(text.empty() ? "#if " : "#elif ", parameter.name, " == ", value.integer, '\n',
                 cases(problem, name, size, uses.subspan(1), values));

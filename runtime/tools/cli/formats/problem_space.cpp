@@ -13,8 +13,8 @@
 namespace hone::cli {
 namespace {
 
-using python::List;
-using python::Steps;
+using expr::List;
+using expr::Steps;
 
 // What an exception costs, in steps.
 constexpr std::size_t failure_steps = 1000;
@@ -51,7 +51,7 @@ struct Group {
 std::vector<Rule> conditions_of(const Problem& problem) {
   std::vector<Rule> rules;
   rules.reserve(problem.conditions.size());
-  for (const python::Expression& condition : problem.conditions) {
+  for (const expr::PythonExpression& condition : problem.conditions) {
     rules.push_back({condition.uses(), [&condition](const List& values, Steps& steps) {
                        return is_true(condition.evaluate(values, steps));
                      }});
@@ -104,7 +104,7 @@ class Walk {
       return 1;
     }
     std::uint64_t found = 0;
-    for (const python::Value& value : problem_.parameters[group.parameters[level]].values) {
+    for (const expr::Value& value : problem_.parameters[group.parameters[level]].values) {
       values_[group.parameters[level]] = value;
       found += count(group, enough - found, level + 1, failure);
       if (found == enough || gave_up()) {

@@ -17,7 +17,7 @@ inline constexpr std::size_t max_walk_steps = 100'000'000;
     const Problem& problem, std::size_t most_steps = max_walk_steps);
 
 /// A configuration whose block and grid a GPU can launch. It has the defaults where they allow one.
-[[nodiscard]] python::List find_baseline(const Problem& problem,
-                                         std::size_t most_steps = max_walk_steps);
+[[nodiscard]] expr::List find_baseline(const Problem& problem,
+                                       std::size_t most_steps = max_walk_steps);
 
 }  // namespace hone::cli

@@ -14,8 +14,8 @@ using Fill = ProblemArgument::Fill;
 
 constexpr std::int64_t most_bytes = std::int64_t{1} << 40U;
 
-std::int64_t count_in(const Field& field, std::int64_t least, const python::Scope& scope = {}) {
-  return python::Expression(field.path(), field.text(), scope).count({}, least);
+std::int64_t count_in(const Field& field, std::int64_t least, const expr::Scope& scope = {}) {
+  return expr::PythonExpression(field.path(), field.text(), scope).count({}, least);
 }
 
 /// An integer's may be written 64.0, since the schema has only numbers.
@@ -39,7 +39,7 @@ std::int64_t read_type(const Field& field, ProblemArgument& argument) {
                                                           {"uint", {{unsigned_integer, 4}, 1}}};
   for (const std::size_t size : {1, 2, 4, 8}) {
     for (const ScalarType type : {ScalarType{signed_integer, size}, {unsigned_integer, size}}) {
-      types[name_of(type)] = {type, 1};
+      types[to_string(type)] = {type, 1};
     }
   }
   // As in OpenCL, float16 is sixteen floats.
@@ -72,7 +72,7 @@ void read_fill(const Field& field, ProblemArgument& argument,
     }
   } else if (fill == "Generator") {
     argument.fill = Fill::generator;
-    argument.generator.emplace(source.path(), source.text(), python::Scope{{"i"}});
+    argument.generator.emplace(source.path(), source.text(), expr::Scope{{"i"}});
   } else if (fill == "BinaryRaw") {
     argument.fill = Fill::file;
     argument.file = directory / source.text();
@@ -89,7 +89,7 @@ void read_fill(const Field& field, ProblemArgument& argument,
 
 }  // namespace
 
-void add_argument(Problem& problem, const Field& field, const python::Scope& scope,
+void add_argument(Problem& problem, const Field& field, const expr::Scope& scope,
                   const std::filesystem::path& directory) {
   ProblemArgument argument{.origin = field.path(), .name = field["Name"].text_or("")};
   argument.origin += argument.name.empty() ? "" : cat(" (", argument.name, ')');
@@ -97,7 +97,7 @@ void add_argument(Problem& problem, const Field& field, const python::Scope& sco
   const auto bytes = [&] {
     const std::int64_t count = count_in(field["Size"], 1, scope);
     if (count > most_bytes / element) {
-      field["Size"].refuse("is more than " + size_text(most_bytes));
+      field["Size"].refuse("is more than " + byte_count(most_bytes));
     }
     return count * element;
   };

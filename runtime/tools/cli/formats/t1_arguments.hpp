@@ -8,7 +8,7 @@
 namespace hone::cli {
 
 /// Adds one of a T1 problem's Arguments. `scope` is for its Size. Throws FormatError.
-void add_argument(Problem& problem, const Field& field, const python::Scope& scope,
+void add_argument(Problem& problem, const Field& field, const expr::Scope& scope,
                   const std::filesystem::path& directory);
 
 }  // namespace hone::cli

@@ -13,19 +13,19 @@ namespace hone::cli {
 namespace {
 
 namespace fs = std::filesystem;
-using python::Expression;
-using python::Scope;
-using python::Value;
+using expr::PythonExpression;
+using expr::Scope;
+using expr::Value;
 
 constexpr std::size_t most_parameters = 256;
 
-Expression expression_in(const Field& field, const Scope& scope) {
+PythonExpression expression_in(const Field& field, const Scope& scope) {
   return {field.path(), field.text(), scope};
 }
 
 /// A list in JSON's own spelling is then an expression too.
 Scope json_words() {
-  return {.constants = {{"true", python::make_bool(true)}, {"false", python::make_bool(false)}}};
+  return {.constants = {{"true", expr::make_bool(true)}, {"false", expr::make_bool(false)}}};
 }
 
 Value checked_value(const Field& parameter, const Value& value) {
@@ -41,7 +41,7 @@ Value checked_value(const Field& parameter, const Value& value) {
   }
   // `/` gives a float, which would be no size of an array.
   return is_integer && value.is_number()
-             ? within(parameter.path(), [&] { return python::make_integer(truncated(value)); })
+             ? within(parameter.path(), [&] { return expr::make_integer(truncated(value)); })
              : value;
 }
 
@@ -68,7 +68,7 @@ void add_parameter(Problem& problem, const Field& field, Scope& scope) {
   }
   const Value given = expression_in(field["Values"], json_words()).evaluate();
   std::set<std::string> seen;
-  for (const Value& item : given.list ? *given.list : python::List{given}) {
+  for (const Value& item : given.list ? *given.list : expr::List{given}) {
     if (Value value = checked_value(field, item); seen.insert(source_text(value)).second) {
       parameter.values.push_back(std::move(value));
     }
@@ -78,7 +78,7 @@ void add_parameter(Problem& problem, const Field& field, Scope& scope) {
         cat("has ", counted(seen.size(), "value"), ", but must have 1 to ", max_parameter_values));
   }
   scope.variables.push_back(parameter.name);
-  scope.constants[parameter.name] = python::make_list(parameter.values);
+  scope.constants[parameter.name] = expr::make_list(parameter.values);
   if (field["Default"]) {
     put_default_first(field["Default"], parameter, problem);
   }
@@ -90,19 +90,19 @@ std::vector<Field> one_or_more(const Field& field) {
 }
 
 /// ProblemSize becomes a name for other expressions, if it is the same for every configuration.
-std::vector<Expression> read_problem_size(const Field& field, Scope& scope) {
-  std::vector<Expression> sizes;
-  python::List fixed;
+std::vector<PythonExpression> read_problem_size(const Field& field, Scope& scope) {
+  std::vector<PythonExpression> sizes;
+  expr::List fixed;
   for (const Field& size : one_or_more(field)) {
     if (sizes.emplace_back(expression_in(size, scope)).uses().empty()) {
-      fixed.push_back(python::make_integer(sizes.back().count({}, 1)));
+      fixed.push_back(expr::make_integer(sizes.back().count({}, 1)));
     }
   }
   if (sizes.size() > 3) {
     field.refuse("must have 1 to 3 sizes");
   }
   if (!sizes.empty() && fixed.size() == sizes.size()) {
-    scope.constants["ProblemSize"] = field.is_list() ? python::make_list(fixed) : fixed.front();
+    scope.constants["ProblemSize"] = field.is_list() ? expr::make_list(fixed) : fixed.front();
   }
   return sizes;
 }
@@ -116,19 +116,20 @@ bool counts_threads(const Field& field) {
 }
 
 void read_launch(Problem& problem, const Field& kernel, Scope& scope) {
-  const std::vector<Expression> sizes = read_problem_size(kernel["ProblemSize"], scope);
+  const std::vector<PythonExpression> sizes = read_problem_size(kernel["ProblemSize"], scope);
   problem.is_for_kernel_tuner = !sizes.empty() || scope.constants.contains("block_size_x");
   for (const std::string axis : {"X", "Y", "Z"}) {
     const std::size_t d = problem.dimensions.size();
     const auto size_in = [&](const Field& field) {
-      return Expression(field.path(), d == 0 ? field.text() : field.text_or("1"), scope);
+      return PythonExpression(field.path(), d == 0 ? field.text() : field.text_or("1"), scope);
     };
     // Kernel Tuner reads neither LocalSize nor GlobalSize, so they may be stale in its files.
     const std::string name = "block_size_" + lowercase(axis);
-    const Expression block = !sizes.empty() && scope.constants.contains(name)
-                                 ? Expression(name, name, scope)
-                                 : size_in(kernel["LocalSize"][axis]);
-    ProblemDimension dimension{block, d < sizes.size() ? sizes[d] : Expression("ProblemSize", "1")};
+    const PythonExpression block = !sizes.empty() && scope.constants.contains(name)
+                                       ? PythonExpression(name, name, scope)
+                                       : size_in(kernel["LocalSize"][axis]);
+    ProblemDimension dimension{block,
+                               d < sizes.size() ? sizes[d] : PythonExpression("ProblemSize", "1")};
     if (sizes.empty()) {
       dimension.extent = size_in(kernel["GlobalSize"][axis]);
     } else {

@@ -5,7 +5,9 @@
 
 #include "hone/inspection.hpp"
 #include "hone/service.hpp"
+#include "tools/cli/formats/problem.hpp"
 #include "tools/cli/output/diagnosis.hpp"
+#include "tools/cli/replay/replay_run.hpp"
 
 // What --json prints: one object with `schema`, on one line.
 namespace hone::cli {
@@ -21,6 +23,11 @@ namespace hone::cli {
 [[nodiscard]] std::string cache_show_json(const std::vector<CacheEntry>& entries);
 [[nodiscard]] std::string cleared_json(const Cleared& cleared);
 [[nodiscard]] std::string moved_json(std::size_t choices, const std::string& path);
+[[nodiscard]] std::string replay_json(const RecordedSpace& space, const Replay& run,
+                                      std::int64_t seed);
+/// `count` is that of its configurations. `baseline` is not read if there are none.
+[[nodiscard]] std::string problem_json(const Problem& problem, std::uint64_t count,
+                                       const expr::List& baseline);
 
 /// `object` with an `error` field. It may be empty.
 [[nodiscard]] std::string with_error(const std::string& object, const std::string& message);

@@ -1,8 +1,5 @@
 #include "tools/cli/output/report_text.hpp"
 
-#include <iomanip>
-#include <sstream>
-
 #include "tools/cli/output/precision.hpp"
 #include "tools/cli/text.hpp"
 
@@ -15,7 +12,7 @@ std::string origin(const Report& report) {
   switch (report.outcome) {
     case Outcome::tuned:
       return "compiled " + counted(report.compiled, "variant") + " and timed " +
-             std::to_string(report.timed) + " in " + decimal(report.seconds, 1) + " s";
+             std::to_string(report.timed) + " in " + fixed(report.seconds, 1) + " s";
     case Outcome::cached:
       return "from the cache (--retune measures again)";
     case Outcome::pinned:
@@ -26,11 +23,7 @@ std::string origin(const Report& report) {
   return "not tuned";
 }
 
-std::string error_text(double error) {
-  std::ostringstream text;
-  text << std::setprecision(2) << error;
-  return text.str();
-}
+std::string error_text(double error) { return significant(error, 2); }
 
 std::string verdict(const Report& report) {
   if (!was_timed(report)) {
@@ -57,7 +50,7 @@ std::string guard_text(const Report& report) {
                      (general.flags == report.baseline.flags ? "baseline" : "general winner");
   if (general.time_us && report.baseline.time_us && general.flags != report.baseline.flags) {
     text += ", at " + time_text(general) + " (" +
-            decimal(*report.baseline.time_us / *general.time_us, 2) + "x)";
+            fixed(*report.baseline.time_us / *general.time_us, 2) + "x)";
   }
   return wrapped(text + ":") + "  " + general.flags + "\n";
 }
@@ -68,7 +61,7 @@ std::string offer_text(const Report& report) {
     return "";
   }
   const Trial& offer = *report.with_tolerance;
-  std::string text = cat("A tolerance would give ", decimal(*speedup, 2), "x: ", time_text(offer),
+  std::string text = cat("A tolerance would give ", fixed(*speedup, 2), "x: ", time_text(offer),
                          offer.error ? ", with error " + error_text(*offer.error) : "", '.');
   if (const std::optional<double> tolerance = tolerance_to_ask_for(report)) {
     const std::string name = precision_name(*tolerance);
@@ -100,11 +93,11 @@ std::string report_text(const Report& report, std::size_t rows) {
 }
 
 std::string speedup_text(const Report& report) {
-  return was_timed(report) ? decimal(report.speedup(), 2) + "x" : "-";
+  return was_timed(report) ? fixed(report.speedup(), 2) + "x" : "-";
 }
 
 std::string time_text(const Trial& trial) {
-  return trial.time_us ? decimal(*trial.time_us, *trial.time_us < 10 ? 2 : 1) + " us" : "-";
+  return trial.time_us ? fixed(*trial.time_us, *trial.time_us < 10 ? 2 : 1) + " us" : "-";
 }
 
 }  // namespace hone::cli

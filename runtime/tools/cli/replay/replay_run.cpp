@@ -76,4 +76,8 @@ Replay replay(const RecordedSpace& space, std::size_t evaluations, std::uint64_t
   return result;
 }
 
+double score(const RecordedSpace& space, const Replay& run) {
+  return run.best_ms ? space.optimum_ms / *run.best_ms : 0;
+}
+
 }  // namespace hone::cli

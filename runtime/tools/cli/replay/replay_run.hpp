@@ -21,4 +21,7 @@ struct Replay {
 [[nodiscard]] Replay replay(const RecordedSpace& space, std::size_t evaluations,
                             std::uint64_t seed);
 
+/// The best time there is over the best time found, or 0 if every evaluation failed.
+[[nodiscard]] double score(const RecordedSpace& space, const Replay& run);
+
 }  // namespace hone::cli

@@ -1,0 +1,15 @@
+# Writes OUTPUT, a source file that holds the headers under files/.
+set(root ${CMAKE_CURRENT_LIST_DIR}/files)
+file(GLOB_RECURSE paths RELATIVE ${root} ${root}/*.h ${root}/*.cuh)
+set(entries "")
+foreach(path IN LISTS paths)
+  file(READ ${root}/${path} text)
+  string(APPEND entries "{\"${path}\", R\"hone(${text})hone\"},\n")
+endforeach()
+file(WRITE ${OUTPUT} "#include \"source/std_headers/embedded.hpp\"
+std::span<const hone::standard::EmbeddedFile> hone::standard::embedded_files() {
+static constexpr EmbeddedFile files[] = {
+${entries}};
+return files;
+}
+")

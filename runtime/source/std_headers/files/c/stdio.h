@@ -1,0 +1,7 @@
+typedef struct _IO_FILE FILE;
+
+#define EOF (-1)
+
+namespace std {
+using ::printf;
+}  // namespace std

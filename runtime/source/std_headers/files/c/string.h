@@ -1,0 +1,4 @@
+namespace std {
+using ::memcpy;
+using ::memset;
+}  // namespace std

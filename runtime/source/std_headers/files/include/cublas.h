@@ -1,0 +1,5 @@
+#include <cuComplex.h>
+
+#include <cuda_fp16.h>
+
+#include <cuda_bf16.h>

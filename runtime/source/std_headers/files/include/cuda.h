@@ -1,0 +1,3 @@
+#ifndef CUDA_VERSION
+#define CUDA_VERSION CUDART_VERSION
+#endif

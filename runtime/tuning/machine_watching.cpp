@@ -75,7 +75,8 @@ bool TuningMachine::specialise(Attempt attempt, Trigger trigger) {
       steady.push_back(fold);
     }
   }
-  Goal goal{.refinement = Goal::Refinement{so_far, std::move(steady), std::move(changing)}};
+  Goal goal{.refinement = std::make_shared<Goal::Refinement>(
+                Goal::Refinement{so_far, std::move(steady), std::move(changing)})};
   try {
     if (trigger == Trigger::launch) {
       begin_job(attempt.start_specialising(std::move(goal)));

@@ -183,7 +183,7 @@ std::unique_ptr<BackgroundJob> Attempt::start_specialising(Goal goal) {
   tuner_.check_means();
   LaunchInfo facts = launch_info();
   tabulate_functions(facts, kernel_.spec.pinned.parameters);
-  const Choice& so_far = goal.refinement.value().so_far;
+  const Choice& so_far = goal.refinement->so_far;
   const Build baseline = (so_far.baseline ? *so_far.baseline : so_far.general).build;
   return start_job(baseline, [facts = std::move(facts), goal = std::move(goal),
                               &engine = kernel_.engine](Tuner& tuner, Snapshot snapshot,

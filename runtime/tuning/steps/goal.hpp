@@ -1,6 +1,6 @@
 #pragma once
 
-#include <optional>
+#include <memory>
 #include <vector>
 
 #include "model/choice.hpp"
@@ -24,7 +24,7 @@ struct Goal {
 
   /// Whether a choice will do that another process has stored while this one waited for the GPU.
   bool may_yield = false;
-  std::optional<Refinement> refinement{};
+  std::shared_ptr<const Refinement> refinement{};  ///< null for a new choice
 
   [[nodiscard]] TuningResult result_of(Choice fresh) const;
 };

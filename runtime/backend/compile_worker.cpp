@@ -21,6 +21,21 @@ bool is_sticky(const std::string& option) {
          option.starts_with("--Ofast-compile");
 }
 
+/// What a request asks of which compiler.
+struct CompileJob {
+  const char* compiler;
+  std::string path;
+  const std::vector<std::string>& options;
+};
+
+CompileJob job_of(const protocol::CompilerInput& input) {
+  return {input.source.needs_nvcc ? "nvcc" : "NVRTC", input.source.path(), input.recipe.options};
+}
+
+CompileJob job_of(const Assembly& input) {
+  return {"ptxas", "the PTX of " + input.symbol, input.options};
+}
+
 }  // namespace
 
 void CompileWorker::stop() {
@@ -86,9 +101,8 @@ const Toolchain& CompileWorker::toolchain() {
 
 template <class Request>
 typename Request::Reply CompileWorker::run(const Request& request, const std::stop_token& cancel) {
-  const std::string& path = request.input.source.path();
-  const char* compiler = request.input.source.needs_nvcc ? "nvcc" : "NVRTC";
-  const bool spoils_worker = std::ranges::any_of(request.input.recipe.options, is_sticky);
+  const auto [compiler, path, options] = job_of(request.input);
+  const bool spoils_worker = std::ranges::any_of(options, is_sticky);
   for (int attempt = 1;; ++attempt) {
     (void)toolchain();
     if (!obstacle_.empty()) {
@@ -127,6 +141,10 @@ std::vector<std::string> CompileWorker::list_kernels(const protocol::CompilerInp
 
 Build CompileWorker::compile(const protocol::CompilerInput& input, const std::stop_token& cancel) {
   return run(protocol::Compile{input}, cancel);
+}
+
+Build CompileWorker::assemble(const Assembly& input, const std::stop_token& cancel) {
+  return run(protocol::Assemble{input}, cancel);
 }
 
 }  // namespace hone

@@ -34,6 +34,7 @@ class CompileWorker {
   [[nodiscard]] Signature describe(const protocol::CompilerInput& input);
   [[nodiscard]] std::vector<std::string> list_kernels(const protocol::CompilerInput& input);
   [[nodiscard]] Build compile(const protocol::CompilerInput& input, const std::stop_token& cancel);
+  [[nodiscard]] Build assemble(const Assembly& input, const std::stop_token& cancel);
 
  private:
   template <class Request>

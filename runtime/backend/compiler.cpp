@@ -5,6 +5,7 @@
 #include "backend/capacity.hpp"
 #include "cache/keys.hpp"
 #include "compile/fallback.hpp"
+#include "compile/invocation.hpp"
 #include "compile/precompiled.hpp"
 
 namespace hone {
@@ -32,6 +33,7 @@ CompilePool& Compiler::pool() {
     // After a fork the old pool's threads are gone, so it can be neither used nor destroyed.
     (void)pool_.release();  // NOLINT(bugprone-unused-return-value)
     pool_ = std::make_unique<CompilePool>(setup_, jobs_ != 0 ? jobs_ : affordable_jobs());
+    ptx_.clear();  // one of those threads may have been making an entry
     pool_owner_ = getpid();
   }
   return *pool_;
@@ -94,23 +96,45 @@ std::future<Compiler::Output> Compiler::start(SharedSource source, Recipe recipe
       std::move(kind));
 }
 
+Build Compiler::assemble(const Assembly& assembly) {
+  return run([&](CompileWorker& worker) { return worker.assemble(assembly, {}); }).get();
+}
+
+/// The first worker's, for good, so that a build in the cache needs no worker to start.
+const Toolchain& Compiler::toolchain_of(CompileWorker& worker) {
+  if (const std::lock_guard lock(mutex_); toolchain_) {
+    return *toolchain_;
+  }
+  const Toolchain& loaded = worker.toolchain();
+  const std::lock_guard lock(mutex_);
+  return toolchain_ ? *toolchain_ : toolchain_.emplace(loaded);
+}
+
 Compiler::Output Compiler::build(CompileWorker& worker, const protocol::CompilerInput& input,
                                  const std::stop_token& cancel) {
-  std::unique_lock lock(mutex_);
-  if (!toolchain_) {
-    lock.unlock();
-    const Toolchain& loaded = worker.toolchain();
-    lock.lock();
-    toolchain_ = loaded;
-  }
-  const std::string key = build_key(input.source, input.recipe, input.arch, *toolchain_);
-  lock.unlock();
+  const std::string key = build_key(input.source, input.recipe, input.arch, toolchain_of(worker));
   if (auto known = cache_.find<Build>(key)) {
     return {std::make_shared<const Build>(std::move(*known)), false};
   }
-  auto fresh = std::make_shared<const Build>(worker.compile(input, cancel));
+  auto fresh = std::make_shared<const Build>(input.recipe.passes.empty()
+                                                 ? worker.compile(input, cancel)
+                                                 : build_through_ptx(worker, input, cancel));
   cache_.keep(key, *fresh);
   return {std::move(fresh), true};
+}
+
+/// The PTX is a build of its own, for a compute_ target, and is cached as one.
+Build Compiler::build_through_ptx(CompileWorker& worker, const protocol::CompilerInput& input,
+                                  const std::stop_token& cancel) {
+  const Toolchain& loaded = toolchain_of(worker);
+  const Recipe recipe = ptx_recipe(input.recipe);
+  const std::string target = ptx_target(loaded, input.arch);
+  const SharedBuild ptx = ptx_.find_or_make(build_key(input.source, recipe, target, loaded), [&] {
+    return build(worker, {input.source, recipe, target}, cancel).build;
+  });
+  return worker.assemble({std::string(as_text(ptx->image)), ptx->symbol, input.recipe.passes,
+                          input.recipe.options, input.arch},
+                         cancel);
 }
 
 struct PoolBuilder::Shared {

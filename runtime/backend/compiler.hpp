@@ -11,6 +11,7 @@
 #include <string>
 
 #include "backend/compile_pool.hpp"
+#include "backend/ptx_memory.hpp"
 #include "cache/cache.hpp"
 #include "search/seams.hpp"
 
@@ -51,6 +52,9 @@ class Compiler {
       SharedSource source, Recipe recipe, std::string arch,
       std::stop_source cancel = std::stop_source(std::nostopstate));
 
+  /// Waits for it, and leaves the cache alone.
+  [[nodiscard]] Build assemble(const Assembly& assembly);
+
  private:
   friend class PoolBuilder;
 
@@ -59,6 +63,9 @@ class Compiler {
   auto run(Work work, std::string kind = {});
   Output build(CompileWorker& worker, const protocol::CompilerInput& input,
                const std::stop_token& cancel);
+  Build build_through_ptx(CompileWorker& worker, const protocol::CompilerInput& input,
+                          const std::stop_token& cancel);
+  const Toolchain& toolchain_of(CompileWorker& worker);
 
   CompileWorker::Setup setup_;
   int jobs_;
@@ -66,6 +73,7 @@ class Compiler {
   std::mutex mutex_;
   std::optional<Toolchain> toolchain_;
   std::map<std::string, Signature> adopted_;
+  PtxMemory ptx_;
   pid_t pool_owner_ = 0;
   std::unique_ptr<CompilePool> pool_;
 };

@@ -56,6 +56,12 @@ std::string signature_key(const Source& source, const Recipe& recipe) {
 std::string build_key(const Source& source, const Recipe& recipe, const std::string& arch,
                       const Toolchain& toolchain) {
   Hasher hasher = hash_input(source, recipe);
+  for (const PassStep& step : recipe.passes) {
+    hasher.add(step.name).add(step.arguments.size());
+    for (const std::int64_t argument : step.arguments) {
+      hasher.add(argument);
+    }
+  }
   if (source.needs_nvcc) {
     hasher.add(toolchain.nvcc_identity);
   }

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <set>
 
-#include "compile/cubin.hpp"
+#include "compile/build.hpp"
 #include "compile/device_code.hpp"
 #include "compile/fallback.hpp"
 #include "compile/invocation.hpp"
@@ -11,8 +11,7 @@
 #include "compile/reflection.hpp"
 #include "compile/unit.hpp"
 #include "hone/error.hpp"
-#include "ptx/analyses/analysis.hpp"
-#include "ptx/analyses/global_uses.hpp"
+#include "ptx/parser.hpp"
 #include "source/lexing.hpp"
 #include "support/demangle.hpp"
 #include "support/hash.hpp"
@@ -31,9 +30,9 @@ class NameError : public CompileError {
 std::vector<std::string> kernels_of(const Source& source, const ptx::Module& module) {
   std::vector<std::string> kernels;
   std::set<std::string> bare_names;
-  for (const ptx::Function& function : module.functions) {
-    if (function.is_kernel) {
-      const std::string name = source_name(function.name);
+  for (const ptx::Function* function : ptx::each<ptx::Function>(module.items)) {
+    if (function->is_kernel()) {
+      const std::string name = source_name(function->name);
       const std::string scoped = name.substr(0, name.find_first_of("(<"));
       kernels.push_back(name);
       bare_names.insert(scoped.substr(scoped.find_last_of(": ") + 1));
@@ -64,8 +63,7 @@ std::vector<std::string> kernels_of(const Source& source, const ptx::Module& mod
   if (!whole.ok) {
     fail_with(whole.log);
   }
-  const std::string stripped = ptx::strip(whole.ptx);
-  const auto kernels = kernels_of(source, ptx::parse(stripped));
+  const auto kernels = kernels_of(source, ptx::parse(whole.ptx));
   const std::string list =
       kernels.empty() ? "It has no kernels" : "Its kernels are:\n  " + join(kernels, "\n  ");
   if (contains(log, "cannot determine which instance")) {
@@ -89,10 +87,9 @@ auto with_module(const cuda::Nvrtc& nvrtc, const Source& source, const Recipe& r
   if (!compiled.ok) {
     explain_failure(nvrtc, reduced.value_or(source), recipe, target, compiled.log);
   }
-  const std::string stripped = ptx::strip(compiled.ptx);
-  const ptx::Module module = ptx::parse(stripped);
+  const ptx::Module module = ptx::parse(compiled.ptx);
   const ptx::Function* kernel = recipe.kernel.empty() ? nullptr : module.find(compiled.symbol);
-  if (!recipe.kernel.empty() && (kernel == nullptr || !kernel->is_kernel)) {
+  if (!recipe.kernel.empty() && (kernel == nullptr || !kernel->is_kernel())) {
     explain_failure(nvrtc, reduced.value_or(source), recipe, target, "");
   }
   return use(compiled, module, kernel);
@@ -139,35 +136,16 @@ auto with_either_compiler(const cuda::Nvrtc& nvrtc, const Source& source, const 
 
 Build compile(const cuda::Nvrtc& nvrtc, const Source& source, const Recipe& recipe,
               const std::string& arch) {
+  if (!recipe.passes.empty()) {
+    throw Error("a recipe with passes is compiled to PTX and then assembled");
+  }
   const std::string target = choose_target(nvrtc.toolchain, arch);
   Recipe verbose = recipe;
   verbose.options.emplace_back("--ptxas-options=-v");
-  const auto make_build = [&](const Compiled& compiled, const ptx::Module& module,
-                              const ptx::Function* kernel) {
-    Build build{.is_ptx = compiled.cubin.empty(), .symbol = compiled.symbol};
-    if (build.is_ptx) {
-      build.image = copy_bytes(compiled.ptx.c_str(), compiled.ptx.size() + 1);
-      build.code = hash_of(ptx::strip(compiled.ptx)).substr(0, 16);
-    } else {
-      build.image = copy_bytes(compiled.cubin.data(), compiled.cubin.size());
-      build.resources = parse_resources(compiled.log, compiled.symbol);
-      build.code = hash_machine_code(compiled.cubin, compiled.symbol, build.resources);
-    }
-    build.module = Hasher()
-                       .add(source.hash)
-                       .add(recipe.options)
-                       .add(target)
-                       .add(compose_main(recipe))
-                       .digest();
-    build.traits = kernel != nullptr ? analyze_kernel(module, *kernel) : Traits{};
-    for (StackFrame& frame : build.traits.frames) {
-      frame = {source_name(frame.function),
-               parse_stack_frame(compiled.log, compiled.symbol, frame.function)};
-    }
-    build.globals = analyze_globals(module);
-    return build;
-  };
-  return with_module(nvrtc, source, verbose, target, make_build);
+  Build build = with_module(nvrtc, source, verbose, target, make_build);
+  build.module =
+      Hasher().add(source.hash).add(recipe.options).add(target).add(compose_main(recipe)).digest();
+  return build;
 }
 
 std::vector<std::string> list_kernels(const cuda::Nvrtc& nvrtc, const Source& source,
@@ -182,7 +160,7 @@ std::vector<std::string> list_kernels(const cuda::Nvrtc& nvrtc, const Source& so
 
 Signature describe(const cuda::Nvrtc& nvrtc, const Source& source, const Recipe& recipe,
                    const std::string& arch) {
-  const std::string target = choose_target(nvrtc.toolchain, arch);
+  const std::string target = ptx_target(nvrtc.toolchain, arch);
   Recipe debug = recipe;
   const bool is_debug =
       std::erase_if(debug.options, [](const std::string& option) {
@@ -203,7 +181,7 @@ Signature describe(const cuda::Nvrtc& nvrtc, const Source& source, const Recipe&
   return with_either_compiler(
       nvrtc, source, recipe, [&](const Source& given, const std::string& refusal) {
         return with_module(
-            nvrtc, given, debug, "compute_" + target.substr(target.find('_') + 1),
+            nvrtc, given, debug, target,
             [&](const Compiled& compiled, const ptx::Module& module, const ptx::Function* kernel) {
               Signature signature = reflect(module, kernel);
               if (given.needs_nvcc) {

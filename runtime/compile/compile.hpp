@@ -10,6 +10,7 @@
 // These run in a compile worker. They throw CompileError with the compiler's messages.
 namespace hone {
 
+/// The recipe must have no passes: see assembly.hpp.
 [[nodiscard]] Build compile(const cuda::Nvrtc& nvrtc, const Source& source, const Recipe& recipe,
                             const std::string& arch);
 

@@ -6,23 +6,25 @@
 namespace hone::dwarf {
 namespace {
 
-/// Turns lines such as ".b8 1,2" and ".b32 label+8" into bytes. A label counts as zero.
-std::string assemble(const ptx::Module& module, std::string_view section) {
-  const auto found = module.sections.find(section);
-  std::string bytes;
-  for (const auto raw : split(found != module.sections.end() ? found->second : "", '\n')) {
-    const std::string_view line = trim(raw);
-    const std::size_t space = line.find_first_of(" \t");
-    if (!line.starts_with(".b") || space == std::string_view::npos) {
-      continue;
+/// A label counts as zero, so `label+8` is 8.
+void add_data(const ptx::Directive& line, std::string& bytes) {
+  const std::int64_t width =
+      std::min<std::int64_t>(parse_integer(std::string_view(line.name).substr(2)).value_or(0), 64);
+  for (const ptx::Operand& item : line.arguments) {
+    const ptx::Operand& last = item.parts.empty() ? item : item.parts.back();
+    const auto value = static_cast<std::uint64_t>(last.integer().value_or(0));
+    for (int shift = 0; shift < width; shift += 8) {
+      bytes += static_cast<char>(value >> shift);
     }
-    const std::int64_t width =
-        std::min<std::int64_t>(parse_integer(line.substr(2, space - 2)).value_or(0), 64);
-    for (const std::string_view item : split(line.substr(space), ',')) {
-      const auto value = static_cast<std::uint64_t>(
-          parse_integer(trim(item.substr(item.find('+') + 1))).value_or(0));
-      for (int shift = 0; shift < width; shift += 8) {
-        bytes += static_cast<char>(value >> shift);
+  }
+}
+
+std::string section_bytes(const ptx::Module& module, std::string_view name) {
+  std::string bytes;
+  for (const ptx::Section* section : ptx::each<ptx::Section>(module.items)) {
+    if (section->name == name) {
+      for (const ptx::Directive* line : ptx::each<ptx::Directive>(section->lines)) {
+        add_data(*line, bytes);
       }
     }
   }
@@ -174,8 +176,8 @@ void read_unit(Reader& reader, std::string_view abbreviation_bytes, Entries& ent
 }  // namespace
 
 Entries read(const ptx::Module& module) {
-  const std::string abbreviations = assemble(module, ".debug_abbrev");
-  const std::string info = assemble(module, ".debug_info");
+  const std::string abbreviations = section_bytes(module, ".debug_abbrev");
+  const std::string info = section_bytes(module, ".debug_info");
   Entries entries;
   for (Reader reader(info); reader.offset() < info.size();) {
     read_unit(reader, abbreviations, entries);

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "ptx/ptx.hpp"
+#include "ptx/module.hpp"
 
 // The debugging information in PTX, as far as it describes types. NVRTC writes DWARF 2.
 namespace hone::dwarf {

@@ -142,4 +142,9 @@ std::string choose_target(const Toolchain& toolchain, const std::string& arch) {
   return cat(nearest / 10 == wanted / 10 && !is_tegra(wanted) ? "sm_" : "compute_", nearest);
 }
 
+std::string ptx_target(const Toolchain& toolchain, const std::string& arch) {
+  const std::string target = choose_target(toolchain, arch);
+  return "compute_" + target.substr(target.find('_') + 1);
+}
+
 }  // namespace hone

@@ -16,4 +16,7 @@ namespace hone {
 /// PTX. Throws UnavailableError if NVRTC has none.
 [[nodiscard]] std::string choose_target(const Toolchain& toolchain, const std::string& arch);
 
+/// The compute_ target whose PTX that one is assembled from.
+[[nodiscard]] std::string ptx_target(const Toolchain& toolchain, const std::string& arch);
+
 }  // namespace hone

@@ -125,4 +125,17 @@ Compiled invoke_nvcc(const cuda::Nvrtc& nvrtc, const Source& source, const Recip
   return compiled;
 }
 
+Compiled assemble_with_nvcc(const cuda::Nvrtc& nvrtc, const std::string& ptx,
+                            const std::vector<std::string>& options, const std::string& target) {
+  const Scratch scratch(nvrtc.scratch);
+  replace_file(scratch.path() / "hone.ptx", ptx);
+  std::vector<std::string> command{nvrtc.toolchain.nvcc, "-arch=" + target};
+  command.insert(command.end(), options.begin(), options.end());
+  command.insert(command.end(), {"-cubin", "hone.ptx", "-o", "hone.cubin"});
+  const CommandResult result = run_command(std::move(command), scratch.path());
+  return {.ok = result.ok,
+          .log = result.output,
+          .cubin = read_file(scratch.path() / "hone.cubin").value_or("")};
+}
+
 }  // namespace hone

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <string>
+#include <vector>
 
 #include "compile/nvrtc_call.hpp"
 #include "model/source.hpp"
@@ -11,5 +12,10 @@ namespace hone {
 /// not the user's files. Throws CompileError if there is no nvcc; a compile error is a result.
 [[nodiscard]] Compiled invoke_nvcc(const cuda::Nvrtc& nvrtc, const Source& source,
                                    const Recipe& recipe, const std::string& target);
+
+/// As invoke_ptxas(), with the toolchain's nvcc.
+[[nodiscard]] Compiled assemble_with_nvcc(const cuda::Nvrtc& nvrtc, const std::string& ptx,
+                                          const std::vector<std::string>& options,
+                                          const std::string& target);
 
 }  // namespace hone

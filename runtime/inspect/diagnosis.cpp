@@ -59,6 +59,19 @@ Check check_worker(const Settings& settings) {
   }
 }
 
+/// NVRTC does not promise to take PTX, so this tries.
+Check check_assembler(Compiler& compiler, const Toolchain& toolchain) {
+  try {
+    (void)compiler.assemble({.ptx = ".version 7.0 .target sm_50 .address_size 64 .entry k() {}",
+                             .symbol = "k",
+                             .arch = cat("sm_", std::ranges::min(toolchain.archs))});
+    return {"assembler", true, "takes rewritten PTX"};
+  } catch (const Error& error) {
+    return {"assembler", false, error.what(),
+            "Set HONE_NVRTC to another NVRTC, or HONE_NVCC to an nvcc"};
+  }
+}
+
 void check_nvrtc(Compiler& compiler, const std::vector<cuda::Device>& devices,
                  std::vector<Check>& checks) {
   try {
@@ -72,6 +85,7 @@ void check_nvrtc(Compiler& compiler, const std::vector<cuda::Device>& devices,
       }
     }
     checks.push_back({"nvrtc", true, found});
+    checks.push_back(check_assembler(compiler, toolchain));
     // Most kernels include nothing of the toolkit's, so to lack its headers is no failure.
     checks.push_back(
         {"headers", true,

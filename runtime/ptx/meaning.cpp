@@ -1,9 +1,10 @@
 #include "ptx/meaning.hpp"
 
 #include <array>
+#include <iterator>
 #include <set>
 
-#include "ptx/ptx.hpp"
+#include "ptx/module.hpp"
 #include "support/text.hpp"
 
 namespace hone::ptx {
@@ -161,7 +162,7 @@ std::vector<StateSpace> spaces_of(std::string_view opcode) {
 
 Meaning worst_case(const Instruction& instruction, std::string_view unknown) {
   Meaning meaning{.qualities = multiplies | adds | cluster_wide | fences | anywhere | grows_stack,
-                  .unknown = unknown};
+                  .unknown = std::string(unknown)};
   for (std::size_t i = 0; i < instruction.operands.size(); ++i) {
     if (instruction.operands[i].is_address()) {
       meaning.accesses.push_back({i, StateSpace::generic, true, true});
@@ -172,12 +173,17 @@ Meaning worst_case(const Instruction& instruction, std::string_view unknown) {
 
 class Interpreter {
  public:
-  Interpreter(const Module& module, const Function& function)
-      : module_(module), function_(function) {
-    for (const Instruction& instruction : function.body) {
-      for (const Operand& operand : instruction.operands) {
-        if (&operand != instruction.operands.data() || instruction.operation() != "atom") {
-          used_.insert(operand.names.begin(), operand.names.end());
+  Interpreter(const Module& module, const SharedVariables& shared, const Function& function)
+      : module_(module), shared_(shared) {
+    for (const Declaration* declaration : each<Declaration>(function.body)) {
+      if (declaration->has(".reg")) {
+        registers_.insert(declaration->name);
+      }
+    }
+    for (const Instruction* instruction : each<Instruction>(function.body)) {
+      for (const Operand& operand : instruction->operands) {
+        if (&operand != instruction->operands.data() || instruction->operation() != "atom") {
+          std::ranges::copy(operand.names(), std::inserter(used_, used_.end()));
         }
       }
     }
@@ -197,7 +203,7 @@ class Interpreter {
   void add_opcode(const Instruction& instruction, Meaning& meaning) const {
     // No name is longer, and each that is tried costs a search.
     constexpr std::size_t longest_name = 40;
-    std::string_view name = instruction.opcode.substr(0, longest_name);
+    std::string_view name = std::string_view(instruction.opcode).substr(0, longest_name);
     const Known* known = look_up<known_instructions>(name);
     while (known == nullptr && contains(name, ".")) {
       name = name.substr(0, name.find_last_of(".:"));
@@ -211,6 +217,10 @@ class Interpreter {
     add_accesses(instruction, known->uses, meaning);
     if (is_one_of(name, {"ld", "ldu", "st", "atom", "red"})) {
       add_ordering(instruction, meaning);
+      // As in `st.global.u32 table[1], 0`, whose address the analyses would not see.
+      if (meaning.accesses.empty()) {
+        meaning.unknown = instruction.opcode;
+      }
     }
     if (instruction.has("shared") && name != "isspacep") {
       meaning.qualities |= block_wide;
@@ -263,13 +273,13 @@ class Interpreter {
            !instruction.has("acq_rel") &&
            (instruction.operation() == "red" ||
             (instruction.operation() == "atom" && !instruction.operands.empty() &&
-             std::ranges::none_of(instruction.operands.front().names, is_used)));
+             std::ranges::none_of(instruction.operands.front().names(), is_used)));
   }
 
   void add_registers(const Instruction& instruction, Meaning& meaning) const {
     for (const Operand& operand : instruction.operands) {
-      for (const std::string_view name : operand.names) {
-        if (module_.shared.contains(name)) {
+      for (const std::string_view name : operand.names()) {
+        if (shared_.contains(name)) {
           meaning.qualities |= block_wide;
         }
         if (!name.starts_with('%') || is_register(name)) {
@@ -291,32 +301,36 @@ class Interpreter {
     } else if (const Known* known = look_up<known_functions>(callee)) {
       meaning.qualities |= known->qualities;
     } else if (module_.find(callee) == nullptr) {
-      meaning.unknown = callee.empty() ? call.opcode : callee;
+      meaning.unknown = callee.empty() ? std::string_view(call.opcode) : callee;
     }
     // Values are followed into a call through its .param variables alone.
+    const auto is_in_register = [](std::string_view name) { return name.starts_with('%'); };
     for (const Operand& operand : call.operands) {
-      if (operand.text.starts_with('(') && contains(operand.text, "%")) {
+      if (operand.kind == Operand::Kind::list &&
+          std::ranges::any_of(operand.names(), is_in_register)) {
         meaning.unknown = call.opcode;
       }
     }
   }
 
   [[nodiscard]] bool is_register(std::string_view name) const {
-    return function_.registers.contains(name) || function_.registers.contains(without_digits(name));
+    return registers_.contains(name) || registers_.contains(without_digits(name));
   }
 
   const Module& module_;
-  const Function& function_;
+  const SharedVariables& shared_;
+  std::set<std::string_view> registers_;  ///< "%r" for %r0 and all that follow it
   std::set<std::string_view> used_;
 };
 
 }  // namespace
 
 void interpret(Module& module) {
-  for (Function& function : module.functions) {
-    const Interpreter interpreter(module, function);
-    for (Instruction& instruction : function.body) {
-      instruction.meaning = interpreter.meaning_of(instruction);
+  const SharedVariables shared = shared_variables(module);
+  for (Function* function : each<Function>(module.items)) {
+    const Interpreter interpreter(module, shared, *function);
+    for (Instruction* instruction : each<Instruction>(function->body)) {
+      instruction->meaning = interpreter.meaning_of(*instruction);
     }
   }
 }

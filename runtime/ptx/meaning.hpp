@@ -1,7 +1,7 @@
 #pragma once
 
 #include <cstdint>
-#include <string_view>
+#include <string>
 #include <vector>
 
 namespace hone::ptx {
@@ -39,6 +39,8 @@ struct Access {
   [[nodiscard]] bool may_be_global() const {
     return space == StateSpace::generic || space == StateSpace::global;
   }
+
+  friend bool operator==(const Access&, const Access&) = default;
 };
 
 /// All that the analyses may believe of an instruction.
@@ -46,10 +48,12 @@ struct Meaning {
   std::uint32_t qualities = 0;
   std::vector<Access> accesses;
   /// The opcode, special register or function that is not known. Then the rest is the worst case.
-  std::string_view unknown;
+  std::string unknown;
 
   /// Whether it has any of these.
   [[nodiscard]] bool is(std::uint32_t some) const { return (qualities & some) != 0; }
+
+  friend bool operator==(const Meaning&, const Meaning&) = default;
 };
 
 /// Gives each instruction its meaning, from the one table of what is known.

@@ -18,6 +18,8 @@ std::string Handlers::answer(const ipc::Message& request) {
       return encode(handle(decode<ListKernels>(payload)));
     case Compile::kind:
       return encode(handle(decode<Compile>(payload)));
+    case Assemble::kind:
+      return encode(handle(decode<Assemble>(payload)));
     case MakeContext::kind:
       return encode(handle(decode<MakeContext>(payload)));
     case OpenSnapshot::kind:
@@ -64,6 +66,8 @@ Build Handlers::handle(const Compile& request) {
   const auto& [source, recipe, arch] = request.input;
   return compile(nvrtc_.value(), source, recipe, arch);
 }
+
+Build Handlers::handle(const Assemble& request) { return assemble(nvrtc_.value(), request.input); }
 
 bool Handlers::handle(const MakeContext& request) {
   reserved_ = Workspace::make_context(request.device_uuid, request.extents);

@@ -26,6 +26,7 @@ class Handlers {
   Signature handle(const protocol::Describe& request);
   std::vector<std::string> handle(const protocol::ListKernels& request);
   Build handle(const protocol::Compile& request);
+  Build handle(const protocol::Assemble& request);
   bool handle(const protocol::MakeContext& request);
   bool handle(const protocol::OpenSnapshot& request, const Descriptor& snapshot);
   Reference handle(const protocol::Prepare& request);

@@ -4,6 +4,7 @@
 #include <optional>
 #include <string>
 
+#include "compile/assembly.hpp"
 #include "model/codec.hpp"
 #include "model/source.hpp"
 #include "trial/bench.hpp"
@@ -29,6 +30,7 @@ enum class Kind : std::uint8_t {
   list_kernels,
   make_context,
   perturb,
+  assemble,
 };
 
 struct Failure {
@@ -75,6 +77,12 @@ struct Compile {
   static constexpr Kind kind = Kind::compile;
   using Reply = Build;
   CompilerInput input;
+};
+
+struct Assemble {
+  static constexpr Kind kind = Kind::assemble;
+  using Reply = Build;
+  Assembly input;
 };
 
 /// It may come before OpenSnapshot, with the addresses that the snapshot is likely to need.

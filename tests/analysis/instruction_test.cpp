@@ -2,6 +2,7 @@
 
 #include "ptx/analyses/analysis.hpp"
 #include "ptx/analyses/global_uses.hpp"
+#include "ptx/parser.hpp"
 #include "support/text.hpp"
 
 // On PTX alone, so that no instruction needs a GPU or compiler that has it.
@@ -27,7 +28,7 @@ Analysed analysed(const std::string& body, const std::string& directives = "") {
         )",
                                body, " ret; }");
   const ptx::Module module = ptx::parse(text);
-  return {analyze_kernel(module, module.functions.at(0)), analyze_globals(module).at(0)};
+  return {analyze_kernel(module, *module.find("k")), analyze_globals(module).at(0)};
 }
 
 /// What is done to each argument, as "rw -"; u is for an atomic.
@@ -144,6 +145,7 @@ TEST(Instructions, WhatIsUnknownIsTheWorstCase) {
            {"cp.sideways [%s], [%a];", "cp.sideways"},
            {"ld.global.someday.u32 %r1, [%a];", "ld.global.someday.u32"},
            {"add.u32 %r1, [%a], 1;", "add.u32"},
+           {"st.global.u32 table[1], %r1;", "st.global.u32"},
            {"mov.u32 %r1, %novelty;", "%novelty"},
            {"call.uni elsewhere, ();", "elsewhere"}}) {
     SCOPED_TRACE(body);

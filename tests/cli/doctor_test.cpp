@@ -23,8 +23,8 @@ TEST_F(Doctor, NoGpuIsAFailureWithAdvice) {
   const ScopedVariable no_gpu("STANDIN_NO_DEVICE", "1");
   const Exit text = hone("doctor");
   EXPECT_THAT(text, fails(1, "failed check"));
-  EXPECT_THAT(text.out,
-              AllOf(HasSubstr("FAILED"), ContainsRegex("nvrtc +ok"), HasSubstr("What to do")));
+  EXPECT_THAT(text.out, AllOf(HasSubstr("FAILED"), ContainsRegex("nvrtc +ok"),
+                              ContainsRegex("assembler +ok"), HasSubstr("What to do")));
 
   const Json json = hone("doctor --json").json();
   EXPECT_EQ(json.at("ok"), false);

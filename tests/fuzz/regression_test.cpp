@@ -8,7 +8,8 @@
 #include "compile/cubin.hpp"
 #include "fuzz/seeds.hpp"
 #include "ipc/channel.hpp"
-#include "ptx/ptx.hpp"
+#include "ptx/analyses/analysis.hpp"
+#include "ptx/parser.hpp"
 #include "space/pins.hpp"
 #include "support/text.hpp"
 #include "worker/protocol.hpp"
@@ -49,13 +50,14 @@ TEST(PtxasLog, NumberTooLargeForAnIntIsTheLargestInt) {
 TEST(Ptx, ComputationWithoutOperandsIsPassedOver) {
   const ptx::Module module =
       ptx::parse(".entry k() { mul.f32; cvt.rzi; cvta.to.global; div.rn.f32; membar.gl; }");
-  ASSERT_EQ(module.functions.at(0).body.size(), 1);
-  EXPECT_EQ(module.functions[0].body[0].opcode, "membar.gl");
+  const Traits traits = analyze_kernel(module, *module.find("k"));
+  EXPECT_FALSE(traits.quotient_becomes_integer);
+  EXPECT_TRUE(traits.accesses.communicates);
 }
 
 TEST(Ptx, ProductOfBoundsDoesNotOverflow) {
   const ptx::Module module = ptx::parse(".entry k() .maxntid 9223372036854775807, 2 {}");
-  EXPECT_EQ(module.functions.at(0).directive(".maxntid"), INT64_MAX);
+  EXPECT_EQ(module.find("k")->product_of(".maxntid"), INT64_MAX);
 }
 
 std::int64_t peak_kib() {

@@ -60,6 +60,7 @@ bool decodes(const ipc::Message& message) {
     case Kind::describe: return decodes<Describe>(message.payload);
     case Kind::list_kernels: return decodes<ListKernels>(message.payload);
     case Kind::compile: return decodes<Compile>(message.payload);
+    case Kind::assemble: return decodes<Assemble>(message.payload);
     case Kind::open_snapshot: return decodes<OpenSnapshot>(message.payload);
     case Kind::make_context: return decodes<MakeContext>(message.payload);
     case Kind::prepare: return decodes<Prepare>(message.payload);
@@ -104,6 +105,7 @@ Texts wire_seeds() {
   add(Kind::failure, Failure{Failure::Type::driver, "no", 700});
   add(Kind::load_compiler, LoadCompiler{.driver_version = 13000});
   add(Kind::compile, Compile{input});
+  add(Kind::assemble, Assemble{{.ptx = ".entry k() {}", .passes = {{"fold-block", {8, 4, 1}}}}});
   add(Kind::make_context, MakeContext{"uuid", layout.segments});
   add(Kind::open_snapshot, OpenSnapshot{"uuid", layout});
   add(Kind::trial, RunTrial{.build = sample_build(), .enough_us = 1.5});

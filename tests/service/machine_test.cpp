@@ -23,8 +23,8 @@ TEST_F(Machine, DiagnosisOfAWholeMachineFindsEverything) {
   EXPECT_THAT(
       found,
       ElementsAre("driver: supports CUDA 13.0", "gpu: hone stand-in (sm_90), 2 multiprocessors",
-                  HasSubstr("hone-worker"), StartsWith("nvrtc: NVRTC 1"), StartsWith("headers: "),
-                  StartsWith("nvcc: "), HasSubstr("0 choices")));
+                  HasSubstr("hone-worker"), StartsWith("nvrtc: NVRTC 1"), StartsWith("assembler: "),
+                  StartsWith("headers: "), StartsWith("nvcc: "), HasSubstr("0 choices")));
 }
 
 // The driver starts once in a process, so this needs a new one.

@@ -2,8 +2,6 @@
 
 #include <set>
 
-#include "support/text.hpp"
-
 namespace hone {
 namespace {
 
@@ -30,7 +28,8 @@ Dataflow::Reach reach_of(const Functions& functions, const Dataflow& flow, auto 
 }
 
 bool names_symbol(const ptx::Operand& operand) {
-  return !operand.names.empty() && !operand.names.front().starts_with('%');
+  const auto names = operand.names();
+  return !names.empty() && !names.front().starts_with('%');
 }
 
 /// What may have been an address in global or constant memory.
@@ -60,14 +59,14 @@ void note_access(Accesses& accesses, std::uint64_t parameters, bool reads, bool 
 
 Accesses analyze_accesses(const Functions& functions, const Dataflow& flow) {
   const Function& kernel = *functions.front();
-  const std::size_t count = kernel.parameter_sizes().size();
+  const std::size_t count = kernel.parameters.size();
   const std::uint64_t all = count < max_parameters ? (std::uint64_t{1} << count) - 1 : UINT64_MAX;
   Accesses accesses{.loads_addresses = count > max_parameters};
   std::vector<Dataflow::Reach> parameters;
   for (std::size_t i = 0; i < std::min(count, max_parameters); ++i) {
-    const std::string name = cat(kernel.name, "_param_", i);
+    const std::string& name = kernel.parameters[i].name;
     parameters.push_back(reach_of({&kernel}, flow, [&](const Instruction& instruction) {
-      return std::ranges::count(instruction.operands[1].names, name) != 0;
+      return std::ranges::count(instruction.operands[1].names(), name) != 0;
     }));
   }
   const auto variables = reach_of(functions, flow, [](const Instruction& instruction) {
@@ -89,7 +88,7 @@ Accesses analyze_accesses(const Functions& functions, const Dataflow& flow) {
       accesses.loads_addresses |= loaded.includes(function, operand);
       accesses.addresses |= origin_of(function, operand);
     };
-    if (instruction.operation() == "cvta" && instruction.has("to")) {
+    if (instruction.operation() == "cvta" && instruction.has("to") && instruction.has_result()) {
       serves_as_address(instruction.operands.back());
     }
     for (const ptx::Access& access : instruction.meaning.accesses) {

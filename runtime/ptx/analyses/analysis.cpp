@@ -26,16 +26,16 @@ using ptx::is_one_of;
 Functions callees(const ptx::Module& module, const Function& caller) {
   std::set<std::string_view> names;
   bool calls_any = false;
-  for (const Instruction& instruction : caller.body) {
-    if (instruction.operation() == "call") {
-      names.insert(instruction.callee());
-      calls_any |= instruction.meaning.is(ptx::grows_stack);
+  for (const Instruction* instruction : ptx::each<Instruction>(caller.body)) {
+    if (instruction->operation() == "call") {
+      names.insert(instruction->callee());
+      calls_any |= instruction->meaning.is(ptx::grows_stack);
     }
   }
   Functions found;
-  for (const Function& function : module.functions) {
-    if (!function.is_kernel && (calls_any || names.contains(function.name))) {
-      found.push_back(&function);
+  for (const Function* function : ptx::each<Function>(module.items)) {
+    if (!function->is_kernel() && (calls_any || names.contains(function->name))) {
+      found.push_back(function);
     }
   }
   return found;
@@ -78,6 +78,9 @@ std::vector<std::pair<const Function*, const ptx::Operand*>> roundings(const Fun
   std::set<std::pair<const Function*, std::string_view>> quadrants;
   each_instruction(functions, [&](const Function& function, const Instruction& instruction) {
     const auto& operands = instruction.operands;
+    if (operands.empty()) {
+      return;
+    }
     if (instruction.operation() == "mul" && operands.back().text == "0f3F22F983") {
       quadrants.emplace(&function, operands.front().text);
     }
@@ -95,7 +98,7 @@ void find_rounded_results(const Functions& functions, const Dataflow& flow, Trai
   const auto is_rounded = [&](auto selects) {
     std::vector<Dataflow::Value> results;
     each_instruction(functions, [&](const Function& function, const Instruction& instruction) {
-      if (selects(instruction)) {
+      if (instruction.has_result() && selects(instruction)) {
         std::ranges::copy(flow.values(function, instruction.operands.front()),
                           std::back_inserter(results));
       }
@@ -182,18 +185,19 @@ void find_qualities(const Functions& functions, Traits& traits) {
 }
 
 void read_directives(const Function& kernel, Traits& traits) {
-  const std::int64_t bound = std::max(kernel.directive(".maxntid"), kernel.directive(".reqntid"));
+  const std::int64_t bound = std::max(kernel.product_of(".maxntid"), kernel.product_of(".reqntid"));
   traits.parameter_sizes = kernel.parameter_sizes();
   traits.max_threads = bound != 0 ? bound : traits.max_threads;
   if (auto sizes = kernel.numbers_of(".reqntid"); !sizes.empty()) {
     sizes.resize(3, 1);
     traits.required_block = Dim(sizes[0], sizes[1], sizes[2]);
   }
-  traits.cluster_blocks = kernel.directive(".reqnctapercluster");
-  traits.has_clusters = contains(kernel.header, ".explicitcluster") || traits.cluster_blocks > 1;
-  traits.has_launch_bounds = kernel.directive(".maxntid") != 0;
-  traits.min_blocks = kernel.directive(".minnctapersm");
-  traits.max_registers = kernel.directive(".maxnreg");
+  traits.cluster_blocks = kernel.product_of(".reqnctapercluster");
+  traits.has_clusters = ptx::find_directive(kernel.directives, ".explicitcluster") != nullptr ||
+                        traits.cluster_blocks > 1;
+  traits.has_launch_bounds = kernel.product_of(".maxntid") != 0;
+  traits.min_blocks = kernel.product_of(".minnctapersm");
+  traits.max_registers = kernel.product_of(".maxnreg");
   traits.limits_registers = bound != 0 || traits.max_registers != 0;
 }
 
@@ -212,7 +216,7 @@ Traits analyze_kernel(const ptx::Module& module, const Function& kernel) {
   traits.accesses = analyze_accesses(functions, flow);
   traits.block_uses = analyze_block_use(module, functions, traits.accesses);
   for (std::size_t i = 1; traits.has_unbounded_stack && i < functions.size(); ++i) {
-    traits.frames.push_back({std::string(functions[i]->name)});
+    traits.frames.push_back({functions[i]->name});
   }
   return traits;
 }

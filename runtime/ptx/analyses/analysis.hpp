@@ -1,7 +1,7 @@
 #pragma once
 
 #include "model/build.hpp"
-#include "ptx/ptx.hpp"
+#include "ptx/module.hpp"
 
 namespace hone {
 

@@ -63,7 +63,8 @@ Polynomial block_part(const Polynomial& value) {
 
 class IndexFlow {
  public:
-  IndexFlow(const ptx::Function& function, int rank) : function_(function) {
+  IndexFlow(const ptx::Function& function, int rank)
+      : instructions_(ptx::each<ptx::Instruction>(function.body)) {
     specials_["WARP_SZ"] = Polynomial(lanes);
     for (int d = 0; d < dimensions; ++d) {
       const auto define = [&](const char* name, const Polynomial& value, std::int64_t if_unused) {
@@ -79,19 +80,15 @@ class IndexFlow {
       indices_.push_back(block);
       indices_.push_back(thread);
     }
-    for (const ptx::Instruction& instruction : function.body) {
-      for (const std::string_view name : results_of(instruction)) {
+    for (const ptx::Instruction* instruction : instructions_) {
+      for (const std::string_view name : results_of(*instruction)) {
         ++definitions_[name];
       }
     }
   }
 
   BlockUse run() {
-    std::vector<const ptx::Instruction*> waiting;
-    waiting.reserve(function_.body.size());
-    for (const ptx::Instruction& instruction : function_.body) {
-      waiting.push_back(&instruction);
-    }
+    std::vector<const ptx::Instruction*> waiting = instructions_;
     // A loop's body may stand before the code that starts it.
     constexpr int passes = 6;
     for (int pass = 1; pass <= passes; ++pass) {
@@ -108,13 +105,13 @@ class IndexFlow {
 
  private:
   static std::vector<std::string_view> results_of(const ptx::Instruction& instruction) {
-    return instruction.has_result() ? instruction.operands.front().names
+    return instruction.has_result() ? instruction.operands.front().names()
                                     : std::vector<std::string_view>{};
   }
 
   [[nodiscard]] bool has_inputs(const ptx::Instruction& instruction) const {
     return std::ranges::all_of(instruction.inputs(), [&](const ptx::Operand& operand) {
-      return std::ranges::all_of(operand.names, [&](std::string_view name) {
+      return std::ranges::all_of(operand.names(), [&](std::string_view name) {
         return values_.contains(name) || !definitions_.contains(name);
       });
     });
@@ -138,10 +135,10 @@ class IndexFlow {
     if (const auto number = parse_integer(operand.text)) {
       return Polynomial(*number);
     }
-    if (operand.names.size() == 1 && operand.names.front() == operand.text) {
+    if (operand.kind == ptx::Operand::Kind::name && !contains(operand.text, ".")) {
       return value_of(operand.text);
     }
-    for (const std::string_view name : operand.names) {
+    for (const std::string_view name : operand.names()) {
       use(value_of(name));
     }
     return opaque();
@@ -317,7 +314,7 @@ class IndexFlow {
     return indices != 0 && (indices & blocks) == (indices >> 1 & blocks);
   }
 
-  const ptx::Function& function_;
+  std::vector<const ptx::Instruction*> instructions_;
   std::map<std::string, Polynomial, std::less<>> specials_;
   std::vector<Polynomial> indices_;  ///< blockIdx.x, threadIdx.x, blockIdx.y and so on
   std::map<std::string_view, int> definitions_;
@@ -330,6 +327,7 @@ class IndexFlow {
 
 std::vector<BlockUse> analyze_block_use(const ptx::Module& module, const ptx::Functions& functions,
                                         const Accesses& accesses) {
+  const ptx::SharedVariables shared = ptx::shared_variables(module);
   BlockUse least = BlockUse::any;
   std::set<std::string_view> indices;
   ptx::each_instruction(
@@ -340,9 +338,9 @@ std::vector<BlockUse> analyze_block_use(const ptx::Module& module, const ptx::Fu
                                 : meaning.is(ptx::warp_wide)  ? BlockUse::whole_warps
                                                               : BlockUse::any);
         for (const ptx::Operand& operand : instruction.operands) {
-          for (const std::string_view name : operand.names) {
-            const auto shared = module.shared.find(name);
-            if (shared != module.shared.end() && !shared->second.is_dynamic) {
+          for (const std::string_view name : operand.names()) {
+            const auto variable = shared.find(name);
+            if (variable != shared.end() && !variable->second->has(".extern")) {
               least = BlockUse::fixed;
             }
             if (is_geometry(name)) {

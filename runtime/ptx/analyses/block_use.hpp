@@ -3,7 +3,7 @@
 #include <vector>
 
 #include "model/build.hpp"
-#include "ptx/ptx.hpp"
+#include "ptx/module.hpp"
 
 namespace hone {
 

@@ -2,17 +2,21 @@
 
 #include <algorithm>
 
-#include "support/text.hpp"
-
 namespace hone::ptx {
 namespace {
+
+bool names_parameter(const Function& function, const Operand& address) {
+  return std::ranges::any_of(address.names(), [&](std::string_view name) {
+    return std::ranges::count(function.parameters, name, &Declaration::name) != 0;
+  });
+}
 
 /// The memory that an access may go through and that is followed.
 std::vector<std::string_view> followed_memory(const Function& function, const Operand& address,
                                               StateSpace space) {
   switch (space) {
     case StateSpace::param:
-      if (function.is_kernel && contains(address.text, "_param_")) {
+      if (function.is_kernel() && names_parameter(function, address)) {
         return {};
       }
       return {".param"};
@@ -32,11 +36,9 @@ std::vector<std::string_view> followed_memory(const Function& function, const Op
 }  // namespace
 
 Dataflow::Dataflow(const std::vector<const Function*>& functions) {
-  for (const Function* function : functions) {
-    for (const Instruction& instruction : function->body) {
-      add(*function, instruction);
-    }
-  }
+  each_instruction(functions, [this](const Function& function, const Instruction& instruction) {
+    add(function, instruction);
+  });
 }
 
 Dataflow::Value Dataflow::intern(const Function* function, std::string_view name) {
@@ -52,7 +54,7 @@ void Dataflow::add(const Function& function, const Instruction& instruction) {
   std::vector<Value> inputs;
   for (const Operand& operand : instruction.operands) {
     const bool is_result = &operand == instruction.operands.data() && instruction.has_result();
-    for (const std::string_view name : operand.names) {
+    for (const std::string_view name : operand.names()) {
       const Value value = intern(&function, name);
       if (!operand.is_address()) {
         (is_result ? results : inputs).push_back(value);
@@ -81,7 +83,7 @@ void Dataflow::add(const Function& function, const Instruction& instruction) {
 std::vector<Dataflow::Value> Dataflow::values(const Function& function,
                                               const Operand& operand) const {
   std::vector<Value> found;
-  for (const std::string_view name : operand.names) {
+  for (const std::string_view name : operand.names()) {
     if (const auto entry = index_.find({name, &function}); entry != index_.end()) {
       found.push_back(entry->second);
     }

@@ -4,7 +4,7 @@
 #include <string_view>
 #include <vector>
 
-#include "ptx/ptx.hpp"
+#include "ptx/module.hpp"
 
 namespace hone::ptx {
 

@@ -19,13 +19,45 @@ bool is_compilers_own(std::string_view symbol) {
                              [&](const char* prefix) { return symbol.starts_with(prefix); });
 }
 
+/// One in global or constant memory that the module defines.
+struct Variable {
+  std::string_view name;
+  std::uint64_t size = 0;
+  bool is_constant = false;
+  std::vector<std::string_view> refers_to;  ///< in its initialiser
+  bool has_initializer = false;             ///< the compiler leaves out one of zeros
+  bool is_managed = false;
+};
+
+bool is_managed(const ptx::Declaration& declaration) {
+  const ptx::Directive* attributes = ptx::find_directive(declaration.qualifiers, ".attribute");
+  return attributes != nullptr &&
+         std::ranges::any_of(attributes->arguments, [](const ptx::Operand& list) {
+           return std::ranges::count(list.parts, ".managed", &ptx::Operand::text) != 0;
+         });
+}
+
+std::vector<Variable> variables_of(const ptx::Module& module) {
+  std::vector<Variable> variables;
+  for (const ptx::Declaration* declaration : ptx::each<ptx::Declaration>(module.items)) {
+    const bool is_constant = declaration->has(".const");
+    if ((is_constant || declaration->has(".global")) && !declaration->has(".extern")) {
+      const auto& value = declaration->initializer;
+      variables.push_back({declaration->name, declaration->size(), is_constant,
+                           value ? value->names() : std::vector<std::string_view>(),
+                           value.has_value(), is_managed(*declaration)});
+    }
+  }
+  return variables;
+}
+
 struct GlobalUse {
   bool read = false;
   bool written = false;
   bool escapes = false;
 };
 
-GlobalUse use_of(const ptx::Variable& variable, const ptx::Functions& functions,
+GlobalUse use_of(const Variable& variable, const ptx::Functions& functions,
                  const ptx::Dataflow& flow) {
   auto mentions = flow.uses_of(variable.name);
   if (mentions.empty()) {
@@ -64,9 +96,10 @@ GlobalUse use_of(const ptx::Variable& variable, const ptx::Functions& functions,
 }  // namespace
 
 std::vector<Global> analyze_globals(const ptx::Module& module) {
-  std::vector<const ptx::Variable*> variables;
+  const std::vector<Variable> defined = variables_of(module);
+  std::vector<const Variable*> variables;
   std::set<std::string_view> pointed_to;
-  for (const ptx::Variable& variable : module.variables) {
+  for (const Variable& variable : defined) {
     if (!is_compilers_own(variable.name)) {
       variables.push_back(&variable);
     }
@@ -75,13 +108,10 @@ std::vector<Global> analyze_globals(const ptx::Module& module) {
   if (variables.empty()) {
     return {};
   }
-  ptx::Functions functions;
-  for (const ptx::Function& function : module.functions) {
-    functions.push_back(&function);
-  }
+  const ptx::Functions functions = ptx::each<ptx::Function>(module.items);
   const ptx::Dataflow flow(functions);
   std::vector<Global> globals;
-  for (const ptx::Variable* variable : variables) {
+  for (const Variable* variable : variables) {
     const GlobalUse use = use_of(*variable, functions, flow);
     const bool escapes = use.escapes || pointed_to.contains(variable->name);
     globals.push_back({.name = source_name(variable->name),
@@ -98,8 +128,9 @@ std::vector<Global> analyze_globals(const ptx::Module& module) {
 
 void find_global_uses(const ptx::Module& module, const ptx::Functions& functions,
                       const ptx::Dataflow& flow, Traits& traits) {
-  std::vector<const ptx::Variable*> read;
-  for (const ptx::Variable& variable : module.variables) {
+  const std::vector<Variable> defined = variables_of(module);
+  std::vector<const Variable*> read;
+  for (const Variable& variable : defined) {
     // The compiler's own tables matter only where they point to the user's variables.
     const bool is_users = !is_compilers_own(variable.name);
     const GlobalUse use =
@@ -112,7 +143,7 @@ void find_global_uses(const ptx::Module& module, const ptx::Functions& functions
     }
   }
   for (std::size_t next = 0; next < read.size(); ++next) {
-    for (const ptx::Variable& variable : module.variables) {
+    for (const Variable& variable : defined) {
       if (std::ranges::count(read[next]->refers_to, variable.name) != 0 &&
           std::ranges::count(read, &variable) == 0) {
         read.push_back(&variable);

@@ -1,0 +1,48 @@
+#include "compile/assembly.hpp"
+
+#include "compile/build.hpp"
+#include "compile/invocation.hpp"
+#include "compile/ptxas.hpp"
+#include "hone/error.hpp"
+#include "ptx/parser.hpp"
+#include "ptx/passes/run.hpp"
+#include "ptx/printer.hpp"
+#include "support/hash.hpp"
+#include "support/text.hpp"
+
+namespace hone {
+
+Recipe ptx_recipe(Recipe recipe) {
+  recipe.passes.clear();
+  // A register cap stays, since it changes the PTX too.
+  std::erase_if(recipe.options,
+                [](const std::string& option) { return option.starts_with("--ptxas-options="); });
+  return recipe;
+}
+
+Build assemble(const cuda::Nvrtc& nvrtc, const Assembly& assembly) {
+  const std::string& symbol = assembly.symbol;
+  ptx::Module module = ptx::parse(assembly.ptx);
+  ptx::run_passes(module, symbol, assembly.passes);
+  const ptx::Function* kernel = module.find(symbol);
+  if (kernel == nullptr || !kernel->is_kernel()) {
+    throw CompileError(cat("the PTX has no kernel '", symbol, '\''));
+  }
+
+  const std::string target = choose_target(nvrtc.toolchain, assembly.arch);
+  std::string text = ptx::print(module);
+  Compiled compiled;
+  if (target.starts_with("sm_")) {
+    compiled = invoke_ptxas(nvrtc, text, assembly.options, target);
+    if (!compiled.ok || !contains(compiled.log, cat("entry function '", symbol, '\''))) {
+      throw CompileError(cat("the PTX of ", symbol, " does not assemble:\n", trim(compiled.log)));
+    }
+  }
+  compiled.symbol = symbol;
+  compiled.ptx = std::move(text);
+  Build build = make_build(compiled, module, kernel);
+  build.module = Hasher().add(compiled.ptx).add(assembly.options).add(target).digest();
+  return build;
+}
+
+}  // namespace hone

@@ -1,0 +1,30 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "cuda/nvrtc.hpp"
+#include "model/build.hpp"
+#include "model/source.hpp"
+
+// A recipe with passes is built in two stages: source to PTX, and PTX through the passes to a
+// cubin.
+namespace hone {
+
+/// The second stage's input. The PTX may come from any compiler.
+struct Assembly {
+  std::string ptx;
+  std::string symbol;  ///< of the kernel
+  std::vector<PassStep> passes;
+  std::vector<std::string> options;  ///< a recipe's, of which those for ptxas count
+  std::string arch;
+};
+
+/// The first stage's recipe, which is the same for recipes that differ only in the second.
+[[nodiscard]] Recipe ptx_recipe(Recipe recipe);
+
+/// It runs in a compile worker. Where NVRTC is too old for the GPU, the build is PTX for the driver
+/// to assemble. Throws CompileError.
+[[nodiscard]] Build assemble(const cuda::Nvrtc& nvrtc, const Assembly& assembly);
+
+}  // namespace hone

@@ -97,7 +97,7 @@ class Cluster final : public Link, public Clock {
   }
 
   [[nodiscard]] double true_time(const CompiledVariant& pick) const {
-    return time_of(cat(pick.build.code, ' ', to_string(pick.block)), kernel_);
+    return time_of(cat(pick.build.code, ' ', to_string(pick.launch.block)), kernel_);
   }
 
   int compiles = 0;

@@ -5,6 +5,7 @@
 #include <filesystem>
 
 #include "hone/settings.hpp"
+#include "model/codec.hpp"
 #include "support/hash.hpp"
 #include "support/text.hpp"
 
@@ -22,27 +23,17 @@ std::string listed(const std::vector<std::string>& words) {
   return words.empty() ? "none" : join(words, " ");
 }
 
-Hasher hash_input(const Source& source, const Recipe& recipe) {
+/// Stored choices are found by a hash of the kernel, the options and the macros, which a field that
+/// is new to the encoding would change. So the encoding counts only where a recipe has more.
+Hasher hash_baseline(const Source& source, const Recipe& recipe) {
   Hasher hasher;
   hasher.add(source.hash).add(recipe.kernel).add(recipe.options).add(recipe.macros.size());
   for (const auto& [name, value] : recipe.macros) {
     hasher.add(name).add(value);
   }
-  if (const auto& wrapper = recipe.wrapper) {
-    for (const Fold& fold : wrapper->folds) {
-      hasher.add("fold").add(fold.position).add(fold.bits);
-    }
-    for (const Position position : wrapper->restricted) {
-      hasher.add("restrict").add(position);
-    }
-    for (const Position position : wrapper->aligned) {
-      hasher.add("align").add(position);
-    }
-    hasher.add("bounds")
-        .add(wrapper->max_threads)
-        .add(wrapper->min_blocks)
-        .add(wrapper->max_registers);
-    hasher.add(wrapper->spills_to_shared ? "shared" : "local");
+  const Recipe plain{.kernel = recipe.kernel, .options = recipe.options, .macros = recipe.macros};
+  if (const std::string whole = encode(recipe); whole != encode(plain)) {
+    hasher.add(whole);
   }
   return hasher;
 }
@@ -50,18 +41,13 @@ Hasher hash_input(const Source& source, const Recipe& recipe) {
 }  // namespace
 
 std::string signature_key(const Source& source, const Recipe& recipe) {
-  return hash_input(source, recipe).add(signature_generation).digest();
+  return hash_baseline(source, recipe).add(signature_generation).digest();
 }
 
 std::string build_key(const Source& source, const Recipe& recipe, const std::string& arch,
                       const Toolchain& toolchain) {
-  Hasher hasher = hash_input(source, recipe);
-  for (const PassStep& step : recipe.passes) {
-    hasher.add(step.name).add(step.arguments.size());
-    for (const std::int64_t argument : step.arguments) {
-      hasher.add(argument);
-    }
-  }
+  Hasher hasher;
+  hasher.add(source.hash).add(encode(recipe));
   if (source.needs_nvcc) {
     hasher.add(toolchain.nvcc_identity);
   }
@@ -80,7 +66,7 @@ std::string build_key(const Source& source, const Recipe& recipe, const std::str
 }
 
 std::string choice_key(const ChoiceScope& scope) {
-  Hasher hasher = hash_input(scope.source, scope.baseline);
+  Hasher hasher = hash_baseline(scope.source, scope.baseline);
   hasher.add(scope.pinned_axes.size());
   for (const auto& [axis, value] : scope.pinned_axes) {
     hasher.add(axis).add(value);

@@ -6,7 +6,8 @@
 #include "model/choice.hpp"
 #include "model/source.hpp"
 
-// Stored caches are found by these, so a change here must leave the old keys as they are.
+// Stored choices are found by the keys of signatures and choices, so those must never change. To
+// change the keys of builds costs only compiles.
 namespace hone {
 
 [[nodiscard]] std::string signature_key(const Source& source, const Recipe& recipe);

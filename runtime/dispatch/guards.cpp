@@ -1,10 +1,8 @@
 #include "dispatch/guards.hpp"
 
-#include <algorithm>
 #include <array>
 #include <bit>
 #include <charconv>
-#include <cstring>
 
 #include "support/text.hpp"
 
@@ -32,18 +30,6 @@ std::string value_text(const Fold& fold, TypeKind kind) {
 
 }  // namespace
 
-std::uint64_t Passed::bits(Position position, std::size_t size) const {
-  // A copy of unknown size goes through memory, and stalls the load that follows.
-  const auto read = [&](auto value) -> std::uint64_t {
-    std::memcpy(&value, bound[position], sizeof value);
-    return value;
-  };
-  if (size >= 4) {
-    return size >= 8 ? read(std::uint64_t{}) : read(std::uint32_t{});
-  }
-  return size >= 2 ? read(std::uint16_t{}) : size == 1 ? read(std::uint8_t{}) : 0;
-}
-
 std::optional<cuda::Range> Passed::reach(Position position) const {
   const detail::ArgumentData& argument = given[position].data();
   if (argument.bits == 0 || (argument.has_extent && argument.extent == 0)) {
@@ -56,7 +42,7 @@ std::optional<cuda::Range> Passed::reach(Position position) const {
   return range.begin != range.end ? std::optional(range) : std::nullopt;
 }
 
-[[gnu::hot, gnu::flatten]] bool do_not_alias(std::span<const NoAlias> pairs, const Passed& passed) {
+[[gnu::hot, gnu::flatten]] bool ArgumentGuard::do_not_alias(const Passed& passed) const {
   // No kernel with more parameters than this gets __restrict__.
   std::array<cuda::Range, 64> reaches;
   std::uint64_t known = 0;
@@ -68,7 +54,7 @@ std::optional<cuda::Range> Passed::reach(Position position) const {
     }
     return is_known(i);
   };
-  for (const NoAlias& pair : pairs) {
+  for (const NoAlias& pair : no_alias_.items()) {
     // The higher one first, since a pointer at the very end of an allocation may still be its own.
     const bool starts_with_second =
         is_known(pair.first) != is_known(pair.second)
@@ -97,29 +83,40 @@ std::optional<cuda::Range> Passed::reach(Position position) const {
   return true;
 }
 
-bool holds(const Guard& guard, const Passed& passed) {
-  return std::ranges::all_of(guard.values,
-                             [&](const Fold& fold) {
-                               return passed.bits(fold.position, fold.size) == fold.bits;
-                             }) &&
-         std::ranges::all_of(
-             guard.aligned,
-             [&](Position i) { return passed.bits(i, 8) % assumed_alignment == 0; }) &&
-         do_not_alias(guard.no_alias, passed);
+ArgumentGuard::ArgumentGuard(const Guard& guard) {
+  // This stops compiling when a guard has a new field.
+  const auto& [values, no_alias, aligned, block, grid] = guard;
+  std::vector<BitTest> tests;
+  tests.reserve(values.size() + aligned.size());
+  for (const Fold& fold : values) {
+    tests.push_back({fold.position, fold.size, ~std::uint64_t{0}, fold.bits});
+  }
+  for (const Position i : aligned) {
+    tests.push_back({i, sizeof(std::uint64_t), assumed_alignment - 1, 0});
+  }
+  bit_tests_.assign(tests);
+  no_alias_.assign(no_alias);
 }
 
 std::string to_string(const Guard& guard, const Signature& signature) {
+  const auto& [values, no_alias, aligned, block, grid] = guard;
   std::vector<std::string> terms;
-  for (const Fold& fold : guard.values) {
+  for (const Fold& fold : values) {
     const Named& parameter = signature.parameters.at(fold.position);
     terms.push_back(
         cat(parameter.name, '=', value_text(fold, signature.types.at(parameter.type).kind)));
   }
-  if (!guard.no_alias.empty()) {
+  if (!no_alias.empty()) {
     terms.emplace_back("pointers apart");
   }
-  if (!guard.aligned.empty()) {
+  if (!aligned.empty()) {
     terms.emplace_back("pointers aligned");
+  }
+  if (block) {
+    terms.push_back("blockDim=" + to_string(*block));
+  }
+  if (grid) {
+    terms.push_back("gridDim=" + to_string(*grid));
   }
   return join(terms, ", ");
 }

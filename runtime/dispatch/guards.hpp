@@ -1,9 +1,13 @@
 #pragma once
 
+#include <algorithm>
+#include <array>
 #include <cstdint>
+#include <cstring>
 #include <optional>
 #include <span>
 #include <string>
+#include <vector>
 
 #include "cuda/ranges.hpp"
 #include "model/guard.hpp"
@@ -17,15 +21,74 @@ struct Passed {
   void** bound = nullptr;
 
   /// Of a number or a pointer.
-  [[nodiscard]] std::uint64_t bits(Position position, std::size_t size) const;
+  [[nodiscard]] std::uint64_t bits(Position position, std::size_t size) const {
+    // A copy of unknown size goes through memory, and stalls the load that follows.
+    const auto read = [&](auto value) -> std::uint64_t {
+      std::memcpy(&value, bound[position], sizeof value);
+      return value;
+    };
+    if (size >= 4) {
+      return size >= 8 ? read(std::uint64_t{}) : read(std::uint32_t{});
+    }
+    return size >= 2 ? read(std::uint16_t{}) : size == 1 ? read(std::uint8_t{}) : 0;
+  }
 
   /// The addresses that a pointer may reach: its span, or else its whole allocation. The driver is
   /// asked each time, since the same address may be another allocation's by the next launch.
   [[nodiscard]] std::optional<cuda::Range> reach(Position position) const;
 };
 
-[[nodiscard]] bool do_not_alias(std::span<const NoAlias> pairs, const Passed& passed);
-[[nodiscard]] bool holds(const Guard& guard, const Passed& passed);
+/// What a Guard asks of the arguments, in the form that a Plan and a Shortcut both check. A usual
+/// one lies wholly within the object, since the driver's launch empties the CPU's caches.
+class ArgumentGuard {
+ public:
+  ArgumentGuard() = default;
+  explicit ArgumentGuard(const Guard& guard);
+
+  /// The launch's context must be current.
+  [[nodiscard]] bool holds(const Passed& passed) const {
+    for (const BitTest& test : bit_tests_.items()) {
+      if ((passed.bits(test.position, test.size) & test.mask) != test.bits) {
+        return false;
+      }
+    }
+    return no_alias_.items().empty() || do_not_alias(passed);
+  }
+
+ private:
+  struct BitTest {
+    Position position = 0;
+    std::uint32_t size = 0;
+    std::uint64_t mask = 0;
+    std::uint64_t bits = 0;
+  };
+
+  template <class T>
+  class ShortList {
+   public:
+    void assign(const std::vector<T>& items) {
+      size_ = items.size();
+      if (size_ <= few_.size()) {
+        std::ranges::copy(items, few_.begin());
+      } else {
+        many_ = items;
+      }
+    }
+    [[nodiscard]] std::span<const T> items() const {
+      return {size_ <= few_.size() ? few_.data() : many_.data(), size_};
+    }
+
+   private:
+    std::size_t size_ = 0;
+    std::array<T, 8> few_;
+    std::vector<T> many_;
+  };
+
+  [[nodiscard]] bool do_not_alias(const Passed& passed) const;
+
+  ShortList<NoAlias> no_alias_;
+  ShortList<BitTest> bit_tests_;
+};
 
 /// Such as "n=4096, pointers apart".
 [[nodiscard]] std::string to_string(const Guard& guard, const Signature& signature);

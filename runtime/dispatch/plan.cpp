@@ -34,8 +34,8 @@ Plan::Plan(Choice choice, Modules& modules) : choice_(std::move(choice)), module
 }
 
 void Plan::add_route(const CompiledVariant& variant) {
-  const Modules::Entry entry = modules_.load(variant.build, variant.carveout);
-  routes_.push_back({&variant, entry,
+  const Modules::Entry entry = modules_.load(variant.build, variant.launch.carveout);
+  routes_.push_back({&variant, entry, ArgumentGuard(variant.guard),
                      ParameterValues({variant.parameters.begin(), variant.parameters.end()}),
                      attribute(entry.function, CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK),
                      static_cast<std::uint64_t>(attribute(
@@ -44,22 +44,20 @@ void Plan::add_route(const CompiledVariant& variant) {
 
 bool Plan::fit(const Route& route, const Request& request, Geometry& geometry) const {
   const CompiledVariant& variant = *route.variant;
-  if (!satisfies(request.constraints, route.parameters) || !holds(variant.guard, request.passed)) {
+  if (!satisfies(request.constraints, route.parameters) || !route.guard.holds(request.passed)) {
     return false;
   }
-  if (!variant.guard.no_alias.empty() && reaches_indirectly(request.shape)) {
-    return false;
-  }
+  const auto lay_out = [&](const ShapeData& shape) {
+    set_geometry(geometry, variant.launch, shape);
+    return holds_for_shape(variant.guard, variant.launch, shape);
+  };
   if (request.source.fixed() != nullptr) {
-    set_geometry(geometry, request.shape, variant.block, variant.max_blocks);
-  } else {
-    const Shape shape = request.source(route.parameters);
-    const ShapeData& data = shape.data();
-    if (!fits_within({1, 1, 1}, data.extent) || !takes_block(data, variant.block) ||
-        (data.block_is_fixed && data.block != variant.block)) {
+    if (!lay_out(request.shape)) {
       return false;
     }
-    set_geometry(geometry, data, variant.block, variant.max_blocks);
+  } else if (const Shape shape = request.source(route.parameters);
+             !takes_rule(shape.data(), variant.launch) || !lay_out(shape.data())) {
+    return false;
   }
   return fits_within(geometry.grid, max_grid) && fits_within({1, 1, 1}, geometry.block) &&
          fits_within(geometry.block, max_block) && geometry.block.count() <= route.max_threads &&
@@ -79,7 +77,7 @@ Plan::Selection Plan::select(const Request& request) const {
   if (!satisfies(request.constraints, last.parameters)) {
     throw ArgumentError(cat(kernel, " cannot be launched: the baseline breaks a constraint"));
   }
-  const Geometry wanted = geometry_for(request.shape, last.variant->block);
+  const Geometry wanted = geometry_of(last.variant->launch, request.shape);
   throw ArgumentError(cat(kernel, " cannot be launched: the grid is ", to_string(wanted.grid),
                           " blocks of ", to_string(wanted.block), " threads with ",
                           wanted.shared_bytes, " bytes of shared memory, but at most ",

@@ -34,6 +34,7 @@ class Plan {
   struct Route {
     const CompiledVariant* variant = nullptr;
     Modules::Entry entry;
+    ArgumentGuard guard;
     ParameterValues parameters;
     std::int64_t max_threads = 0;
     std::uint64_t max_shared_bytes = 0;

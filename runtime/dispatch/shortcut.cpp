@@ -1,6 +1,5 @@
 #include "dispatch/shortcut.hpp"
 
-#include <algorithm>
 #include <bit>
 #include <cstring>
 
@@ -78,14 +77,6 @@ std::unique_ptr<const Shortcut> Shortcut::make(const std::atomic<const Plan*>& s
   }
   made->packed_bytes_ = packs ? end : 0;
   const Plan::Route& route = plan.first_route();
-  const Guard& guard = route.variant->guard;
-  for (const Position i : guard.aligned) {
-    made->expected_[i].mask = assumed_alignment - 1;
-  }
-  for (const Fold& fold : guard.values) {
-    made->expected_[fold.position].mask = ~std::uint64_t{0} >> (64 - 8 * fold.size);
-    made->expected_[fold.position].bits = fold.bits;
-  }
   made->settled_ = &settled;
   made->plan_ = &plan;
   made->context_ = plan.modules().context();
@@ -93,17 +84,14 @@ std::unique_ptr<const Shortcut> Shortcut::make(const std::atomic<const Plan*>& s
   made->entry_ = route.entry;
   made->geometry_ = selection.geometry;
   made->shape_ = request.shape;
-  made->no_alias_ = guard.no_alias;
-  if (guard.no_alias.size() <= made->few_pairs_.size()) {
-    made->no_alias_ = {made->few_pairs_.begin(),
-                       std::ranges::copy(guard.no_alias, made->few_pairs_.begin()).out};
-  }
+  made->guard_ = route.guard;
   made->count_ = arguments.size();
   return made;
 }
 
 [[gnu::hot]] bool Shortcut::launch(const ShapeData& shape,
                                    std::span<const Argument> arguments) const {
+  // The same shape has the same geometry, and keeps what the guard asks of a shape.
   if (settled_->load(std::memory_order_acquire) != plan_ || arguments.size() != count_ ||
       !are_same(shape, shape_)) {
     return false;
@@ -123,13 +111,12 @@ std::unique_ptr<const Shortcut> Shortcut::make(const std::atomic<const Plan*>& s
     bound[i] =
         expected.from == From::record ? const_cast<void*>(given.record) : &packed[expected.offset];
     if (given.type != expected.type || given.element != expected.element ||
-        (value & expected.mask) != expected.bits ||
         (expected.from == From::address && !given.may_be_address)) {
       return false;
     }
   }
   if (cuda::enter_context() != context_ || is_captured(shape.stream) ||
-      (!no_alias_.empty() && !do_not_alias(no_alias_, {arguments, bound.data()}))) {
+      !guard_.holds({arguments, bound.data()})) {
     return false;
   }
   // The driver takes less time over one buffer than over a pointer to each value.

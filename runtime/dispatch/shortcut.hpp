@@ -32,8 +32,6 @@ class Shortcut {
   struct Expected {
     detail::HostType type;
     detail::HostType element;
-    std::uint64_t mask = 0;  ///< of the bits that the guard asks for
-    std::uint64_t bits = 0;
     From from = From::bits;
     std::uint16_t offset = 0;  ///< among the packed values
   };
@@ -50,10 +48,9 @@ class Shortcut {
   Modules::Entry entry_;
   Geometry geometry_;
   ShapeData shape_;
-  std::span<const NoAlias> no_alias_;
-  std::array<NoAlias, 8> few_pairs_;  ///< what no_alias_ refers to, if it fits
-  std::size_t packed_bytes_ = 0;      ///< or 0, where the driver is to pack the values
+  std::size_t packed_bytes_ = 0;  ///< or 0, where the driver is to pack the values
   std::size_t count_ = 0;
+  ArgumentGuard guard_;
   std::array<Expected, max_arguments> expected_;
 };
 

@@ -79,11 +79,13 @@ Inspection inspect(Engine& engine, KernelSpec spec, const InspectOptions& option
   for (const std::string& arch : archs) {
     const Space space = space_for(compiler, spec, signature, options, arch);
     for (const Point& point : space.builds()) {
+      const Variant variant = space.variant(point);
+      const Geometry geometry = geometry_of(variant.launch, space.launch_info().shape);
       jobs.push_back({{.arch = arch,
                        .flags = space.flags(point),
-                       .block = space.launch_info().block.count(),
+                       .block = geometry.block.count(),
                        .is_baseline = changes(point) == 0},
-                      compiler.start(spec.source, space.recipe(point), arch)});
+                      compiler.start(spec.source, variant.recipe, arch)});
     }
     for (const std::string& note : space.notes()) {
       add_once(inspection.notes, note);

@@ -17,17 +17,13 @@ namespace hone {
 /// A variant, with all that it takes to launch it.
 struct CompiledVariant {
   Build build;
-  Dim block;
-  std::int64_t max_blocks = max_grid.x;
-  int carveout = -1;
+  LaunchRule launch;
   std::vector<std::pair<std::string, std::string>> parameters;
   Guard guard;
 };
 
-/// With no guard.
 [[nodiscard]] inline CompiledVariant compiled_variant_of(const Candidate& candidate) {
-  return {*candidate.build, candidate.geometry.block, candidate.max_blocks,
-          candidate.geometry.carveout, candidate.parameters};
+  return {*candidate.build, candidate.launch, candidate.parameters, candidate.guard};
 }
 
 struct Specialisation {

@@ -143,4 +143,10 @@ void check(const Signature& signature) {
   }
 }
 
+void check(const Tiling& tiling) {
+  if (!fits_within({1, 1, 1}, tiling.tile)) {
+    refuse("a tile is empty");
+  }
+}
+
 }  // namespace hone::codec

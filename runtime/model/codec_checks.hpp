@@ -3,6 +3,7 @@
 #include <string_view>
 
 #include "hone/report.hpp"
+#include "model/geometry.hpp"
 #include "model/signature.hpp"
 
 // What decode() refuses beyond what the CBOR reader does. These throw Error.
@@ -17,5 +18,7 @@ void check_outline(std::string_view data);
 void check(Status status);
 void check(Outcome outcome);
 void check(const Signature& signature);
+/// And as divisors.
+void check(const Tiling& tiling);
 
 }  // namespace hone::codec

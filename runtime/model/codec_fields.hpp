@@ -35,10 +35,16 @@ namespace hone {
 template <class T>
 struct Fields;
 
+/// Whether its fields are stored among those of the struct that holds it.
+template <class T>
+inline constexpr bool is_spread = std::same_as<T, LaunchRule>;
+
 using Alias = std::pair<std::string, std::string>;
 
 HONE_FIELDS(Dim, x, y, z);
 HONE_FIELDS(Geometry, grid, block, shared_bytes, carveout);
+HONE_FIELDS(Tiling, block, tile);
+HONE_FIELDS(LaunchRule, block, max_blocks, carveout, tiling);
 HONE_FIELDS(Resources, registers, spill_bytes, stack_bytes, shared_bytes);
 HONE_FIELDS(Trial, flags, status, time_us, spread_us, error, block, resources, occupancy, code,
             note);
@@ -58,8 +64,8 @@ HONE_FIELDS(GlobalValue, name, bytes);
 HONE_FIELDS(Build, image, is_ptx, symbol, code, module, resources, traits, globals);
 HONE_FIELDS(Fold, position, size, bits);
 HONE_FIELDS(NoAlias, first, second);
-HONE_FIELDS(Guard, values, apart, aligned);
-HONE_FIELDS(CompiledVariant, build, block, max_blocks, carveout, parameters, guard);
+HONE_FIELDS(Guard, values, apart, aligned, block, grid);
+HONE_FIELDS(CompiledVariant, build, launch, parameters, guard);
 HONE_FIELDS(Specialisation, pick, report, packed_trials);
 HONE_FIELDS(Choice, report, general, specialisations, baseline, cut_by_budget_ms, created,
             gains_nothing_without, packed_trials, key_parts, generation);
@@ -106,7 +112,14 @@ void each_field(T& value, auto visit) {
   // Never destroyed, since records are still read while the process exits.
   static const auto& names = *new std::vector(field_names(Listed::names));
   std::size_t next = 0;
-  Listed::apply(value, [&](auto&... field) { (visit(names[next++], field), ...); });
+  const auto step = [&]<class Field>(const std::string& name, Field& field) {
+    if constexpr (is_spread<std::remove_const_t<Field>>) {
+      each_field(field, visit);
+    } else {
+      visit(name, field);
+    }
+  };
+  Listed::apply(value, [&](auto&... field) { (step(names[next++], field), ...); });
 }
 
 template <class T>

@@ -5,6 +5,7 @@
 #include <bit>
 #include <cstdint>
 #include <cstring>
+#include <optional>
 #include <string>
 #include <type_traits>
 
@@ -27,43 +28,77 @@ struct Geometry {
   int carveout = -1;  ///< percent of L1 to set aside as shared memory; -1 leaves it to the driver
 };
 
+/// Runs a call's threads in other blocks than its own. Where the tiles do not divide the call, the
+/// last blocks reach beyond it, and the variant's code must leave those threads out.
+struct Tiling {
+  Dim block;  ///< as launched
+  Dim tile;   ///< how many of the call's threads one such block does the work of
+};
+
+/// How a variant is launched, for any shape of its size class.
+struct LaunchRule {
+  Dim block;                             ///< as the kernel's source sees it
+  std::int64_t max_blocks = max_grid.x;  ///< bounds the grid of a kernel that strides
+  int carveout = -1;
+  std::optional<Tiling> tiling;
+};
+
 [[nodiscard]] inline bool fits_within(const Dim& sizes, const Dim& limit) {
   return sizes.x <= limit.x && sizes.y <= limit.y && sizes.z <= limit.z;
 }
 
-/// `max_blocks` bounds the grid of a kernel that strides. Each number is stored by itself, since a
+/// Trials and launches alike get their geometry from this. Each number is stored by itself, since a
 /// launch would stall on copying a struct that it has only just written.
-inline void set_geometry(Geometry& geometry, const ShapeData& shape, const Dim& chosen_block,
-                         std::int64_t max_blocks) {
-  const auto blocks = [&](std::int64_t extent, std::int64_t size) {
+inline void set_geometry(Geometry& geometry, const LaunchRule& rule, const ShapeData& shape) {
+  const auto& [chosen_block, max_blocks, carveout, tiling] = rule;
+  const auto covering = [](std::int64_t extent, std::int64_t size) {
     const auto bits = static_cast<std::uint64_t>(size);
-    if (shape.block_is_fixed) {
-      return extent;
-    }
     return ((bits & (bits - 1)) == 0 ? (extent - 1) >> std::countr_zero(bits)
                                      : (extent - 1) / size) +
            1;
   };
+  const auto blocks = [&](std::int64_t extent, std::int64_t size) {
+    return shape.block_is_fixed ? extent : covering(extent, size);
+  };
   const Dim& block = shape.block_is_fixed ? shape.block : chosen_block;
   const std::int64_t across = blocks(shape.extent.x, block.x);
-  geometry.grid.x = shape.has_grid_stride && across > max_blocks ? max_blocks : across;
-  geometry.grid.y = blocks(shape.extent.y, block.y);
-  geometry.grid.z = blocks(shape.extent.z, block.z);
+  Dim& grid = geometry.grid;
+  grid.x = shape.has_grid_stride && across > max_blocks ? max_blocks : across;
+  grid.y = blocks(shape.extent.y, block.y);
+  grid.z = blocks(shape.extent.z, block.z);
   geometry.block = block;
   geometry.shared_bytes = shape.shared_bytes + shape.shared_bytes_per_thread * block.count();
+  geometry.carveout = carveout;
+  // A grid that CUDA would refuse stays as it is, so that every variant refuses it.
+  if (tiling && fits_within(grid, max_grid)) {
+    grid.x = covering(grid.x * block.x, tiling->tile.x);
+    grid.y = covering(grid.y * block.y, tiling->tile.y);
+    grid.z = covering(grid.z * block.z, tiling->tile.z);
+    geometry.block = tiling->block;
+  }
 }
 
-[[nodiscard]] inline Geometry geometry_for(const ShapeData& shape, const Dim& chosen_block,
-                                           std::int64_t max_blocks = max_grid.x) {
+[[nodiscard]] inline Geometry geometry_of(const LaunchRule& rule, const ShapeData& shape) {
   Geometry geometry;
-  set_geometry(geometry, shape, chosen_block, max_blocks);
+  set_geometry(geometry, rule, shape);
   return geometry;
+}
+
+/// The whole grid, in that block unless the shape fixes another.
+[[nodiscard]] inline Geometry geometry_for(const ShapeData& shape, const Dim& chosen_block) {
+  return geometry_of({.block = chosen_block}, shape);
 }
 
 /// Whether a block that was chosen for another shape may be used for this one.
 [[nodiscard]] inline bool takes_block(const ShapeData& shape, const Dim& block) {
   return shape.block_is_fixed || shape.max_block == 0 ||
          (block.count() >= shape.min_block && block.count() <= shape.max_block);
+}
+
+/// Whether a rule that was made for one answer of a shape function may be used for another.
+[[nodiscard]] inline bool takes_rule(const ShapeData& shape, const LaunchRule& rule) {
+  return fits_within({1, 1, 1}, shape.extent) && takes_block(shape, rule.block) &&
+         (!shape.block_is_fixed || shape.block == rule.block);
 }
 
 /// Launches of one class share a choice. Sizes are kept as the next power of two's exponent.

@@ -1,7 +1,9 @@
 #pragma once
 
+#include <optional>
 #include <vector>
 
+#include "model/geometry.hpp"
 #include "model/source.hpp"
 
 namespace hone {
@@ -14,14 +16,31 @@ struct NoAlias {
   friend bool operator==(const NoAlias&, const NoAlias&) = default;
 };
 
-/// What a specialised variant assumes of a call. Each launch checks it.
+/// What a specialised variant assumes of a call. Each launch checks it: its shape with
+/// holds_for_shape(), and its arguments with an ArgumentGuard.
 struct Guard {
   std::vector<Fold> values;
   std::vector<NoAlias> no_alias;
   std::vector<Position> aligned;
+  /// As the kernel's source sees them, whatever a Tiling makes of them.
+  std::optional<Dim> block;
+  std::optional<Dim> grid;
 
-  [[nodiscard]] bool empty() const { return values.empty() && no_alias.empty() && aligned.empty(); }
+  [[nodiscard]] bool empty() const { return *this == Guard(); }
   friend bool operator==(const Guard&, const Guard&) = default;
 };
+
+[[nodiscard]] inline bool holds_for_shape(const Guard& guard, const LaunchRule& rule,
+                                          const ShapeData& shape) {
+  // This stops compiling when a guard has a new field.
+  const auto& [values, no_alias, aligned, block, grid] = guard;
+  if (block || grid) {
+    const Geometry seen = geometry_of({.block = rule.block, .max_blocks = rule.max_blocks}, shape);
+    if ((block && seen.block != *block) || (grid && seen.grid != *grid)) {
+      return false;
+    }
+  }
+  return no_alias.empty() || !reaches_indirectly(shape);
+}
 
 }  // namespace hone

@@ -3,14 +3,13 @@
 #include <algorithm>
 #include <cmath>
 
+#include "model/codec.hpp"
 #include "support/text.hpp"
 
 namespace hone {
 
 std::string identity(const Candidate& candidate) {
-  const Geometry& geometry = candidate.geometry;
-  return cat(candidate.build->code, ' ', to_string(geometry.grid), ' ', to_string(geometry.block),
-             ' ', geometry.shared_bytes, ' ', geometry.carveout);
+  return cat(candidate.build->code, ' ', encode(candidate.geometry));
 }
 
 double quantile(std::vector<double> values, double fraction) {

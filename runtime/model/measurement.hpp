@@ -7,6 +7,7 @@
 #include "hone/error.hpp"
 #include "model/build.hpp"
 #include "model/geometry.hpp"
+#include "model/guard.hpp"
 
 namespace hone {
 
@@ -26,8 +27,9 @@ struct Candidate {
   SharedBuild build;
   Geometry geometry;
   /// With these, another process can work out the geometry for a launch of its own.
-  std::int64_t max_blocks = max_grid.x;
+  LaunchRule launch;
   std::vector<std::pair<std::string, std::string>> parameters;
+  Guard guard;
   OutputCheck check;
 };
 

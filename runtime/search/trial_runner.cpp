@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <set>
 
+#include "model/codec.hpp"
 #include "support/text.hpp"
 
 namespace hone {
@@ -70,9 +71,10 @@ void TrialRunner::forget_requests(double until) {
 std::string TrialRunner::code(const Point& point) const {
   const Point build_point = space_.build_of(point);
   const SharedBuild& built = builds_.at(build_point).value().build;
-  // Launch bounds and the user's parameters may change the launch where they leave the code.
+  // An axis or the user's parameters may change the launch where they leave the code.
   return built
              ? cat(built->code, ' ', built->traits.max_threads, ' ',
+                   encode(space_.variant(build_point).launch),
                    space_.launch_info().shape_for ? space_.flags(space_.parameters_of(point)) : "")
              : "";
 }

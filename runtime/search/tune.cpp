@@ -14,10 +14,10 @@ namespace {
 
 constexpr const char* no_time = "the budget ended before any variant was tried; raise HONE_BUDGET";
 
-/// How a value orders among its axis's others: a block by its threads, bounds by their blocks.
+/// How a value orders among its axis's others.
 double magnitude(const Dimension& dimension, std::string_view value) {
   double product = 1;
-  for (const std::string_view factor : split(value, dimension.axis == &bounds_axis ? ',' : 'x')) {
+  for (const std::string_view factor : split(value, dimension.axis->factor_separator)) {
     product *= parse_real(factor).value_or(NAN);
   }
   return product;
@@ -36,7 +36,7 @@ Domain domain_of(const Space& space) {
     bold[domain.dimensions.size()] =
         (effect == Effect::rounding || effect == Effect::assumption) && count > 1 ? 1 : 0;
     Domain::Dimension& numbers = domain.dimensions.emplace_back(Domain::Dimension{
-        .compiles = dimension.axis->compiles, .assumes = effect == Effect::assumption});
+        .compiles = dimension.axis->compiles(), .assumes = effect == Effect::assumption});
     for (std::size_t i = 0; i < count; ++i) {
       numbers.values.push_back(magnitude(dimension, dimension.values[i]));
     }

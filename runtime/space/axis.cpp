@@ -1,20 +1,10 @@
 #include "space/axis.hpp"
 
 #include <algorithm>
-#include <array>
 
 #include "support/text.hpp"
 
 namespace hone {
-
-std::span<const Axis* const> all_axes() {
-  static constexpr std::array axes{
-      &ftz_axis,       &prec_div_axis,    &prec_sqrt_axis, &fmad_axis,
-      &fast_math_axis, &register_axis,    &bounds_axis,    &spilling_axis,
-      &usage_axis,     &load_policy_axis, &carveout_axis,  &fold_axis,
-      &restrict_axis,  &align_axis,       &waves_axis,     &block_axis};
-  return axes;
-}
 
 std::optional<std::string> parse_switch(std::string_view text) {
   const std::string lower = lowercase(text);
@@ -22,6 +12,21 @@ std::optional<std::string> parse_switch(std::string_view text) {
     return "true";
   }
   return lower == "false" || lower == "0" ? std::optional<std::string>("false") : std::nullopt;
+}
+
+std::optional<std::string> parse_number_or(std::string_view word, std::string_view text,
+                                           std::int64_t least, std::int64_t most) {
+  const auto number = parse_integer(text);
+  if (number && *number >= least && *number <= most) {
+    return cat(*number);
+  }
+  return text == word ? std::optional<std::string>(text) : std::nullopt;
+}
+
+Geometry call_geometry(const Variant& variant, const LaunchInfo& launch_info) {
+  return geometry_for(
+      launch_info.shape_for ? launch_info.shape_for(variant.parameters) : launch_info.shape,
+      launch_info.block);
 }
 
 Wrapper& wrapper_of(Variant& variant, const LaunchInfo& launch_info) {
@@ -37,7 +42,7 @@ Wrapper& wrapper_of(Variant& variant, const LaunchInfo& launch_info) {
     if (traits.has_launch_bounds && launch_info.shape_for && launch_info.shape.block_is_fixed &&
         launch_info.shape.block.count() == traits.max_threads &&
         !variant.parameters.entries().empty()) {
-      variant.recipe.wrapper->max_threads = launch_info.shape_for(variant.parameters).block.count();
+      variant.recipe.wrapper->max_threads = call_geometry(variant, launch_info).block.count();
     }
   }
   return *variant.recipe.wrapper;

@@ -6,6 +6,7 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include "hone/settings.hpp"
@@ -48,68 +49,100 @@ struct LaunchInfo {
 
 struct Offer {
   std::vector<std::string> values;  ///< to try beside the baseline's
-  std::string note;                 ///< why there are none, if a user may wonder
+  /// Why there are none. An axis that would be unsafe for the kernel must give one, since that is
+  /// how it objects to the code of other user parameters.
+  std::string note;
 };
 
 /// What a variant's values come to.
 struct Variant {
   Recipe recipe;
-  Dim block;
-  std::int64_t waves = 0;  ///< 0 for the full grid
-  int carveout = -1;
+  LaunchRule launch;
+  std::int64_t waves = 0;  ///< bounds the grid once the build's occupancy is known; 0 for no bound
   Guard guard;
   ParameterValues parameters;
+};
+
+/// Where an axis takes effect.
+enum class Stage : std::uint8_t {
+  /// The recipe's options. A pin goes into the first compile, where `apply` gets no LaunchInfo.
+  compiler,
+  wrapper,
+  passes,
+  launch,  ///< it leaves the recipe alone
 };
 
 /// What an axis can do to a kernel's results.
 enum class Effect : std::uint8_t {
   none,
-  order,     ///< of threads or operations
-  rounding,  ///< a relaxed flag
-  /// It is right only under a guard. Its value lists arguments, and any part of the list is a
-  /// value.
-  assumption,
+  order,       ///< of threads or operations
+  rounding,    ///< a relaxed flag
+  assumption,  ///< it is right only under a guard
 };
 
+/// The baseline's value, for an axis on which that depends on the launch.
+struct Settled {
+  std::string value;
+  std::string refusal;  ///< why the pin is ignored; empty if it is not
+};
+
+/// Each is defined in a file of axes/, and has a line in axes/list.cpp.
 struct Axis {
   std::string_view name;   ///< as in -name=value
-  std::string_view plain;  ///< the compiler's default
+  std::string_view plain;  ///< the value that changes nothing
   std::string_view takes;  ///< for an error message
   std::string_view bare;   ///< the value of -name alone, if it may stand so
+  Stage stage = Stage::compiler;
   Effect effect = Effect::none;
-  bool compiles = true;
-  bool wraps = false;       ///< any value but the plain one needs a Wrapper
   bool on_request = false;  ///< it is an axis only where the user names it
   /// The one spelling of a value, or nothing for a bad one.
   std::optional<std::string> (*parse)(std::string_view text) = nullptr;
   Offer (*offer)(const LaunchInfo& launch_info) = nullptr;
   void (*apply)(const Axis& axis, const std::string& value, const LaunchInfo& launch_info,
                 Variant& variant) = nullptr;
+
+  // Most axes need none of the rest.
+
+  /// Whether such a launch has the axis at all.
+  bool (*applies)(const LaunchInfo& launch_info) = nullptr;
+  /// Runs before any axis makes its offer, with the pin or null. It takes the place of `plain`.
+  Settled (*settle)(const std::string* pin, LaunchInfo& launch_info) = nullptr;
+  /// Why the kernel may be wrong under the shape with any value, and what to change; or empty.
+  std::string (*objection)(const Traits& traits, const ShapeData& shape) = nullptr;
+  /// Why what was offered for the baseline's code does not hold for other code; empty if it does.
+  std::string (*difference)(const Traits& baseline, const Traits& other) = nullptr;
+  /// Whether a variant that has changed the axis may be launched so.
+  bool (*admits)(const Variant& variant, const Geometry& geometry) = nullptr;
+  /// Whether the caller has allowed it to add sums in another order.
+  bool (*may_reorder)(const LaunchInfo& launch_info) = nullptr;
+  /// The name of an axis that has no effect beside this one, so that no variant changes both.
+  std::string_view overrides;
+  /// What "true" pins other axes to, unless the same flags name them.
+  std::span<const std::pair<std::string_view, std::string_view>> implies;
+  /// Its offer is one list of names, and any part of the list is a value. For assumptions only.
+  bool is_list = false;
+  bool is_ptxas_option = false;  ///< -Xptxas pins it too
+  bool is_always_safe = false;   ///< its notes say only that it would gain nothing
+  bool may_flush = false;        ///< denormals
+  bool follows_maths = false;    ///< its best value moves when the maths flags shorten the code
+  char factor_separator = 'x';   ///< the search orders values by the product of their numbers
+
+  [[nodiscard]] bool compiles() const { return stage != Stage::launch; }
 };
 
-extern const Axis ftz_axis;
-extern const Axis prec_div_axis;
-extern const Axis prec_sqrt_axis;
-extern const Axis fmad_axis;
-extern const Axis fast_math_axis;
-extern const Axis register_axis;
-extern const Axis bounds_axis;
-extern const Axis spilling_axis;
-extern const Axis usage_axis;
-extern const Axis load_policy_axis;
-extern const Axis carveout_axis;
-extern const Axis fold_axis;
-extern const Axis restrict_axis;
-extern const Axis align_axis;
-extern const Axis waves_axis;
-extern const Axis block_axis;
-
-/// In the order of a log line.
+/// In the order of a log line, which is also the order in which they are applied.
 [[nodiscard]] std::span<const Axis* const> all_axes();
 [[nodiscard]] const Axis* find_axis(std::string_view name);
 
 [[nodiscard]] std::optional<std::string> parse_switch(std::string_view text);
+/// An integer from `least` to `most`, or the word.
+[[nodiscard]] std::optional<std::string> parse_number_or(std::string_view word,
+                                                         std::string_view text, std::int64_t least,
+                                                         std::int64_t most);
 /// Gives the variant one if it has none.
 [[nodiscard]] Wrapper& wrapper_of(Variant& variant, const LaunchInfo& launch_info);
+/// The baseline's launch under the variant's user parameters. Code that is built for its block or
+/// its grid must put that in the guard.
+[[nodiscard]] Geometry call_geometry(const Variant& variant, const LaunchInfo& launch_info);
 
 }  // namespace hone

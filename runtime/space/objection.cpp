@@ -1,8 +1,16 @@
 #include "space/objection.hpp"
 
-#include "space/block_axis.hpp"
-
 namespace hone {
+
+std::string shape_objection(const Traits& traits, const ShapeData& shape) {
+  for (const Axis* axis : all_axes()) {
+    if (std::string why = axis->objection != nullptr ? axis->objection(traits, shape) : "";
+        !why.empty()) {
+      return why;
+    }
+  }
+  return {};
+}
 
 std::string objection(const Space& space, const Point& point, const Build& plain) {
   LaunchInfo theirs = space.launch_info();
@@ -11,24 +19,20 @@ std::string objection(const Space& space, const Point& point, const Build& plain
   if (plain.is_stateful() || plain.traits.parameter_sizes != baseline.parameter_sizes) {
     return "with these parameters the kernel writes globals, or takes other arguments";
   }
-  if (const std::string why = block_objection(plain.traits, theirs.shape); !why.empty()) {
+  if (const std::string why = shape_objection(plain.traits, theirs.shape); !why.empty()) {
     return "with these parameters " + why;
   }
   for (std::size_t d = 0; d < point.size(); ++d) {
     const Axis& axis = *space.dimensions()[d].axis;
-    const bool is_harmless = axis.effect == Effect::none && &axis != &load_policy_axis;
-    if (point[d] == 0 || &axis == &parameter_axis || is_harmless) {
+    if (point[d] == 0 || &axis == &parameter_axis || axis.is_always_safe) {
       continue;
     }
-    const Offer offer = axis.offer(theirs);
-    if (!offer.note.empty()) {
-      return "with these parameters " + offer.note;
+    std::string why = axis.offer(theirs).note;
+    if (why.empty() && axis.difference != nullptr) {
+      why = axis.difference(baseline, plain.traits);
     }
-    // The guard of __restrict__ rests on what the baseline writes.
-    if (&axis == &restrict_axis &&
-        (plain.traits.accesses.written != baseline.accesses.written ||
-         plain.traits.accesses.synchronizes != baseline.accesses.synchronizes)) {
-      return "with these parameters the kernel uses its pointers differently";
+    if (!why.empty()) {
+      return "with these parameters " + why;
     }
   }
   return {};

@@ -86,10 +86,28 @@ bool Pinned::searches(const Axis& axis) const {
                                        : !axis.on_request && !leaves_the_rest(pins);
 }
 
+bool Pinned::is_in_play(const Axis& axis, const LaunchInfo& launch_info) const {
+  if (axis.applies != nullptr && !axis.applies(launch_info)) {
+    return false;
+  }
+  // An inspection has no arguments, and does not find out whether the kernel can be wrapped.
+  if (!launch_info.arguments && axis.stage == Stage::wrapper) {
+    return axis.effect != Effect::assumption && pin_of(axis) != nullptr;
+  }
+  return !axis.on_request || pins.axes.contains(axis.name);
+}
+
+bool Pinned::searches_builds() const {
+  return !parameters.empty() || std::ranges::any_of(axes, [&](const Axis* axis) {
+    return axis->compiles() && !axis->on_request && searches(*axis);
+  });
+}
+
 bool Pinned::may_wrap() const {
-  return std::ranges::any_of(all_axes(), [&](const Axis* axis) {
+  return std::ranges::any_of(axes, [&](const Axis* axis) {
     const std::string* pin = pin_of(*axis);
-    return axis->wraps && (pin != nullptr ? *pin != axis->plain : searches(*axis));
+    return axis->stage == Stage::wrapper &&
+           (pin != nullptr ? *pin != axis->plain : searches(*axis));
   });
 }
 
@@ -115,8 +133,9 @@ Recipe Pinned::recipe_for(const ParameterValues& values) const {
 
 Recipe Pinned::baseline_recipe() const {
   Variant variant{recipe_for(baseline_parameters())};
-  for (const Axis* axis : all_axes()) {
-    if (axis->compiles && !axis->wraps && (!axis->on_request || pins.axes.contains(axis->name))) {
+  for (const Axis* axis : axes) {
+    if (axis->stage == Stage::compiler && axis->effect != Effect::assumption &&
+        (!axis->on_request || pins.axes.contains(axis->name))) {
       const std::string* pin = pin_of(*axis);
       axis->apply(*axis, pin != nullptr ? *pin : std::string(axis->plain), {}, variant);
     }
@@ -124,11 +143,31 @@ Recipe Pinned::baseline_recipe() const {
   return variant.recipe;
 }
 
+std::optional<Recipe> Pinned::wrapped_recipe(const LaunchInfo& launch_info) const {
+  Variant variant{.recipe = baseline_recipe(), .parameters = baseline_parameters()};
+  for (const Axis* axis : axes) {
+    const std::string* pin = pin_of(*axis);
+    if (pin != nullptr && axis->stage == Stage::wrapper && axis->effect != Effect::assumption &&
+        is_in_play(*axis, launch_info) && !is_barred(*axis, launch_info)) {
+      axis->apply(*axis, *pin, launch_info, variant);
+    }
+  }
+  return variant.recipe.wrapper ? std::optional(variant.recipe) : std::nullopt;
+}
+
 std::string Pinned::target_for(const std::string& arch) const {
   const std::string specific = arch.substr(arch.find('_')) + 'a';
   const bool is_named = std::ranges::any_of(
       pins.dropped, [&](const std::string& option) { return contains(option, specific); });
   return is_named ? arch + 'a' : arch;
+}
+
+bool is_barred(const Axis& axis, const LaunchInfo& launch_info) {
+  // A pinned option holds for every kernel's one module. Anything else would make a second.
+  const bool needs_own_module = axis.stage == Stage::wrapper || axis.stage == Stage::passes ||
+                                (axis.compiles() && axis.effect == Effect::assumption);
+  return (needs_own_module && launch_info.baseline->is_stateful()) ||
+         (axis.stage == Stage::wrapper && !launch_info.wrap_obstacle.empty());
 }
 
 }  // namespace hone

@@ -126,9 +126,13 @@ class WordReader {
     while (next_ < words_.size()) {
       read_option(unquote(words_[next_++]));
     }
-    if (const auto fast = pins_.axes.find(fast_math_axis.name);
-        fast != pins_.axes.end() && fast->second == "true") {
-      pins_.axes.insert({{"ftz", "true"}, {"prec-div", "false"}, {"prec-sqrt", "false"}});
+    for (const Axis* axis : all_axes()) {
+      if (const auto pin = pins_.axes.find(axis->name);
+          pin != pins_.axes.end() && pin->second == "true") {
+        for (const auto& [other, value] : axis->implies) {
+          pins_.axes.emplace(other, value);
+        }
+      }
     }
     return std::move(pins_);
   }
@@ -216,11 +220,11 @@ class WordReader {
   }
 
   void add_valued(const Spelling& spelling, const std::string& value) {
-    // These axes are options of ptxas, and nvcc's users pin them so.
-    for (const Axis* axis : {&load_policy_axis, &usage_axis}) {
+    for (const Axis* axis : all_axes()) {
       const std::string_view option =
           std::string_view(value).substr(std::min(value.find_first_not_of('-'), value.size()));
-      if (spelling.name == "Xptxas" && option.starts_with(cat(axis->name, '='))) {
+      if (axis->is_ptxas_option && spelling.name == "Xptxas" &&
+          option.starts_with(cat(axis->name, '='))) {
         if (const auto pin = axis->parse(option.substr(axis->name.size() + 1))) {
           pins_.axes[std::string(axis->name)] = *pin;
           return;

@@ -19,31 +19,45 @@ double Space::size() const {
 }
 
 bool Space::allows(const Point& point) const {
-  const auto changed = [&](const Axis& axis) {
-    const auto found = std::ranges::find(dimensions_, &axis, &Dimension::axis);
+  const auto has_changed = [&](std::string_view name) {
+    const auto found = std::ranges::find(dimensions_, name, &Dimension::name);
     return found != dimensions_.end() && point[found - dimensions_.begin()] != 0;
   };
-  if (!changed(bounds_axis)) {
-    return !launch_info_.satisfies ||
-           launch_info_.satisfies(variant(parameters_of(point)).parameters);
+  bool depends_on_launch = false;
+  for (std::size_t d = 0; d < dimensions_.size(); ++d) {
+    if (const Axis& axis = *dimensions_[d].axis; point[d] != 0) {
+      if (!axis.overrides.empty() && has_changed(axis.overrides)) {
+        return false;
+      }
+      depends_on_launch |= axis.admits != nullptr || dimensions_[d].guards_shape;
+    }
   }
-  if (changed(register_axis)) {
-    return false;  // the bounds would beat the cap
-  }
-  const Variant full = variant(without(Effect::assumption, point));
-  if (launch_info_.satisfies && !launch_info_.satisfies(full.parameters)) {
+  if (launch_info_.satisfies && !launch_info_.satisfies(parameter_values(point))) {
     return false;
   }
+  // The search asks this of thousands of points, so no more of a variant is made than it takes.
+  if (!depends_on_launch) {
+    return true;
+  }
+  const Variant made = variant(keeping(point, [](const Dimension& dimension) {
+    return dimension.axis->effect != Effect::assumption || dimension.guards_shape ||
+           dimension.axis->admits != nullptr;
+  }));
   const ShapeData shape =
-      launch_info_.shape_for ? launch_info_.shape_for(full.parameters) : launch_info_.shape;
-  return (shape.block_is_fixed ? shape.block : full.block).count() <=
-         full.recipe.wrapper->max_threads;
+      launch_info_.shape_for ? launch_info_.shape_for(made.parameters) : launch_info_.shape;
+  const LaunchRule rule = rule_of(made, shape, *launch_info_.baseline);
+  return holds_for_shape(made.guard, rule, shape) &&
+         std::ranges::all_of(dimensions_, [&](const Dimension& dimension) {
+           const Axis* const axis = dimension.axis;
+           return axis->admits == nullptr || !has_changed(axis->name) ||
+                  axis->admits(made, geometry_of(rule, shape));
+         });
 }
 
 std::vector<Point> Space::builds() const {
   std::vector<Point> all{baseline()};
   for (std::size_t d = 0; d < dimensions_.size(); ++d) {
-    const std::size_t before = dimensions_[d].axis->compiles ? all.size() : 0;
+    const std::size_t before = dimensions_[d].axis->compiles() ? all.size() : 0;
     for (std::size_t i = 0; i < before; ++i) {
       for (Point point = all[i]; ++point[d] < dimensions_[d].values.size();) {
         all.push_back(point);
@@ -62,7 +76,7 @@ Point Space::keeping(Point point, const std::function<bool(const Dimension&)>& k
 }
 
 Point Space::build_of(const Point& point) const {
-  return keeping(point, [](const Dimension& dimension) { return dimension.axis->compiles; });
+  return keeping(point, [](const Dimension& dimension) { return dimension.axis->compiles(); });
 }
 
 Point Space::without(Effect effect, const Point& point) const {
@@ -89,7 +103,7 @@ std::tuple<std::size_t, std::size_t, std::size_t, std::size_t> Space::complexity
     const Point& point) const {
   std::size_t names = 0;
   for (std::size_t d = 0; d < dimensions_.size(); ++d) {
-    if (dimensions_[d].axis->effect == Effect::assumption) {
+    if (dimensions_[d].axis->is_list) {
       names += std::ranges::count(dimensions_[d].values.at(point[d]), ',');
     }
   }
@@ -98,14 +112,18 @@ std::tuple<std::size_t, std::size_t, std::size_t, std::size_t> Space::complexity
           all - changes(without(Effect::assumption, point)), all, names};
 }
 
-Variant Space::variant(const Point& point) const {
+ParameterValues Space::parameter_values(const Point& point) const {
   std::vector<ParameterValues::Entry> entries;
   for (std::size_t d = 0; d < dimensions_.size(); ++d) {
     if (dimensions_[d].axis == &parameter_axis) {
       entries.emplace_back(dimensions_[d].name.substr(1), dimensions_[d].values.at(point[d]));
     }
   }
-  Variant variant{.block = launch_info_.block, .parameters = ParameterValues(std::move(entries))};
+  return ParameterValues(std::move(entries));
+}
+
+Variant Space::variant(const Point& point) const {
+  Variant variant{.launch = {.block = launch_info_.block}, .parameters = parameter_values(point)};
   variant.recipe = pinned_.recipe_for(variant.parameters);
   for (std::size_t d = 0; d < dimensions_.size(); ++d) {
     if (const Axis& axis = *dimensions_[d].axis; &axis != &parameter_axis) {
@@ -121,29 +139,31 @@ ShapeData Space::shape_of(const Variant& variant) const {
   }
   ShapeData shape = launch_info_.shape_for(variant.parameters);
   check_shape(shape, pinned_.kernel);
-  if (is_empty(shape) || !takes_block(shape, variant.block) ||
+  if (is_empty(shape) || !takes_block(shape, variant.launch.block) ||
       shape.block_is_fixed != launch_info_.shape.block_is_fixed) {
     throw ArgumentError("its shape is empty, or does not take the block that the baseline's does");
   }
   return shape;
 }
 
-std::int64_t Space::max_blocks(const Variant& variant, const Build& build) const {
-  if (variant.waves == 0) {
-    return max_grid.x;
+LaunchRule Space::rule_of(const Variant& variant, const ShapeData& shape,
+                          const Build& build) const {
+  LaunchRule rule = variant.launch;
+  rule.block = shape.block_is_fixed ? shape.block : rule.block;
+  if (variant.waves != 0) {
+    const Geometry full = geometry_of(rule, shape);
+    const int resident =
+        occupancy(launch_info_.architecture, build.resources, full.block.count(), full.shared_bytes)
+            .blocks;
+    rule.max_blocks = variant.waves * std::max(resident * launch_info_.multiprocessors, 1);
   }
-  const Geometry full = geometry_for(shape_of(variant), variant.block);
-  const int resident =
-      occupancy(launch_info_.architecture, build.resources, full.block.count(), full.shared_bytes)
-          .blocks;
-  return variant.waves * std::max(resident * launch_info_.multiprocessors, 1);
+  return rule;
 }
 
 Geometry Space::geometry(const Point& point, const Build& build) const {
   const Variant full = variant(point);
-  Geometry geometry = geometry_for(shape_of(full), full.block, max_blocks(full, build));
-  geometry.carveout = full.carveout;
-  return geometry;
+  const ShapeData shape = shape_of(full);
+  return geometry_of(rule_of(full, shape, build), shape);
 }
 
 OutputCheck Space::check_of(const Point& point, const Variant& variant) const {
@@ -153,9 +173,8 @@ OutputCheck Space::check_of(const Point& point, const Variant& variant) const {
   bool may_reorder = false;
   for (std::size_t d = 0; d < dimensions_.size(); ++d) {
     if (const Axis* const axis = dimensions_[d].axis; point[d] != 0) {
-      may_reorder |= axis == &parameter_axis || axis == &waves_axis ||
-                     (axis == &block_axis && launch_info_.shape.max_block != 0);
-      check.may_flush |= axis == &ftz_axis || axis == &fast_math_axis;
+      may_reorder |= axis->may_reorder != nullptr && axis->may_reorder(launch_info_);
+      check.may_flush |= axis->may_flush;
     }
   }
   if (needs_tolerance(point)) {
@@ -169,10 +188,16 @@ OutputCheck Space::check_of(const Point& point, const Variant& variant) const {
 
 Candidate Space::candidate(const Point& point, SharedBuild build) const {
   const Variant full = variant(point);
-  const std::int64_t most = max_blocks(full, *build);
-  Candidate candidate{std::move(build), geometry_for(shape_of(full), full.block, most), most};
-  candidate.geometry.carveout = full.carveout;
-  candidate.check = check_of(point, full);
+  const ShapeData shape = shape_of(full);
+  const LaunchRule rule = rule_of(full, shape, *build);
+  if (!holds_for_shape(full.guard, rule, shape)) {
+    throw ArgumentError("its shape is not the one that the variant assumes");
+  }
+  Candidate candidate{.build = std::move(build),
+                      .geometry = geometry_of(rule, shape),
+                      .launch = rule,
+                      .guard = full.guard,
+                      .check = check_of(point, full)};
   for (const auto& [name, value] : full.parameters.entries()) {
     candidate.parameters.emplace_back(name, value.text());
   }
@@ -180,10 +205,7 @@ Candidate Space::candidate(const Point& point, SharedBuild build) const {
 }
 
 CompiledVariant Space::compiled(const Point& point, const Build& build) const {
-  CompiledVariant result =
-      compiled_variant_of(candidate(point, std::make_shared<const Build>(build)));
-  result.guard = variant(point).guard;
-  return result;
+  return compiled_variant_of(candidate(point, std::make_shared<const Build>(build)));
 }
 
 std::string Space::flags(const Point& point) const {
@@ -198,7 +220,7 @@ std::string Space::flags(const Point& point) const {
 }
 
 Trial Space::trial(const Point& point, const Build* build) const {
-  Trial trial{.flags = flags(point), .block = variant(point).block};
+  Trial trial{.flags = flags(point), .block = variant(point).launch.block};
   if (build != nullptr) {
     const Geometry launch = geometry(point, *build);
     trial.block = launch.block;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <string>
 #include <tuple>
 #include <vector>
@@ -18,8 +19,9 @@ struct Dimension {
   const Axis* axis = nullptr;
   std::string name;                 ///< as in -name=value; "DTILE" for the user's TILE
   std::vector<std::string> values;  ///< the baseline's first
-  /// A pinned assumption. It keeps "none" too, for the launches whose guard fails.
+  /// A pinned assumption. It keeps the plain value too, for the launches whose guard fails.
   bool is_forced = false;
+  bool guards_shape = false;  ///< a variant that changes it may assume a block or a grid
 };
 
 /// The variants of one kernel for one call. It lists the axes' values, not their product.
@@ -50,7 +52,7 @@ class Space {
   [[nodiscard]] Point without(Effect effect, const Point& point) const;
   /// The baseline with the point's user parameters.
   [[nodiscard]] Point parameters_of(const Point& point) const;
-  /// The point with another list of arguments for an assumption, which becomes one of its values.
+  /// The point with another list for an axis of lists, which becomes one of its values.
   [[nodiscard]] Point with_names(Point point, std::size_t dimension,
                                  const std::vector<std::string>& names);
 
@@ -69,6 +71,7 @@ class Space {
   [[nodiscard]] Recipe recipe(const Point& point) const { return variant(point).recipe; }
   /// Throws ArgumentError if the user's shape for it is none that can be launched.
   [[nodiscard]] Geometry geometry(const Point& point, const Build& build) const;
+  /// Throws as well if the launch is not the one that it assumes.
   [[nodiscard]] Candidate candidate(const Point& point, SharedBuild build) const;
   [[nodiscard]] CompiledVariant compiled(const Point& point, const Build& build) const;
   /// As HONE_FLAGS takes them.
@@ -76,6 +79,8 @@ class Space {
   /// An untimed Trial, with what the build shows.
   [[nodiscard]] Trial trial(const Point& point, const Build* build) const;
 
+  /// Takes the build of recipe(baseline()), where passes make that another than it was given.
+  void set_baseline(SharedBuild build) { launch_info_.baseline = std::move(build); }
   /// Keeps to the baseline's value on the axes of that effect. False if it did already.
   bool leave_out(Effect effect);
   /// Whether the user's parameters have values to choose from.
@@ -87,13 +92,16 @@ class Space {
  private:
   [[nodiscard]] Point keeping(Point point, const std::function<bool(const Dimension&)>& kept) const;
   [[nodiscard]] ShapeData shape_of(const Variant& variant) const;
-  [[nodiscard]] std::int64_t max_blocks(const Variant& variant, const Build& build) const;
+  [[nodiscard]] ParameterValues parameter_values(const Point& point) const;
+  [[nodiscard]] LaunchRule rule_of(const Variant& variant, const ShapeData& shape,
+                                   const Build& build) const;
   [[nodiscard]] OutputCheck check_of(const Point& point, const Variant& variant) const;
-  [[nodiscard]] bool is_in_play(const Axis& axis) const;
-  void settle_block();
-  void add_dimension(const Axis& axis);
+  /// The baseline's value for each axis that works it out.
+  [[nodiscard]] std::map<const Axis*, std::string> settle();
+  void add_dimension(const Axis& axis, std::string first);
   void force(Dimension& dimension, const std::string& pin);
   void add_parameter(const UserParameter& parameter);
+  void find_shape_guards();
 
   Pinned pinned_;
   LaunchInfo launch_info_;

@@ -1,7 +1,6 @@
 #include <algorithm>
 
 #include "hone/error.hpp"
-#include "space/block_axis.hpp"
 #include "space/occupancy.hpp"
 #include "space/space.hpp"
 #include "support/text.hpp"
@@ -9,11 +8,12 @@
 // How a Space comes by its dimensions.
 namespace hone {
 
-constinit const Axis parameter_axis{.effect = Effect::order};
+constinit const Axis parameter_axis{.effect = Effect::order,
+                                    .may_reorder = [](const LaunchInfo&) { return true; }};
 
 Space::Space(Pinned pinned, LaunchInfo launch_info)
     : pinned_(std::move(pinned)), launch_info_(std::move(launch_info)) {
-  settle_block();
+  const auto settled = settle();
   if (launch_info_.baseline->is_stateful()) {
     notes_.emplace_back("only the launch is tuned, since the program keeps state in its globals");
   } else if (!launch_info_.wrap_obstacle.empty()) {
@@ -21,9 +21,9 @@ Space::Space(Pinned pinned, LaunchInfo launch_info)
         cat("launch bounds and assumptions are not tried, since the kernel cannot be wrapped: ",
             launch_info_.wrap_obstacle));
   }
-  for (const Axis* axis : all_axes()) {
-    if (is_in_play(*axis)) {
-      add_dimension(*axis);
+  for (const Axis* axis : pinned_.axes) {
+    if (pinned_.is_in_play(*axis, launch_info_)) {
+      add_dimension(*axis, settled.contains(axis) ? settled.at(axis) : std::string(axis->plain));
     }
   }
   for (const UserParameter& parameter : pinned_.parameters) {
@@ -35,30 +35,20 @@ Space::Space(Pinned pinned, LaunchInfo launch_info)
                             "value must keep them all: ",
                             flags(baseline())));
   }
+  find_shape_guards();
 }
 
-bool Space::is_in_play(const Axis& axis) const {
-  if (&axis == &block_axis || &axis == &waves_axis) {
-    return &axis == &block_axis ? !launch_info_.shape.block_is_fixed
-                                : launch_info_.shape.has_grid_stride;
-  }
-  if (!launch_info_.arguments && (axis.wraps || !axis.compiles)) {
-    return axis.compiles && axis.effect != Effect::assumption && pinned_.pin_of(axis) != nullptr;
-  }
-  return !axis.on_request || pinned_.pins.axes.contains(axis.name);
-}
-
-void Space::settle_block() {
-  launch_info_.block = baseline_block(launch_info_);
-  if (const std::string* pin = pinned_.pin_of(block_axis)) {
-    const auto block = pinned_block(launch_info_, *pin);
-    launch_info_.block = block.value_or(launch_info_.block);
-    if (!block) {
-      warnings_.push_back(
-          cat(pinned_.kernel, ": -block=", *pin, " is ignored, since ",
-              launch_info_.shape.block_is_fixed
-                  ? "the launch fixes the block"
-                  : "the kernel may depend on its block and no block_limits() allow it"));
+std::map<const Axis*, std::string> Space::settle() {
+  std::map<const Axis*, std::string> values;
+  for (const Axis* axis : pinned_.axes) {
+    if (axis->settle != nullptr) {
+      const std::string* pin = pinned_.pin_of(*axis);
+      Settled settled = axis->settle(pin, launch_info_);
+      values.emplace(axis, std::move(settled.value));
+      if (pin != nullptr && !settled.refusal.empty()) {
+        warnings_.push_back(cat(pinned_.kernel, ": -", axis->name, '=', *pin, " is ignored, since ",
+                                settled.refusal));
+      }
     }
   }
   const std::string obstacle =
@@ -67,18 +57,16 @@ void Space::settle_block() {
   if (!obstacle.empty()) {
     throw ArgumentError(cat(pinned_.kernel, " cannot be launched: ", obstacle));
   }
+  return values;
 }
 
-void Space::add_dimension(const Axis& axis) {
+void Space::add_dimension(const Axis& axis, std::string first) {
   Dimension& dimension =
-      dimensions_.emplace_back(Dimension{&axis, std::string(axis.name), {std::string(axis.plain)}});
-  const bool is_stateful = launch_info_.baseline->is_stateful();
-  const bool is_barred = axis.wraps && (is_stateful || !launch_info_.wrap_obstacle.empty());
+      dimensions_.emplace_back(Dimension{&axis, std::string(axis.name), {std::move(first)}});
+  const bool must_stay = is_barred(axis, launch_info_);
   const std::string* pin = pinned_.pin_of(axis);
-  if (&axis == &block_axis) {
-    dimension.values = {to_string(launch_info_.block)};
-  } else if (pin != nullptr && *pin != axis.plain) {
-    if (is_barred) {
+  if (axis.settle == nullptr && pin != nullptr && *pin != axis.plain) {
+    if (must_stay) {
       warnings_.push_back(
           cat(pinned_.kernel, ": -", axis.name, '=', *pin, " is ignored: ", notes_.front()));
     } else if (axis.effect == Effect::assumption) {
@@ -87,10 +75,11 @@ void Space::add_dimension(const Axis& axis) {
       dimension.values = {*pin};
     }
   }
-  // Launch bounds would beat a pinned cap.
-  const std::string* cap = pinned_.pin_of(register_axis);
-  const bool is_overruled = &axis == &bounds_axis && cap != nullptr && *cap != register_axis.plain;
-  if (pinned_.searches(axis) && !is_barred && !is_overruled && !(axis.compiles && is_stateful)) {
+  const Axis* const rival = find_axis(axis.overrides);
+  const std::string* rival_pin = rival != nullptr ? pinned_.pin_of(*rival) : nullptr;
+  const bool would_override_pin = rival_pin != nullptr && *rival_pin != rival->plain;
+  if (pinned_.searches(axis) && !must_stay && !would_override_pin &&
+      !(axis.compiles() && launch_info_.baseline->is_stateful())) {
     const Offer offer = axis.offer(launch_info_);
     dimension.values.insert(dimension.values.end(), offer.values.begin(), offer.values.end());
     if (!offer.note.empty() && std::ranges::count(notes_, offer.note) == 0) {
@@ -102,22 +91,28 @@ void Space::add_dimension(const Axis& axis) {
 // Not even a pin can assume what is not so, or what no guard could check.
 void Space::force(Dimension& dimension, const std::string& pin) {
   const Offer offer = dimension.axis->offer(launch_info_);
-  const auto asked = split(pin, ',');
-  std::vector<std::string> names;
-  for (const std::string_view name :
-       offer.values.empty() ? std::vector<std::string_view>{} : split(offer.values.front(), ',')) {
-    if (pin == "all" || std::ranges::count(asked, name) != 0) {
-      names.emplace_back(name);
+  const bool is_list = dimension.axis->is_list;
+  const auto items = [&](std::string_view value) {
+    return is_list ? split(value, ',') : std::vector{value};
+  };
+  const bool takes_all = is_list && pin == "all";
+  const auto asked = items(pin);
+  std::vector<std::string> granted;
+  for (const std::string& value : offer.values) {
+    for (const std::string_view item : items(value)) {
+      if (takes_all || std::ranges::count(asked, item) != 0) {
+        granted.emplace_back(item);
+      }
     }
   }
-  if (!names.empty()) {
-    dimension.values.push_back(join(names, ","));
+  if (!granted.empty()) {
+    dimension.values.push_back(join(granted, ","));
     dimension.is_forced = true;
   }
-  if (pin != "all" && names.size() != asked.size()) {
+  if (!takes_all && granted.size() != asked.size()) {
     warnings_.push_back(cat(pinned_.kernel, ": -", dimension.name, '=', pin, " counts as -",
                             dimension.name, '=', dimension.values.back(), "; this call allows ",
-                            offer.values.empty() ? "none" : offer.values.front()));
+                            offer.values.empty() ? "none" : join(offer.values, ", ")));
   }
 }
 
@@ -127,6 +122,17 @@ void Space::add_parameter(const UserParameter& parameter) {
                          &ParameterValue::text);
   if (launch_info_.baseline->is_stateful()) {
     dimension.values.resize(1);
+  }
+}
+
+void Space::find_shape_guards() {
+  for (std::size_t d = 0; d < dimensions_.size(); ++d) {
+    Dimension& dimension = dimensions_[d];
+    Point point = baseline();
+    while (dimension.axis != &parameter_axis && ++point[d] < dimension.values.size()) {
+      const Guard guard = variant(point).guard;
+      dimension.guards_shape |= guard.block || guard.grid;
+    }
   }
 }
 

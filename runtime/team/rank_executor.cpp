@@ -56,12 +56,11 @@ Candidate RankExecutor::candidate_of(const CompiledVariant& variant) const {
   const ShapeData& data = shape.data();
   check_shape(data, spec_.pinned.kernel);
   Candidate candidate{std::make_shared<const Build>(variant.build),
-                      geometry_for(data, variant.block, variant.max_blocks)};
-  candidate.geometry.carveout = variant.carveout;
+                      geometry_of(variant.launch, data)};
   const std::string obstacle =
-      is_empty(data) || !takes_block(data, variant.block) ||
-              candidate.geometry.block != variant.block
-          ? "its shape is empty, or does not take that block"
+      !takes_rule(data, variant.launch) ? "its shape is empty, or does not take that block"
+      : !holds_for_shape(variant.guard, variant.launch, data)
+          ? "its shape is not the one that the variant assumes"
           : launch_obstacle(tuner_.device().architecture, variant.build, candidate.geometry);
   if (!obstacle.empty()) {
     throw ArgumentError(obstacle);

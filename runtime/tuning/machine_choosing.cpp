@@ -58,9 +58,8 @@ std::optional<const Plan*> TuningMachine::serve_busy_stream(const Request& reque
   if (plan() != nullptr) {
     return plan();
   }
-  if (aside_ &&
-      modules_.launch_aside(aside_->build, geometry_for(shape, aside_->block, aside_->max_blocks),
-                            shape.stream, request.passed.bound)) {
+  if (aside_ && modules_.launch_aside(aside_->build, geometry_of(aside_->launch, shape),
+                                      shape.stream, request.passed.bound)) {
     return nullptr;
   }
   engine().log().warning(

@@ -20,7 +20,7 @@ Build hopper_build(const std::string& text, const std::string& kernel, const Fla
 }
 
 /// Of a kernel whose arguments are pointers a, b and c, all apart.
-std::vector<std::string> offered(const Axis& axis, const Build& build) {
+std::vector<std::string> offered(std::string_view axis, const Build& build) {
   LaunchInfo launch_info{std::make_shared<const Build>(build), grid(1, 256).data()};
   launch_info.arguments.emplace();
   for (const char* name : {"a", "b", "c"}) {
@@ -28,7 +28,7 @@ std::vector<std::string> offered(const Axis& axis, const Build& build) {
     launch_info.arguments->push_back(
         {.name = name, .kind = TypeKind::pointer, .size = 8, .reach = {{start, start + 4096}}});
   }
-  return axis.offer(launch_info).values;
+  return find_axis(axis)->offer(launch_info).values;
 }
 
 Build with_three_pointers(const std::string& body) {
@@ -37,16 +37,16 @@ Build with_three_pointers(const std::string& body) {
 
 TEST(Offers, AKernelThatPollsKeepsItsLoadsAsTheyAre) {
   const Build build = hopper_build(polling_source, "consume");
-  EXPECT_THAT(offered(restrict_axis, build), IsEmpty());
-  EXPECT_THAT(offered(load_policy_axis, build), IsEmpty());
+  EXPECT_THAT(offered("restrict", build), IsEmpty());
+  EXPECT_THAT(offered("dlcm", build), IsEmpty());
 }
 
 TEST(Offers, BarriersAndReductionsLeaveRestrictOnWhatIsOnlyRead) {
   for (const char* body : {"c[threadIdx.x] = *b; __syncthreads(); a[threadIdx.x] = c[0] + b[1];",
                            "atomicAdd(a + b[threadIdx.x], 1); atomicMax(c, *b);"}) {
     const Build build = with_three_pointers(body);
-    EXPECT_THAT(offered(restrict_axis, build), ElementsAre("b")) << body;
-    EXPECT_THAT(offered(load_policy_axis, build), ElementsAre("cg", "cs")) << body;
+    EXPECT_THAT(offered("restrict", build), ElementsAre("b")) << body;
+    EXPECT_THAT(offered("dlcm", build), ElementsAre("cg", "cs")) << body;
   }
 }
 
@@ -59,15 +59,15 @@ TEST(Offers, ATensorStoreMayGoToAnyArgument) {
                    :: "l"(c), "r"(0), "r"((unsigned)__cvta_generic_to_shared(tile)) : "memory");
       a[threadIdx.x] = b[threadIdx.x];)");
   EXPECT_EQ(build.traits.unknown, "");
-  EXPECT_THAT(offered(restrict_axis, build), IsEmpty());
+  EXPECT_THAT(offered("restrict", build), IsEmpty());
 }
 
 TEST(Offers, NothingIsAssumedBesideAnUnknownInstruction) {
   Build build = with_three_pointers("*a = *b + *c;");
-  ASSERT_THAT(offered(align_axis, build), ElementsAre("a,b,c"));
+  ASSERT_THAT(offered("align", build), ElementsAre("a,b,c"));
   build.traits.unknown = "teleport";
-  EXPECT_THAT(offered(align_axis, build), IsEmpty());
-  EXPECT_THAT(offered(restrict_axis, build), IsEmpty());
+  EXPECT_THAT(offered("align", build), IsEmpty());
+  EXPECT_THAT(offered("restrict", build), IsEmpty());
 }
 
 TEST(Offers, ABulkStoreMakesAProgramStateful) {

@@ -105,6 +105,22 @@ TEST_F(CacheTest, EntriesComeNewestFirstAndGoOneByOne) {
   EXPECT_EQ(cache.entries()[0].report.kernel, "old");
 }
 
+TEST_F(CacheTest, TilingAndAssumedShapeComeBack) {
+  Choice kept = choice_for("k");
+  kept.general.launch = {.block = 64, .tiling = Tiling{32, Dim(128, 2)}};
+  kept.general.guard = {.block = Dim(64), .grid = Dim(10, 3)};
+  const Cache cache = open({"a"});
+  cache.keep(key, kept);
+  const CompiledVariant found = cache.find<Choice>(key).value().general;
+  EXPECT_EQ(found.guard, kept.general.guard);
+  EXPECT_EQ(found.launch.tiling.value().block, Dim(32));
+  EXPECT_EQ(found.launch.tiling.value().tile, Dim(128, 2));
+
+  kept.general.launch.tiling->tile.y = 0;
+  cache.keep(key, kept);
+  EXPECT_EQ(kernel_in(cache), "a miss");
+}
+
 TEST_F(CacheTest, ClearTakesHalfWrittenFilesAndLeavesForeignOnes) {
   const Cache cache = open({"a"});
   cache.keep(key, choice_for("k"));

@@ -116,7 +116,7 @@ TEST(Space, TheFlagsOfAnyVariantPinJustThatVariant) {
     const Space pinned = make_space(shape, "k: " + space.flags(point));
     ASSERT_EQ(pinned.size(), 1);
     EXPECT_EQ(pinned.recipe(pinned.baseline()).options, space.recipe(point).options);
-    EXPECT_EQ(pinned.variant(pinned.baseline()).block, space.variant(point).block);
+    EXPECT_EQ(pinned.variant(pinned.baseline()).launch.block, space.variant(point).launch.block);
   }
 }
 

@@ -42,8 +42,8 @@ class Judge {
         Judge(runner_, false, until_).look_ahead();
       }
       for (std::size_t d = 0; d < winner->point.size(); ++d) {
-        winner = assumes_freely(d) && winner->ok() && winner->point[d] != 0 ? trimmed(*winner, d)
-                                                                            : winner;
+        winner =
+            may_trim(d) && winner->ok() && winner->point[d] != 0 ? trimmed(*winner, d) : winner;
       }
       if (runner_.confirm(*winner) && is_safe(*winner)) {
         return winner;
@@ -76,8 +76,8 @@ class Judge {
   [[nodiscard]] bool is_forced(std::size_t dimension) const {
     return is_special_ && space_.dimensions()[dimension].is_forced;
   }
-  [[nodiscard]] bool assumes_freely(std::size_t dimension) const {
-    return effect(dimension) == Effect::assumption && !is_forced(dimension);
+  [[nodiscard]] bool may_trim(std::size_t dimension) const {
+    return space_.dimensions()[dimension].axis->is_list && !is_forced(dimension);
   }
 
   /// Those that this contest admits, fastest first.
@@ -195,7 +195,7 @@ class Judge {
         look_ahead(reverted(start, d));
       }
       for (std::size_t d = 0; start == last && d < last.size(); ++d) {
-        for (const Point& point : assumes_freely(d) ? lacking_one(last, d) : std::vector<Point>()) {
+        for (const Point& point : may_trim(d) ? lacking_one(last, d) : std::vector<Point>()) {
           look_ahead(point);
         }
       }

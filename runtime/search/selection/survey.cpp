@@ -49,12 +49,10 @@ std::vector<Point> neighbours_of(const Space& space, const Point& start) {
   for (std::size_t d = 0; d < start.size(); ++d) {
     const Dimension& dimension = space.dimensions()[d];
     const Axis& axis = *dimension.axis;
-    const bool may_move = axis.effect == Effect::assumption || &axis == &register_axis ||
-                          &axis == &bounds_axis || &axis == &block_axis;
-    // An assumption's later values are lists that were tried in trimming it.
-    const std::size_t count = axis.effect == Effect::assumption
-                                  ? std::min<std::size_t>(dimension.values.size(), 2)
-                                  : dimension.values.size();
+    const bool may_move = axis.effect == Effect::assumption || axis.follows_maths;
+    // The later values of a list are those that were tried in trimming it.
+    const std::size_t count =
+        axis.is_list ? std::min<std::size_t>(dimension.values.size(), 2) : dimension.values.size();
     for (std::uint16_t value = 0; may_move && !dimension.is_forced && value < count; ++value) {
       points.emplace_back(start)[d] = value;
     }

@@ -75,7 +75,7 @@ Attempt::Lookup Attempt::load_cached(bool takes_any) const {
 }
 
 bool Attempt::is_loaded(const CompiledVariant& variant) const {
-  return modules_.has(variant.build, variant.carveout);
+  return modules_.has(variant.build, variant.launch.carveout);
 }
 
 bool Attempt::is_loaded(const Choice& choice) const {

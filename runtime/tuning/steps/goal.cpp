@@ -20,8 +20,8 @@ TuningResult Goal::result_of(Choice fresh) const {
     fresh.specialisations.push_back({std::move(variant), fresh.report});
   }
   Choice refined = refinement->so_far;
-  // One with no guard would keep later calls from ever being specialised.
-  if (fresh.specialisations.front().variant.guard.empty()) {
+  // One with no guard of its own would keep later calls from ever being specialised.
+  if (fresh.specialisations.front().variant.guard == fresh.general.guard) {
     refined.gains_nothing_without = refinement->changing;
   } else {
     refined.specialisations.push_back(std::move(fresh.specialisations.front()));

@@ -1,7 +1,7 @@
 #include "tuning/steps/preparation.hpp"
 
 #include "compile/fallback.hpp"
-#include "space/block_axis.hpp"
+#include "space/objection.hpp"
 #include "support/text.hpp"
 
 namespace hone {
@@ -22,7 +22,7 @@ void check_launch_kind(const Build& baseline, const LaunchInfo& launch_info,
       "it needs a cluster launch, which hone does not make. Give its size in __cluster_dims__");
   refuse_if(traits.has_clusters && !launch_info.shape.block_is_fixed,
             "a cluster launch needs whole clusters, so use grid() and not threads()");
-  const std::string objection = block_objection(traits, launch_info.shape);
+  const std::string objection = shape_objection(traits, launch_info.shape);
   refuse_if(!objection.empty(), objection);
 }
 
@@ -69,19 +69,17 @@ Space prepare_space(Compiler& compiler, const KernelSpec& spec, const Signature&
   }
 
   // Pinned launch bounds are part of the baseline, and may be what lets it launch at all.
-  Variant pinned{spec.pinned.baseline_recipe()};
-  for (const Axis* axis : all_axes()) {
-    const std::string* pin = spec.pinned.pin_of(*axis);
-    if (pin != nullptr && axis->wraps && axis->effect != Effect::assumption) {
-      axis->apply(*axis, *pin, launch_info, pinned);
-    }
+  if (const auto bounded = spec.pinned.wrapped_recipe(launch_info)) {
+    auto job = start(*bounded);
+    launch_info.baseline = finish(job);
   }
-  if (pinned.recipe.wrapper && launch_info.wrap_obstacle.empty() &&
-      !launch_info.baseline->is_stateful()) {
-    auto bounded = start(pinned.recipe);
-    launch_info.baseline = finish(bounded);
+  // So are pinned passes. They come last, since they may depend on the block that the space picks.
+  Space space(spec.pinned, std::move(launch_info));
+  if (const Recipe rewritten = space.recipe(space.baseline()); !rewritten.passes.empty()) {
+    auto job = start(rewritten);
+    space.set_baseline(finish(job));
   }
-  return {spec.pinned, std::move(launch_info)};
+  return space;
 }
 
 }  // namespace hone

@@ -32,13 +32,8 @@ class BudgetClock final : public Clock {
 }  // namespace
 
 void Tuner::start_ahead(std::vector<Extent> reached) {
-  const Pinned& pinned = spec_.pinned;
-  const bool compiles =
-      !pinned.parameters.empty() || std::ranges::any_of(all_axes(), [&](const Axis* axis) {
-        return axis->compiles && !axis->on_request && pinned.searches(*axis);
-      });
   // With little to search, the head start would be lost in starting what is not needed.
-  if (!compiles || engine_.settings().isolation == Isolation::none ||
+  if (!spec_.pinned.searches_builds() || engine_.settings().isolation == Isolation::none ||
       !device_.unshareable.empty()) {
     return;
   }
@@ -242,7 +237,8 @@ Choice Tuner::choice_of(const Space& space, Tuning tuning, Outcome outcome) cons
   const ShapeData& shape = space.launch_info().shape;
   // Only these can put the general winner's launch out of bounds within one size class.
   if (!spec_.pinned.parameters.empty() || shape.shared_bytes != 0 ||
-      shape.shared_bytes_per_thread != 0) {
+      shape.shared_bytes_per_thread != 0 || choice.general.launch.tiling ||
+      !choice.general.guard.empty()) {
     choice.baseline = space.compiled(space.baseline(), *space.launch_info().baseline);
   }
   return choice;

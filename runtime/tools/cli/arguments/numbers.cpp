@@ -65,7 +65,7 @@ std::optional<Number> read_magnitude(std::string_view text) {
                    ", which holds " + to_text(lowest(type)) + " to " + to_text(highest(type)));
 }
 
-Number parse_real(std::string_view text, ScalarType type) {
+Number parse_floating(std::string_view text, ScalarType type) {
   const bool has_plus = text.starts_with('+') && !text.starts_with("+-");
   const char* const last = text.data() + text.size();
   double real = 0;
@@ -98,7 +98,7 @@ std::optional<Number> read_integer(std::string_view text) {
 
 Number parse_number(std::string_view text, ScalarType type) {
   if (is_real(type)) {
-    return parse_real(text, type);
+    return parse_floating(text, type);
   }
   if (type.kind == TypeKind::boolean) {
     if (text != "true" && text != "false" && text != "1" && text != "0") {

@@ -24,7 +24,7 @@ namespace {
 
 using reporting::Record;
 
-constexpr const char* footer =
+constexpr const char* report_footer =
     R"(An INPUT is an id or kernel in the cache, another cache's directory, or a file ('-' for stdin)
 with what 'hone tune', 'hone cache show' or 'hone inspect' prints with --json. With none, the
 report covers the whole cache. One kernel on several GPUs or architectures is set side by side.
@@ -142,7 +142,7 @@ Command report_command() {
   using enum Option::Count;
   return {"report",
           "Explain tunings in one HTML page, or list their trials as CSV; needs no GPU",
-          footer,
+          report_footer,
           {{"INPUT", "", "Ids, kernels, JSON files, exports or cache directories", repeated},
            {"-o", "FILE", "Where to write, or - for stdout (default: hone-report.html or .csv)"},
            {"--csv", "", "Write a row for each trial; implied by -o NAME.csv"},

@@ -105,12 +105,12 @@ std::optional<double> parse_time(const CsvRow& row, std::size_t column) {
 /// Adds a parameter, with its numbers in order and then its words, and indexes each row's cell.
 void add_parameter(RecordedSpace& space, const std::string& name,
                    const std::vector<std::string>& cells, auto read_number) {
-  using Value = std::pair<std::string, double>;  // a word or a number
+  using Cell = std::pair<std::string, double>;  // a word or a number
   const auto value_of = [&](const std::string& cell) {
     const std::optional<double> parsed = read_number(cell);
-    return parsed ? Value{"", *parsed} : Value{"=" + cell, 0};
+    return parsed ? Cell{"", *parsed} : Cell{"=" + cell, 0};
   };
-  std::map<Value, const std::string*> first_cells;
+  std::map<Cell, const std::string*> first_cells;
   for (const std::string& cell : cells) {
     first_cells.emplace(value_of(cell), &cell);
     if (first_cells.size() > most_values) {
@@ -120,7 +120,7 @@ void add_parameter(RecordedSpace& space, const std::string& name,
   RecordedSpace::Parameter& parameter = space.parameters.emplace_back();
   parameter.name = name;
   Domain::Dimension& dimension = space.domain.dimensions.emplace_back();
-  std::map<Value, Point::value_type> indices;
+  std::map<Cell, Point::value_type> indices;
   for (const auto& [value, cell] : first_cells) {
     indices[value] = static_cast<Point::value_type>(parameter.values.size());
     parameter.values.push_back(*cell);

@@ -1,10 +1,9 @@
-#include "space/block_axis.hpp"
-
 #include <algorithm>
 #include <array>
 #include <bit>
 #include <cstdlib>
 
+#include "space/axis.hpp"
 #include "space/occupancy.hpp"
 #include "support/text.hpp"
 
@@ -138,10 +137,8 @@ std::optional<std::string> parse_block(std::string_view text) {
 
 void apply_block(const Axis& /*axis*/, const std::string& value, const LaunchInfo& /*launch_info*/,
                  Variant& variant) {
-  variant.block = parse_dim(value).value();
+  variant.launch.block = parse_dim(value).value();
 }
-
-}  // namespace
 
 std::string block_objection(const Traits& traits, const ShapeData& shape) {
   if (shape.block_is_fixed) {
@@ -168,6 +165,8 @@ std::string block_objection(const Traits& traits, const ShapeData& shape) {
              "any power-of-two block of lo to hi threads, add block_limits(lo, hi) instead");
 }
 
+/// The kernel's required block. Else 256 threads, or the nearest that the kernel and the caller's
+/// limits allow.
 Dim baseline_block(const LaunchInfo& launch_info) {
   const ShapeData& shape = launch_info.shape;
   if (shape.block_is_fixed) {
@@ -189,6 +188,7 @@ Dim baseline_block(const LaunchInfo& launch_info) {
   return blocks.empty() ? usual : std::ranges::min(blocks, {}, remoteness);
 }
 
+/// The block to use for a pinned value, or nothing if the kernel may be wrong with it.
 std::optional<Dim> pinned_block(const LaunchInfo& launch_info, const std::string& value) {
   Dim block = parse_dim(value).value();
   if (!launch_info.shape.block_is_fixed) {
@@ -204,12 +204,32 @@ std::optional<Dim> pinned_block(const LaunchInfo& launch_info, const std::string
   return is_allowed || block == baseline_block(launch_info) ? std::optional(block) : std::nullopt;
 }
 
-constinit const Axis block_axis{.name = "block",
-                                .takes = "1 to 1024 threads as 256, 32x8 or 32x4x2",
-                                .effect = Effect::order,
-                                .compiles = false,
-                                .parse = parse_block,
-                                .offer = offer_blocks,
-                                .apply = apply_block};
+Settled settle_block(const std::string* pin, LaunchInfo& launch_info) {
+  const auto pinned = pin != nullptr ? pinned_block(launch_info, *pin) : std::nullopt;
+  launch_info.block = pinned ? *pinned : baseline_block(launch_info);
+  Settled settled{to_string(launch_info.block)};
+  if (pin != nullptr && !pinned) {
+    settled.refusal = launch_info.shape.block_is_fixed
+                          ? "the launch fixes the block"
+                          : "the kernel may depend on its block and no block_limits() allow it";
+  }
+  return settled;
+}
+
+}  // namespace
+
+extern constinit const Axis block_axis{
+    .name = "block",
+    .takes = "1 to 1024 threads as 256, 32x8 or 32x4x2",
+    .stage = Stage::launch,
+    .effect = Effect::order,
+    .parse = parse_block,
+    .offer = offer_blocks,
+    .apply = apply_block,
+    .applies = [](const LaunchInfo& launch_info) { return !launch_info.shape.block_is_fixed; },
+    .settle = settle_block,
+    .objection = block_objection,
+    .may_reorder = [](const LaunchInfo& launch_info) { return launch_info.shape.max_block != 0; },
+    .follows_maths = true};
 
 }  // namespace hone

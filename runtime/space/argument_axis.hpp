@@ -1,0 +1,29 @@
+#pragma once
+
+#include "space/axis.hpp"
+
+// For axes that assume something of the arguments that their value names.
+namespace hone {
+
+[[nodiscard]] std::optional<std::string> parse_names(std::string_view text);
+
+/// One value, with every argument that `qualifies`. The judge takes out those that do not pay.
+[[nodiscard]] Offer offer_arguments(const LaunchInfo& launch_info,
+                                    const std::function<bool(Position)>& qualifies);
+
+[[nodiscard]] std::vector<Position> positions_of(const std::string& value,
+                                                 const LaunchInfo& launch_info);
+
+/// Fills in what all of them have in common.
+[[nodiscard]] constexpr Axis argument_axis(Axis axis) {
+  axis.plain = "none";
+  axis.takes = "parameters' names with commas between, all, none";
+  axis.bare = "all";
+  axis.stage = Stage::wrapper;
+  axis.effect = Effect::assumption;
+  axis.parse = parse_names;
+  axis.is_list = true;
+  return axis;
+}
+
+}  // namespace hone

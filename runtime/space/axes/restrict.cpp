@@ -1,0 +1,99 @@
+#include <algorithm>
+
+#include "space/argument_axis.hpp"
+
+namespace hone {
+namespace {
+
+bool is_written(const LaunchInfo& launch_info, Position i) {
+  return (launch_info.baseline->traits.accesses.written >> i & 1U) != 0;
+}
+
+/// Whether the kernel may reach memory through anything but its pointer arguments, where no guard
+/// could see an overlap.
+bool is_indirect(const LaunchInfo& launch_info) {
+  const Accesses& accesses = launch_info.baseline->traits.accesses;
+  const std::vector<ArgumentFacts>& arguments = launch_info.arguments.value();
+  if (accesses.loads_addresses || launch_info.has_pointers_in_globals ||
+      reaches_indirectly(launch_info.shape) ||
+      std::ranges::any_of(arguments, &ArgumentFacts::holds_pointers)) {
+    return true;
+  }
+  std::uint64_t pointers = 0;
+  for (Position i = 0; i < arguments.size(); ++i) {
+    if (arguments[i].kind == TypeKind::pointer) {
+      pointers |= std::uint64_t{1} << i;
+    } else if (arguments[i].size >= 8 && (accesses.addresses >> i & 1U) != 0) {
+      return true;
+    }
+  }
+  return std::ranges::any_of(accesses.origins,
+                             [&](std::uint64_t origin) { return (origin & pointers) == 0; });
+}
+
+/// The pointers that must not overlap this one: two that are only read may.
+std::vector<Position> rivals_of(const LaunchInfo& launch_info, Position i) {
+  std::vector<Position> rivals;
+  for (Position other = 0; other < launch_info.arguments->size(); ++other) {
+    if (other != i && launch_info.arguments->at(other).kind == TypeKind::pointer &&
+        (is_written(launch_info, i) || is_written(launch_info, other))) {
+      rivals.push_back(other);
+    }
+  }
+  return rivals;
+}
+
+Offer offer_restrict(const LaunchInfo& launch_info) {
+  if (is_indirect(launch_info)) {
+    return {{}, "no pointer is marked __restrict__, since the kernel may reach memory indirectly"};
+  }
+  // A restricted load may be hoisted, or served from a cache that no fence refreshes.
+  if (launch_info.baseline->traits.accesses.communicates) {
+    return {{},
+            "no pointer is marked __restrict__, since the kernel may wait for data from outside "
+            "its block"};
+  }
+  const std::vector<ArgumentFacts>& arguments = launch_info.arguments.value();
+  return offer_arguments(launch_info, [&](Position i) {
+    // Across a barrier, other threads write what a restricted pointer is taken to have to itself.
+    if (arguments[i].kind != TypeKind::pointer || !arguments[i].reach ||
+        (launch_info.baseline->traits.accesses.synchronizes && is_written(launch_info, i))) {
+      return false;
+    }
+    const auto rivals = rivals_of(launch_info, i);
+    return !rivals.empty() && std::ranges::all_of(rivals, [&](Position other) {
+      const auto& theirs = arguments[other].reach;
+      return theirs && (theirs->second <= arguments[i].reach->first ||
+                        arguments[i].reach->second <= theirs->first);
+    });
+  });
+}
+
+void apply_restrict(const Axis& /*axis*/, const std::string& value, const LaunchInfo& launch_info,
+                    Variant& variant) {
+  for (const Position i : positions_of(value, launch_info)) {
+    wrapper_of(variant, launch_info).restricted.push_back(i);
+    for (const Position other : rivals_of(launch_info, i)) {
+      const NoAlias pair{std::min(i, other), std::max(i, other)};
+      if (std::ranges::count(variant.guard.no_alias, pair) == 0) {
+        variant.guard.no_alias.push_back(pair);
+      }
+    }
+  }
+}
+
+// The guard rests on what the baseline writes.
+std::string pointer_difference(const Traits& baseline, const Traits& other) {
+  const bool is_alike = other.accesses.written == baseline.accesses.written &&
+                        other.accesses.synchronizes == baseline.accesses.synchronizes;
+  return is_alike ? "" : "the kernel uses its pointers differently";
+}
+
+}  // namespace
+
+extern constinit const Axis restrict_axis = argument_axis({.name = "restrict",
+                                                           .offer = offer_restrict,
+                                                           .apply = apply_restrict,
+                                                           .difference = pointer_difference});
+
+}  // namespace hone

@@ -1,0 +1,139 @@
+#include <gmock/gmock.h>
+
+#include <set>
+
+#include "cache/keys.hpp"
+#include "model/codec.hpp"
+#include "space/launches.hpp"
+#include "support/text.hpp"
+
+// What every axis must keep to. These tests walk the list, so a new axis is in them at once.
+namespace hone::test {
+namespace {
+
+/// A launch for which every axis has something to offer.
+LaunchInfo generous_launch() {
+  Build build = plain_build();
+  build.traits.parameter_sizes = {8, 8, 4};
+  build.traits.accesses.written = 1;
+  return {
+      .baseline = std::make_shared<const Build>(build),
+      .shape = threads(1 << 24).grid_stride().data(),
+      .architecture = known_architecture(90),
+      .precision = 1e-5,
+      .multiprocessors = 4,
+      .arguments = std::vector<ArgumentFacts>{
+          {.name = "out", .kind = TypeKind::pointer, .size = 8, .bits = 256, .reach = {{256, 512}}},
+          {.name = "in", .kind = TypeKind::pointer, .size = 8, .bits = 512, .reach = {{512, 768}}},
+          {.name = "n", .kind = TypeKind::signed_integer, .size = 4, .bits = 64}}};
+}
+
+Space generous_space(const std::string& flags) {
+  return {{"k", pins_for(parse_flags(flags, "test"), "k")}, generous_launch()};
+}
+
+std::string key_of_build(const Recipe& recipe) { return build_key({}, recipe, "sm_90", {}); }
+
+class EachAxis : public testing::TestWithParam<std::string> {
+ protected:
+  void SetUp() override {
+    const auto found = std::ranges::find(space.dimensions(), &axis, &Dimension::axis);
+    ASSERT_NE(found, space.dimensions().end()) << "generous_launch() must have this axis";
+    values = found->values;
+    ASSERT_GT(values.size(), 1U) << "generous_launch() must get an offer from this axis";
+    for (std::size_t i = 0; i < values.size(); ++i) {
+      points.emplace_back(space.baseline())[found - space.dimensions().begin()] =
+          static_cast<std::uint16_t>(i);
+    }
+  }
+
+  /// All that sets a variant apart: what is compiled, and how it is launched.
+  static std::string essence(const Space& of, const Point& point) {
+    return key_of_build(of.recipe(point)) +
+           encode(of.candidate(point, of.launch_info().baseline).launch);
+  }
+
+ public:
+  const Axis& axis = *find_axis(GetParam());
+  Space space = generous_space(cat("-rest=baseline -", axis.name, "=auto"));
+  std::vector<std::string> values;
+  std::vector<Point> points;  ///< one for each value
+};
+
+TEST_P(EachAxis, HasANameOfItsOwnAndNamesOnlyAxesThatExist) {
+  EXPECT_EQ(std::ranges::count(all_axes(), axis.name, &Axis::name), 1);
+  EXPECT_NE(axis.takes, "");
+  EXPECT_TRUE(axis.overrides.empty() || find_axis(axis.overrides) != nullptr);
+  for (const auto& [name, value] : axis.implies) {
+    ASSERT_NE(find_axis(name), nullptr) << name;
+    EXPECT_EQ(find_axis(name)->parse(value), value);
+  }
+}
+
+TEST_P(EachAxis, ReadsItsValuesAsItSpellsThem) {
+  for (const std::string& value : values) {
+    EXPECT_EQ(axis.parse(value), value);
+  }
+  EXPECT_EQ(axis.parse("?"), std::nullopt);
+}
+
+TEST_P(EachAxis, FlagsOfAVariantPinJustThatVariant) {
+  for (const Point& point : points) {
+    const Space pinned = generous_space(space.flags(point));
+    EXPECT_EQ(pinned.size(), 1);
+    EXPECT_THAT(pinned.warnings(), testing::IsEmpty());
+    EXPECT_EQ(pinned.flags(pinned.forced()), space.flags(point));
+    EXPECT_EQ(essence(pinned, pinned.forced()), essence(space, point)) << space.flags(point);
+    EXPECT_EQ(pinned.variant(pinned.forced()).guard, space.variant(point).guard);
+  }
+}
+
+TEST_P(EachAxis, EveryValueIsAnotherVariant) {
+  std::set<std::string> variants;
+  std::set<std::string> keys;
+  for (const Point& point : points) {
+    variants.insert(essence(space, point));
+    keys.insert(key_of_build(space.recipe(point)));
+  }
+  EXPECT_EQ(variants.size(), points.size());
+  EXPECT_EQ(keys.size(), axis.compiles() ? points.size() : 1);
+}
+
+TEST_P(EachAxis, ChangesWhatItsStageSays) {
+  const Recipe plain = space.recipe(space.baseline());
+  EXPECT_FALSE(plain.wrapper);
+  EXPECT_TRUE(plain.passes.empty());
+  for (const Point& point : std::span(points).subspan(1)) {
+    const Recipe recipe = space.recipe(point);
+    EXPECT_EQ(recipe.wrapper.has_value(), axis.stage == Stage::wrapper);
+    EXPECT_EQ(!recipe.passes.empty(), axis.stage == Stage::passes);
+  }
+}
+
+// A pin of any other axis is part of the baseline, which has to serve every call of its size class.
+TEST_P(EachAxis, GuardsArgumentsOrTheGridOnlyAsAnAssumption) {
+  EXPECT_TRUE(space.variant(space.baseline()).guard.empty());
+  for (const Point& point : std::span(points).subspan(1)) {
+    const Guard guard = space.variant(point).guard;
+    EXPECT_TRUE(axis.effect == Effect::assumption ? !guard.empty()
+                                                  : guard == Guard{.block = guard.block});
+  }
+}
+
+std::vector<std::string> axis_names() {
+  std::vector<std::string> names;
+  names.reserve(all_axes().size());
+  for (const Axis* axis : all_axes()) {
+    names.emplace_back(axis->name);
+  }
+  return names;
+}
+
+INSTANTIATE_TEST_SUITE_P(List, EachAxis, testing::ValuesIn(axis_names()), [](const auto& each) {
+  std::string name = each.param;
+  std::ranges::replace(name, '-', '_');
+  return name;
+});
+
+}  // namespace
+}  // namespace hone::test

@@ -10,7 +10,8 @@ list(TRANSFORM borrowed REPLACE ".+" "${PROJECT_SOURCE_DIR}/runtime/\\0.cpp")
 
 add_library(hone_cli_parts STATIC ${part_sources} ${borrowed})
 hone_configure_target(hone_cli_parts)
-hone_unite(hone_cli_parts AS reading GROUPS writing "/(output|report)/")
+# The borrowed files stay an archive member of their own, which core_tests then leaves out.
+hone_unite(hone_cli_parts AS borrowed GROUPS writing "/cli/(output|report)/" reading "/cli/")
 target_include_directories(hone_cli_parts PUBLIC ${PROJECT_SOURCE_DIR}/runtime)
 target_link_libraries(hone_cli_parts PUBLIC hone::hone PRIVATE hone_dependencies hone_strategy)
 

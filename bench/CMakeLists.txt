@@ -9,7 +9,7 @@ add_executable(hone-bench-kernels main.cpp ../runtime/support/descriptor.cpp
 target_include_directories(hone-bench-kernels PRIVATE ../runtime)
 hone_configure_target(hone-bench-kernels)
 hone_unite(hone-bench-kernels AS all)
-target_link_libraries(hone-bench-kernels PRIVATE hone_benchmark)
+target_link_libraries(hone-bench-kernels PRIVATE hone_benchmark hone_dependencies)
 hone_place_target(hone-bench-kernels ${HONE_BIN_DIR})
 
 add_executable(hone-bench-axes axes.cpp)

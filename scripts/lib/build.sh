@@ -46,7 +46,6 @@ install_packages() {
   have_header xxhash.h || missing+=(libxxhash-dev)
   if [[ $1 == with-tests ]]; then
     have git || missing+=(git)
-    have ccache || ! can_use_apt || missing+=(ccache)
     have_header gmock/gmock.h || missing+=(libgmock-dev)
     { have mpicxx && have mpiexec; } || missing+=(libopenmpi-dev openmpi-bin)
   fi

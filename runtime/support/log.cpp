@@ -1,8 +1,13 @@
 #include "support/log.hpp"
 
+// GCC 13 sees an overflow that is not there when it inlines fmt 9's buffer into spdlog.
+#pragma GCC diagnostic push
+#pragma GCC diagnostic ignored "-Warray-bounds"
+#pragma GCC diagnostic ignored "-Wstringop-overflow"
 #include <spdlog/logger.h>
 #include <spdlog/sinks/basic_file_sink.h>
 #include <spdlog/sinks/stdout_sinks.h>
+#pragma GCC diagnostic pop
 #include <unistd.h>
 
 #include <nlohmann/json.hpp>

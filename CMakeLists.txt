@@ -8,6 +8,8 @@ option(HONE_INSTALL "Install hone's files and CMake package" ${PROJECT_IS_TOP_LE
 option(HONE_MPI "Make the target hone::mpi, where there is an MPI" ${HONE_BUILD_TESTS})
 option(HONE_UNITY "Compile the sources in a few large groups, which is far quicker from nothing" ON)
 option(HONE_WERROR "Treat compiler warnings as errors" OFF)
+set(HONE_SANITIZE "" CACHE STRING "What -fsanitize= gets for runtime/, which is then not optimised")
+mark_as_advanced(HONE_SANITIZE)
 
 if(PROJECT_IS_TOP_LEVEL)
   set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
@@ -19,6 +21,9 @@ endif()
 include(cmake/Dependencies.cmake)
 include(cmake/Targets.cmake)
 
+if(HONE_SANITIZE)
+  add_link_options(-fsanitize=${HONE_SANITIZE})
+endif()
 add_subdirectory(runtime)
 include(cmake/Embed.cmake)
 if(HONE_MPI)

@@ -4,8 +4,8 @@ hone_unite(hone_benchmark)
 target_include_directories(hone_benchmark PUBLIC ${PROJECT_SOURCE_DIR})
 target_link_libraries(hone_benchmark PUBLIC hone_workloads PRIVATE hone_dependencies)
 
-add_executable(hone-bench-kernels main.cpp ../runtime/support/descriptor.cpp
-  ../runtime/support/files.cpp ../runtime/support/output_file.cpp ../runtime/support/text.cpp)
+add_executable(hone-bench-kernels main.cpp ../runtime/support/io/descriptor.cpp
+  ../runtime/support/io/files.cpp ../runtime/support/io/output_file.cpp ../runtime/support/text.cpp)
 target_include_directories(hone-bench-kernels PRIVATE ../runtime)
 hone_configure_target(hone-bench-kernels)
 hone_unite(hone-bench-kernels AS all)

@@ -9,7 +9,7 @@
 
 #include "bench/measure.hpp"
 #include "bench/output.hpp"
-#include "support/output_file.hpp"
+#include "support/io/output_file.hpp"
 
 namespace hone::bench {
 namespace {

@@ -14,6 +14,11 @@ function(hone_configure_target target)
     -Wno-missing-field-initializers $<$<BOOL:${HONE_WERROR}>:-Werror>)
   # Release's -O3 takes longer to compile, and only the search strategy gains by it.
   target_compile_options(${target} PRIVATE $<$<CONFIG:Release>:-O2>)
+  # The tests' own code is left as in a plain build, so that ccache has it already.
+  if(HONE_SANITIZE AND hone_in_runtime)
+    target_compile_options(${target} PRIVATE -O0 -g1 -UNDEBUG -D_GLIBCXX_ASSERTIONS
+      -fsanitize=${HONE_SANITIZE} -fno-sanitize-recover=all)
+  endif()
   # A parent project with no build type would otherwise get an unoptimised launch path.
   if(NOT CMAKE_CXX_FLAGS MATCHES "(^| )-O")
     target_compile_options(${target} PRIVATE $<$<CONFIG:>:-O2>)

@@ -1,3 +1,5 @@
+set(hone_in_runtime ON)
+
 # The search strategy, which `hone replay` runs too. It is optimised in every build type, since its
 # time comes out of a tuning's budget. Fused multiply-adds would give a seed another search.
 file(GLOB strategy_sources CONFIGURE_DEPENDS search/surrogate/*.cpp

@@ -33,7 +33,10 @@ for argument in "$@"; do
   case $argument in
     -h | --help) usage && exit ;;
     -*) wrong_usage "unknown option $argument" ;;
-    *) files+=("$argument") ;;
+    *)
+      [[ -f $argument ]] || wrong_usage "$argument is not a file"
+      files+=("$argument")
+      ;;
   esac
 done
 

@@ -183,6 +183,9 @@ class Argument {
   /// that size, and are not converted. Up to 8 are copied; more are referred to, as a struct is.
   [[nodiscard]] static Argument bytes(const void* value, std::size_t size) noexcept {
     Argument made;
+    if (value == nullptr) {
+      return made;
+    }
     made.data_.type.size = static_cast<std::uint32_t>(size < UINT32_MAX ? size : UINT32_MAX);
     if (size > sizeof made.data_.bits) {
       made.data_.record = value;

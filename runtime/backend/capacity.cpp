@@ -6,7 +6,7 @@
 #include <cstdint>
 #include <optional>
 
-#include "support/files.hpp"
+#include "support/io/files.hpp"
 #include "support/hash.hpp"
 #include "support/text.hpp"
 

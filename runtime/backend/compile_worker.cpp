@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "cuda/driver.hpp"
-#include "support/scratch.hpp"
+#include "support/io/scratch.hpp"
 #include "support/text.hpp"
 
 namespace hone {

@@ -4,7 +4,7 @@
 
 #include <filesystem>
 
-#include "support/files.hpp"
+#include "support/io/files.hpp"
 #include "support/text.hpp"
 
 namespace hone {

@@ -5,8 +5,8 @@
 
 #include "cache/keys.hpp"
 #include "model/codec_fields.hpp"
-#include "support/files.hpp"
-#include "support/output_file.hpp"
+#include "support/io/files.hpp"
+#include "support/io/output_file.hpp"
 
 namespace hone {
 namespace {

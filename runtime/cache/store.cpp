@@ -11,7 +11,7 @@
 #include "cache/eviction.hpp"
 #include "cache/trust.hpp"
 #include "hone/error.hpp"
-#include "support/files.hpp"
+#include "support/io/files.hpp"
 #include "support/hash.hpp"
 #include "support/text.hpp"
 

@@ -3,7 +3,7 @@
 #include <filesystem>
 #include <string>
 
-#include "support/descriptor.hpp"
+#include "support/io/descriptor.hpp"
 
 namespace hone {
 

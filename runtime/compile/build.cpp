@@ -1,6 +1,6 @@
 #include "compile/build.hpp"
 
-#include "compile/cubin.hpp"
+#include "compile/readers/cubin.hpp"
 #include "ptx/analyses/analysis.hpp"
 #include "ptx/analyses/global_uses.hpp"
 #include "ptx/printer.hpp"

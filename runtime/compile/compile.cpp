@@ -8,7 +8,7 @@
 #include "compile/fallback.hpp"
 #include "compile/invocation.hpp"
 #include "compile/nvcc.hpp"
-#include "compile/reflection.hpp"
+#include "compile/readers/reflection.hpp"
 #include "compile/unit.hpp"
 #include "hone/error.hpp"
 #include "ptx/parser.hpp"

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "support/files.hpp"
+#include "support/io/files.hpp"
 #include "support/hash.hpp"
 #include "support/settings.hpp"
 #include "support/text.hpp"

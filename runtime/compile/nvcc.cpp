@@ -7,8 +7,8 @@
 #include "source/has_include.hpp"
 #include "source/host_code/host_macros.hpp"
 #include "support/command.hpp"
-#include "support/files.hpp"
-#include "support/scratch.hpp"
+#include "support/io/files.hpp"
+#include "support/io/scratch.hpp"
 #include "support/text.hpp"
 
 namespace hone {

@@ -9,9 +9,9 @@
 
 #include "hone/error.hpp"
 #include "source/heavy_headers.hpp"
-#include "support/descriptor.hpp"
+#include "support/io/descriptor.hpp"
 #include "support/hash.hpp"
-#include "support/scratch.hpp"
+#include "support/io/scratch.hpp"
 #include "support/text.hpp"
 
 namespace hone {

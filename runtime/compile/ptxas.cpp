@@ -10,7 +10,7 @@
 #include "compile/nvcc.hpp"
 #include "hone/error.hpp"
 #include "source/host_code/host_macros.hpp"
-#include "support/descriptor.hpp"
+#include "support/io/descriptor.hpp"
 #include "support/text.hpp"
 
 namespace hone {

@@ -7,7 +7,7 @@
 
 #include "hone/error.hpp"
 #include "support/build_info.hpp"
-#include "support/files.hpp"
+#include "support/io/files.hpp"
 #include "support/hash.hpp"
 #include "support/settings.hpp"
 #include "support/text.hpp"

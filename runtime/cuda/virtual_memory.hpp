@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "cuda/handles.hpp"
-#include "support/descriptor.hpp"
+#include "support/io/descriptor.hpp"
 
 // Memory whose address is chosen apart from its allocation, and which processes can share.
 namespace hone::cuda {

@@ -4,7 +4,7 @@
 
 #include "compile/invocation.hpp"
 #include "cuda/device.hpp"
-#include "support/files.hpp"
+#include "support/io/files.hpp"
 #include "support/text.hpp"
 
 namespace hone {

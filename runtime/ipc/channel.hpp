@@ -7,7 +7,7 @@
 
 #include "hone/error.hpp"
 #include "support/deadline.hpp"
-#include "support/descriptor.hpp"
+#include "support/io/descriptor.hpp"
 
 namespace hone::ipc {
 

@@ -4,7 +4,7 @@
 #include <string>
 
 #include "support/deadline.hpp"
-#include "support/descriptor.hpp"
+#include "support/io/descriptor.hpp"
 
 namespace hone::ipc {
 

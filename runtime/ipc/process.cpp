@@ -12,7 +12,7 @@
 #include <vector>
 
 #include "support/command.hpp"
-#include "support/files.hpp"
+#include "support/io/files.hpp"
 #include "support/settings.hpp"
 #include "support/text.hpp"
 

@@ -2,7 +2,7 @@
 
 #include "inspect/inspector.hpp"
 #include "model/codec.hpp"
-#include "support/files.hpp"
+#include "support/io/files.hpp"
 #include "support/text.hpp"
 #include "team/team_signature.hpp"
 #include "tuning/kernel_state.hpp"

@@ -10,7 +10,7 @@
 #include "source/has_include.hpp"
 #include "source/known_headers.hpp"
 #include "source/lexing.hpp"
-#include "support/files.hpp"
+#include "support/io/files.hpp"
 #include "support/hash.hpp"
 #include "support/text.hpp"
 

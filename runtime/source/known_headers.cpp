@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "source/std_headers/catalogue.hpp"
-#include "support/files.hpp"
+#include "support/io/files.hpp"
 #include "support/text.hpp"
 
 namespace hone {

@@ -7,7 +7,7 @@
 
 #include <cerrno>
 
-#include "support/files.hpp"
+#include "support/io/files.hpp"
 #include "support/settings.hpp"
 #include "support/text.hpp"
 

@@ -13,7 +13,7 @@
 #include <nlohmann/json.hpp>
 
 #include "hone/error.hpp"
-#include "support/files.hpp"
+#include "support/io/files.hpp"
 #include "support/log_target.hpp"
 #include "support/text.hpp"
 

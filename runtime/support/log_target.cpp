@@ -6,7 +6,7 @@
 #include <string_view>
 #include <system_error>
 
-#include "support/files.hpp"
+#include "support/io/files.hpp"
 #include "support/text.hpp"
 
 namespace hone {

@@ -1,7 +1,7 @@
 #include "team/collective.hpp"
 
 #include "backend/capacity.hpp"
-#include "support/files.hpp"
+#include "support/io/files.hpp"
 #include "support/hash.hpp"
 #include "support/text.hpp"
 #include "support/trace.hpp"

@@ -55,7 +55,10 @@ class TuningMachine {
   /// Once the plan is final and its guards hold, this takes no lock and allocates nothing.
   [[nodiscard]] Dispatch dispatch(const Request& request, Trigger trigger) {
     const Plan* plan = final_plan_.load(std::memory_order_acquire);
-    if (plan == nullptr && (plan = advance(request, trigger)) == nullptr) {
+    if (plan == nullptr) {
+      plan = advance(request, trigger);
+    }
+    if (plan == nullptr) {
       return {};
     }
     const Dispatch first{plan, plan->select(request)};

@@ -1,7 +1,7 @@
 #include "worker/handlers.hpp"
 
 #include "compile/compile.hpp"
-#include "support/scratch.hpp"
+#include "support/io/scratch.hpp"
 
 namespace hone {
 

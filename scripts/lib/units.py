@@ -13,7 +13,7 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
 # A change to one of these can alter what any check finds.
-SETTINGS = re.compile(r"\.clang-tidy|CMakeLists\.txt|CMakePresets\.json|cmake/.*|scripts/.*")
+SETTINGS = re.compile(r"\.clang-tidy|.*CMake\w+\.(txt|json)|.*\.cmake|scripts/.*")
 # Up to this many changed sources of a unit are quicker to check one by one.
 FEW = 2
 

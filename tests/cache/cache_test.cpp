@@ -8,7 +8,7 @@
 #include "cache/fixture.hpp"
 #include "cache/keys.hpp"
 #include "common/environment.hpp"
-#include "support/files.hpp"
+#include "support/io/files.hpp"
 #include "support/hash.hpp"
 
 namespace hone::test {

@@ -1,7 +1,7 @@
 #include <gmock/gmock.h>
 
 #include "common/environment.hpp"
-#include "compile/cubin.hpp"
+#include "compile/readers/cubin.hpp"
 #include "compile/invocation.hpp"
 #include "fixture.hpp"
 #include "hone/error.hpp"

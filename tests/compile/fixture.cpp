@@ -2,7 +2,7 @@
 
 #include "hone/error.hpp"
 #include "source/gather.hpp"
-#include "support/files.hpp"
+#include "support/io/files.hpp"
 #include "support/settings.hpp"
 
 namespace hone::test {

@@ -88,6 +88,17 @@ TEST_F(RunTimeTypes, GuardsSeeRawBytes) {
   EXPECT_EQ(out.read()[n - 1], 0);
 }
 
+TEST_F(RunTimeTypes, ValueWiderThanAGuardIsNotFolded) {
+  settings.mode = Mode::tune;
+  settings.flags = "-rest=baseline -fold=all";
+  const Kernel take = from_source(R"(
+      enum Wide : __int128 {};
+      __global__ void take(int* out, Wide wide, int n) { *out = n + int(wide >> 64); })")
+                          .kernel("take");
+  const Buffer<int> out(1);
+  EXPECT_EQ(take.tune(grid(1, 1), out, raw(std::array<std::uint64_t, 2>{5, 0}), 3).guard, "n=3");
+}
+
 TEST_F(RunTimeTypes, AnArrayBringsItsExtent) {
   settings.mode = Mode::tune;
   settings.flags = "-rest=baseline -restrict=all";
@@ -113,6 +124,8 @@ TEST_F(RunTimeTypes, WrongOnesAreNamedWithWhatTheKernelTakes) {
   EXPECT_THAT(objection(scale, raw(1), good, 2, 1),
               EndsWith("argument 1 is 4 raw bytes, but the kernel takes float* (8 bytes)"));
   EXPECT_THAT(objection(scale, good, good, 2, Argument()), HasSubstr("4 is 0 raw bytes"));
+  EXPECT_THAT(objection(scale, good, good, 2, Argument::bytes(nullptr, 4)),
+              HasSubstr("4 is 0 raw bytes"));
   EXPECT_THAT(objection(scale, ArgumentList(&good, 1)), HasSubstr("the launch has 1 argument,"));
 }
 

@@ -1,5 +1,5 @@
 // The input is a cubin, and also the log of ptxas.
-#include "compile/cubin.hpp"
+#include "compile/readers/cubin.hpp"
 #include "fuzz/compiled_seed.hpp"
 #include "fuzz/seeds.hpp"
 #include "hone/error.hpp"

@@ -5,7 +5,7 @@
 #include <filesystem>
 
 #include "fuzz/target.hpp"
-#include "support/files.hpp"
+#include "support/io/files.hpp"
 #include "support/text.hpp"
 
 namespace hone::fuzz {

@@ -2,7 +2,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "compile/dwarf.hpp"
+#include "compile/readers/dwarf.hpp"
 #include "fuzz/compiled_seed.hpp"
 #include "fuzz/seeds.hpp"
 #include "hone/error.hpp"

@@ -4,8 +4,8 @@
 
 #include "cache/cache.hpp"
 #include "fuzz/seeds.hpp"
-#include "support/files.hpp"
-#include "support/scratch.hpp"
+#include "support/io/files.hpp"
+#include "support/io/scratch.hpp"
 
 namespace hone::fuzz {
 namespace {

@@ -5,7 +5,7 @@
 
 #include <array>
 
-#include "compile/cubin.hpp"
+#include "compile/readers/cubin.hpp"
 #include "fuzz/seeds.hpp"
 #include "ipc/channel.hpp"
 #include "ptx/analyses/analysis.hpp"

@@ -1,6 +1,6 @@
 #include "fuzz/seeds.hpp"
 
-#include "support/files.hpp"
+#include "support/io/files.hpp"
 #include "support/text.hpp"
 
 namespace hone::fuzz {

@@ -1,7 +1,7 @@
 #include <map>
 
 #include "common/environment.hpp"
-#include "compile/cubin.hpp"
+#include "compile/readers/cubin.hpp"
 #include "compile/device_code.hpp"
 #include "compile/ptxas.hpp"
 #include "ptx/fixture.hpp"

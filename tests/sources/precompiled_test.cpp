@@ -2,7 +2,7 @@
 
 #include "../compile/fixture.hpp"
 #include "common/environment.hpp"
-#include "compile/cubin.hpp"
+#include "compile/readers/cubin.hpp"
 #include "compile/invocation.hpp"
 #include "source/heavy_headers.hpp"
 #include "support/text.hpp"

@@ -5,7 +5,7 @@
 
 #include "common/environment.hpp"
 #include "hone/error.hpp"
-#include "support/files.hpp"
+#include "support/io/files.hpp"
 #include "support/text.hpp"
 
 namespace hone::test {

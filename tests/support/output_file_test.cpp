@@ -1,4 +1,4 @@
-#include "support/output_file.hpp"
+#include "support/io/output_file.hpp"
 
 #include <fcntl.h>
 #include <gmock/gmock.h>
@@ -7,7 +7,7 @@
 #include <iterator>
 
 #include "hone/error.hpp"
-#include "support/files.hpp"
+#include "support/io/files.hpp"
 #include "support/hardships.hpp"
 #include "support/text.hpp"
 

@@ -7,7 +7,7 @@
 #include "source/std_headers/catalogue.hpp"
 #include "source/std_headers/embedded.hpp"
 #include "source/std_headers/mentions.hpp"
-#include "support/files.hpp"
+#include "support/io/files.hpp"
 #include "support/text.hpp"
 
 namespace hone {

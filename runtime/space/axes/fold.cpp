@@ -11,7 +11,7 @@ Offer offer_folds(const LaunchInfo& launch_info) {
   return offer_arguments(launch_info, [&](Position i) {
     const ArgumentFacts& argument = launch_info.arguments->at(i);
     return argument.kind >= TypeKind::boolean && argument.kind <= TypeKind::bfloat16 &&
-           !argument.keeps_changing;
+           argument.size <= sizeof argument.bits && !argument.keeps_changing;
   });
 }
 

@@ -4,8 +4,8 @@ file(GLOB command_sources CONFIGURE_DEPENDS commands/*.cpp command_line.cpp main
 list(FILTER command_sources EXCLUDE REGEX "/cache_lookup\\.cpp$")
 list(REMOVE_ITEM part_sources ${command_sources})
 # The library exports none of these.
-set(borrowed space/pins_words support/descriptor support/encoding support/files
-  support/output_file support/text)
+set(borrowed space/pins_words support/io/descriptor support/encoding support/io/files
+  support/io/output_file support/text)
 list(TRANSFORM borrowed REPLACE ".+" "${PROJECT_SOURCE_DIR}/runtime/\\0.cpp")
 
 add_library(hone_cli_parts STATIC ${part_sources} ${borrowed})

@@ -5,7 +5,7 @@
 #include <utility>
 
 #include "hone/error.hpp"
-#include "support/output_file.hpp"
+#include "support/io/output_file.hpp"
 #include "tools/cli/text.hpp"
 #include "tools/cli/usage_error.hpp"
 

@@ -10,8 +10,8 @@
 #include "source/gather.hpp"
 #include "source/known_headers.hpp"
 #include "source/lexing.hpp"
-#include "support/files.hpp"
-#include "support/output_file.hpp"
+#include "support/io/files.hpp"
+#include "support/io/output_file.hpp"
 #include "support/text.hpp"
 
 namespace hone {

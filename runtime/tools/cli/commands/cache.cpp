@@ -7,8 +7,8 @@
 #include <set>
 
 #include "hone/error.hpp"
-#include "support/files.hpp"
-#include "support/output_file.hpp"
+#include "support/io/files.hpp"
+#include "support/io/output_file.hpp"
 #include "support/table.hpp"
 #include "tools/cli/command.hpp"
 #include "tools/cli/commands/cache_lookup.hpp"

@@ -7,7 +7,7 @@
 #include <utility>
 
 #include "hone/error.hpp"
-#include "support/output_file.hpp"
+#include "support/io/output_file.hpp"
 #include "support/text.hpp"
 #include "tools/cli/command.hpp"
 #include "tools/cli/output/findings_json.hpp"

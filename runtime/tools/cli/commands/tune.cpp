@@ -6,7 +6,7 @@
 #include <utility>
 
 #include "hone/program.hpp"
-#include "support/output_file.hpp"
+#include "support/io/output_file.hpp"
 #include "tools/cli/arguments/arguments.hpp"
 #include "tools/cli/arguments/globals.hpp"
 #include "tools/cli/arguments/launch_shape.hpp"

@@ -1,4 +1,4 @@
-#include "compile/cubin.hpp"
+#include "compile/readers/cubin.hpp"
 
 #include <elf.h>
 

@@ -1,4 +1,4 @@
-#include "support/descriptor.hpp"
+#include "support/io/descriptor.hpp"
 
 #include <pthread.h>
 

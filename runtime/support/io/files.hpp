@@ -9,7 +9,7 @@
 #include <string_view>
 #include <vector>
 
-#include "support/descriptor.hpp"
+#include "support/io/descriptor.hpp"
 
 namespace hone {
 

@@ -1,4 +1,4 @@
-#include "compile/dwarf.hpp"
+#include "compile/readers/dwarf.hpp"
 
 #include "hone/error.hpp"
 #include "support/text.hpp"

@@ -1,4 +1,4 @@
-#include "support/files.hpp"
+#include "support/io/files.hpp"
 
 #include <fcntl.h>
 #include <glob.h>
@@ -11,7 +11,7 @@
 #include <system_error>
 
 #include "hone/error.hpp"
-#include "support/descriptor.hpp"
+#include "support/io/descriptor.hpp"
 #include "support/text.hpp"
 
 namespace hone {

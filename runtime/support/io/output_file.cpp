@@ -1,4 +1,4 @@
-#include "support/output_file.hpp"
+#include "support/io/output_file.hpp"
 
 #include <fcntl.h>
 #include <sys/stat.h>
@@ -10,7 +10,7 @@
 #include <utility>
 
 #include "hone/error.hpp"
-#include "support/files.hpp"
+#include "support/io/files.hpp"
 #include "support/text.hpp"
 
 namespace hone {

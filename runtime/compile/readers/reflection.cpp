@@ -1,8 +1,8 @@
-#include "compile/reflection.hpp"
+#include "compile/readers/reflection.hpp"
 
 #include <algorithm>
 
-#include "compile/dwarf.hpp"
+#include "compile/readers/dwarf.hpp"
 #include "hone/error.hpp"
 #include "support/demangle.hpp"
 #include "support/text.hpp"

@@ -1,11 +1,11 @@
-#include "support/scratch.hpp"
+#include "support/io/scratch.hpp"
 
 #include <sys/stat.h>
 
 #include <random>
 
 #include "hone/error.hpp"
-#include "support/files.hpp"
+#include "support/io/files.hpp"
 #include "support/hash.hpp"
 #include "support/settings.hpp"
 #include "support/text.hpp"

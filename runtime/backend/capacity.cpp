@@ -6,8 +6,8 @@
 #include <cstdint>
 #include <optional>
 
-#include "support/io/files.hpp"
 #include "support/hash.hpp"
+#include "support/io/files.hpp"
 #include "support/text.hpp"
 
 namespace hone {

@@ -11,8 +11,8 @@
 #include "cache/eviction.hpp"
 #include "cache/trust.hpp"
 #include "hone/error.hpp"
-#include "support/io/files.hpp"
 #include "support/hash.hpp"
+#include "support/io/files.hpp"
 #include "support/text.hpp"
 
 namespace hone {

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "support/io/files.hpp"
 #include "support/hash.hpp"
+#include "support/io/files.hpp"
 #include "support/settings.hpp"
 #include "support/text.hpp"
 

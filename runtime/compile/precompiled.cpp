@@ -9,8 +9,8 @@
 
 #include "hone/error.hpp"
 #include "source/heavy_headers.hpp"
-#include "support/io/descriptor.hpp"
 #include "support/hash.hpp"
+#include "support/io/descriptor.hpp"
 #include "support/io/scratch.hpp"
 #include "support/text.hpp"
 

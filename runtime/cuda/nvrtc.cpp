@@ -7,8 +7,8 @@
 
 #include "hone/error.hpp"
 #include "support/build_info.hpp"
-#include "support/io/files.hpp"
 #include "support/hash.hpp"
+#include "support/io/files.hpp"
 #include "support/settings.hpp"
 #include "support/text.hpp"
 

@@ -10,8 +10,8 @@
 #include "source/has_include.hpp"
 #include "source/known_headers.hpp"
 #include "source/lexing.hpp"
-#include "support/io/files.hpp"
 #include "support/hash.hpp"
+#include "support/io/files.hpp"
 #include "support/text.hpp"
 
 namespace hone {

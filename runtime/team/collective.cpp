@@ -1,8 +1,8 @@
 #include "team/collective.hpp"
 
 #include "backend/capacity.hpp"
-#include "support/io/files.hpp"
 #include "support/hash.hpp"
+#include "support/io/files.hpp"
 #include "support/text.hpp"
 #include "support/trace.hpp"
 #include "team/crew.hpp"

@@ -8,8 +8,8 @@
 #include "cache/fixture.hpp"
 #include "cache/keys.hpp"
 #include "common/environment.hpp"
-#include "support/io/files.hpp"
 #include "support/hash.hpp"
+#include "support/io/files.hpp"
 
 namespace hone::test {
 namespace {

@@ -1,8 +1,8 @@
 #include <gmock/gmock.h>
 
 #include "common/environment.hpp"
-#include "compile/readers/cubin.hpp"
 #include "compile/invocation.hpp"
+#include "compile/readers/cubin.hpp"
 #include "fixture.hpp"
 #include "hone/error.hpp"
 

@@ -1,9 +1,9 @@
 #include <map>
 
 #include "common/environment.hpp"
-#include "compile/readers/cubin.hpp"
 #include "compile/device_code.hpp"
 #include "compile/ptxas.hpp"
+#include "compile/readers/cubin.hpp"
 #include "ptx/fixture.hpp"
 #include "ptx/flow_graph.hpp"
 #include "ptx/parser.hpp"

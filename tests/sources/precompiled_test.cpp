@@ -2,8 +2,8 @@
 
 #include "../compile/fixture.hpp"
 #include "common/environment.hpp"
-#include "compile/readers/cubin.hpp"
 #include "compile/invocation.hpp"
+#include "compile/readers/cubin.hpp"
 #include "source/heavy_headers.hpp"
 #include "support/text.hpp"
 

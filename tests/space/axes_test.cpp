@@ -4,6 +4,7 @@
 
 #include "cache/keys.hpp"
 #include "model/codec.hpp"
+#include "ptx/passes/list.hpp"
 #include "space/launches.hpp"
 #include "support/text.hpp"
 
@@ -107,6 +108,9 @@ TEST_P(EachAxis, ChangesWhatItsStageSays) {
     const Recipe recipe = space.recipe(point);
     EXPECT_EQ(recipe.wrapper.has_value(), axis.stage == Stage::wrapper);
     EXPECT_EQ(!recipe.passes.empty(), axis.stage == Stage::passes);
+    for (const PassStep& step : recipe.passes) {
+      EXPECT_EQ(std::ranges::count(ptx::all_passes, step.name, &ptx::Pass::name), 1) << step.name;
+    }
   }
 }
 

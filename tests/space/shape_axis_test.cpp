@@ -43,6 +43,7 @@ constexpr Axis known_grid_axis{
 constexpr Axis merging_axis{
     .name = "merge",
     .plain = "1",
+    .stage = Stage::passes,
     .effect = Effect::order,
     .offer =
         [](const LaunchInfo& launch_info) {
@@ -54,6 +55,7 @@ constexpr Axis merging_axis{
           if (value != "1") {
             const Dim block = launch_info.block;
             variant.recipe.options.push_back("-DMERGE=" + value);
+            variant.recipe.passes.push_back({"merge"});
             variant.launch.tiling = Tiling{block, block.x * parse_integer(value).value()};
           }
         }};

@@ -7,8 +7,8 @@
 #include <iterator>
 
 #include "hone/error.hpp"
-#include "support/io/files.hpp"
 #include "support/hardships.hpp"
+#include "support/io/files.hpp"
 #include "support/text.hpp"
 
 namespace hone::test {

@@ -5,8 +5,8 @@
 #include <random>
 
 #include "hone/error.hpp"
-#include "support/io/files.hpp"
 #include "support/hash.hpp"
+#include "support/io/files.hpp"
 #include "support/settings.hpp"
 #include "support/text.hpp"
 

@@ -18,6 +18,8 @@ function(hone_configure_target target)
   if(HONE_SANITIZE AND hone_in_runtime)
     target_compile_options(${target} PRIVATE -O0 -g1 -UNDEBUG -D_GLIBCXX_ASSERTIONS
       -fsanitize=${HONE_SANITIZE} -fno-sanitize-recover=all)
+    # These checks of every pointer would double the time to compile, and to start a process.
+    target_compile_options(${target} PRIVATE -fno-sanitize=null,alignment,vptr,pointer-overflow)
   endif()
   # A parent project with no build type would otherwise get an unoptimised launch path.
   if(NOT CMAKE_CXX_FLAGS MATCHES "(^| )-O")

@@ -4,7 +4,8 @@
 # Builds hone with sanitizers in $BUILD_DIR, else build-address/ or build-thread/, and runs tests on
 # the stand-in driver. A report from any process fails it, a worker's too.
 #
-#   address        AddressSanitizer and UBSan, on all tests but those of the package and of MPI
+#   address        AddressSanitizer and UBSan, on all tests but those of the package and of MPI.
+#                  The compiler's tests use NVRTC 12 here, since scripts/test.sh has run them with 13
 #   thread         ThreadSanitizer, on the tests with threads
 #   -DNAME=VALUE   passed to CMake
 set -euo pipefail
@@ -17,7 +18,7 @@ read_test_arguments "${@:2}"
 case $kind in
   address)
     build_tests address all
-    selection=(--label-exclude 'gpu|package')
+    selection=(--label-exclude 'gpu|package|compiler')
     ;;
   thread)
     build_tests thread core_tests api_tests
@@ -33,13 +34,19 @@ esac
 reports=$build_dir/reports
 rm -rf "$reports"
 mkdir "$reports"
+own_options=${ASAN_OPTIONS:+:$ASAN_OPTIONS}
 # Now and then GCC's leak check misreads the thread-local storage of a loaded library, and crashes.
 export ASAN_OPTIONS="log_path=$reports/address:intercept_tls_get_addr=0"
+# Most allocations are NVRTC's, and to record deep stacks for them takes a fifth of the time.
+ASAN_OPTIONS+=":malloc_context_size=2$own_options"
 export TSAN_OPTIONS="log_path=$reports/thread:suppressions=$root/tests/thread-sanitizer.supp"
 export UBSAN_OPTIONS="log_path=$reports/undefined:print_stacktrace=1"
 
 status=0
 run_tests "${selection[@]}" || status=$?
+if [[ $kind == address ]]; then
+  "$root/scripts/test-nvrtc12.sh" "$build_dir" -- "${ctest_options[@]}" || status=$?
+fi
 if grep -rlE 'ERROR: |WARNING: ThreadSanitizer|runtime error' "$reports" | xargs -r cat | grep '' >&2; then
   die "the sanitizer has findings, in $reports"
 fi

@@ -1,18 +1,13 @@
 #!/usr/bin/env bash
-# Usage: scripts/test-nvrtc12.sh
+# Usage: scripts/test-nvrtc12.sh [DIR] [-- CTEST_ARGUMENT...]
 #
 # Runs the compiler's tests against NVRTC 12, from NVIDIA's wheels. It takes the tests that
-# scripts/test.sh has built in $BUILD_DIR, else build/.
+# scripts/test.sh has built in DIR; default $BUILD_DIR, else build/.
 set -euo pipefail
 # shellcheck source=scripts/lib/test.sh
 source "$(dirname "${BASH_SOURCE[0]}")/lib/test.sh"
 
-case ${1-} in
-  '') ;;
-  -h | --help) usage && exit ;;
-  *) wrong_usage "unknown argument $1" ;;
-esac
-
+read_test_arguments "$@"
 [[ -d $deps_dir/cuda-12 ]] || fetch_cuda 12
 export HONE_NVRTC=$deps_dir/cuda-12
 found=$("$build_dir/bin/hone" doctor 2>&1 || true)

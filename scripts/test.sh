@@ -12,5 +12,6 @@ source "$(dirname "${BASH_SOURCE[0]}")/lib/test.sh"
 
 read_test_arguments "$@"
 build_tests test all
+rm -rf "$CACHING_NVRTC_DIR"
 # shellcheck disable=SC2119  # all of them
 run_tests

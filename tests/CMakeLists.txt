@@ -48,6 +48,24 @@ target_link_libraries(api_tests PRIVATE hone_api_fixtures)
 target_link_libraries(allocation_tests PRIVATE hone_api_fixtures)
 add_dependencies(core_tests hone_worker)
 
+# Adds a library that changes some functions of the real NVRTC, at `path` in HONE_STANDIN_DIR.
+function(hone_add_nvrtc target source path)
+  cmake_path(GET path PARENT_PATH directory)
+  cmake_path(GET path FILENAME name)
+  if(HONE_NVRTC_LIBRARY)
+    add_library(${target} MODULE ${source})
+    hone_configure_test_target(${target})
+    target_link_libraries(${target} PRIVATE hone_dependencies -Wl,--no-as-needed ${HONE_NVRTC_LIBRARY})
+    set_target_properties(${target} PROPERTIES PREFIX "" SUFFIX "" OUTPUT_NAME ${name})
+    hone_place_target(${target} ${HONE_STANDIN_DIR}/${directory})
+    add_dependencies(core_tests ${target})
+    add_dependencies(api_tests ${target})
+  endif()
+endfunction()
+
+# It is found through CUDA_HOME, so that an NVRTC which a test or the user names comes first.
+hone_add_nvrtc(caching_nvrtc common/caching_nvrtc.cpp caching/libnvrtc.so.00)
+
 # What scripts/lint.sh builds for clang-tidy.
 add_custom_target(hone_embedded_headers)
 
@@ -78,6 +96,7 @@ function(hone_add_tests program)
   if(arg_DRIVER MATCHES "standin|both")
     list(APPEND properties
       ENVIRONMENT_MODIFICATION LD_LIBRARY_PATH=path_list_prepend:${HONE_STANDIN_DIR})
+    list(APPEND properties ENVIRONMENT CUDA_HOME=${HONE_STANDIN_DIR}/caching)
     gtest_discover_tests(${discovery} TEST_PREFIX standin. TEST_FILTER ${files}-${arg_ALONE}
       PROPERTIES ${properties})
     if(arg_ALONE)

@@ -7,6 +7,8 @@ source "$(dirname "${BASH_SOURCE[0]}")/build.sh"
 ctest_options=()
 # The command that ctest is run through, if any.
 ctest_wrapper=()
+# Where tests/common/caching_nvrtc.cpp keeps its results, for all build trees.
+export CACHING_NVRTC_DIR=$root/.cache/nvrtc
 
 # Takes [-DNAME=VALUE]... [DIR] [-- CTEST_ARGUMENT...].
 read_test_arguments() {
@@ -35,6 +37,7 @@ build_tests() {
 # run_tests [CTEST_ARGUMENT...]
 run_tests() {
   say "Testing"
+  mkdir -p "$CACHING_NVRTC_DIR"
   "${ctest_wrapper[@]}" ctest --test-dir "$build_dir" --output-on-failure --no-tests=error \
     --parallel "${CTEST_PARALLEL_LEVEL:-$(job_count)}" "$@" "${ctest_options[@]}"
 }

@@ -4,13 +4,7 @@ target_link_libraries(reliability_host PRIVATE hone::hone)
 hone_place_target(reliability_host ${HONE_BIN_DIR})
 add_dependencies(api_tests reliability_host)
 
-if(HONE_NVRTC_LIBRARY)
-  add_library(faulty_nvrtc MODULE faulty_nvrtc.cpp)
-  hone_configure_test_target(faulty_nvrtc)
-  target_link_libraries(faulty_nvrtc PRIVATE hone_dependencies -Wl,--no-as-needed ${HONE_NVRTC_LIBRARY})
-  hone_place_target(faulty_nvrtc ${HONE_STANDIN_DIR})
-  add_dependencies(api_tests faulty_nvrtc)
-endif()
+hone_add_nvrtc(faulty_nvrtc faulty_nvrtc.cpp libfaulty_nvrtc.so)
 
 find_file(HONE_CUDART NAMES libcudart.so.13 libcudart.so.12
   HINTS ${HONE_CUDA_INCLUDE_DIR}/../lib64 ${HONE_CUDA_INCLUDE_DIR}/../lib)

@@ -1,5 +1,5 @@
 add_library(hone_benchmark STATIC measure.cpp output.cpp)
-hone_configure_target(hone_benchmark)
+hone_configure_test_target(hone_benchmark)
 hone_unite(hone_benchmark)
 target_include_directories(hone_benchmark PUBLIC ${PROJECT_SOURCE_DIR})
 target_link_libraries(hone_benchmark PUBLIC hone_workloads PRIVATE hone_dependencies)
@@ -7,13 +7,13 @@ target_link_libraries(hone_benchmark PUBLIC hone_workloads PRIVATE hone_dependen
 add_executable(hone-bench-kernels main.cpp ../runtime/support/io/descriptor.cpp
   ../runtime/support/io/files.cpp ../runtime/support/io/output_file.cpp ../runtime/support/text.cpp)
 target_include_directories(hone-bench-kernels PRIVATE ../runtime)
-hone_configure_target(hone-bench-kernels)
+hone_configure_test_target(hone-bench-kernels)
 hone_unite(hone-bench-kernels AS all)
 target_link_libraries(hone-bench-kernels PRIVATE hone_benchmark hone_dependencies)
 hone_place_target(hone-bench-kernels ${HONE_BIN_DIR})
 
 add_executable(hone-bench-axes axes.cpp)
-hone_configure_target(hone-bench-axes)
+hone_configure_test_target(hone-bench-axes)
 target_link_libraries(hone-bench-axes PRIVATE hone_benchmark)
 hone_place_target(hone-bench-axes ${HONE_BIN_DIR})
 

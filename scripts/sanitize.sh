@@ -40,6 +40,7 @@ export ASAN_OPTIONS="log_path=$reports/address:intercept_tls_get_addr=0"
 # Most allocations are NVRTC's, and to record deep stacks for them takes a fifth of the time.
 ASAN_OPTIONS+=":malloc_context_size=2$own_options"
 export TSAN_OPTIONS="log_path=$reports/thread:suppressions=$root/tests/thread-sanitizer.supp"
+export LSAN_OPTIONS="suppressions=$root/tests/leak-sanitizer.supp:print_suppressions=0"
 export UBSAN_OPTIONS="log_path=$reports/undefined:print_stacktrace=1"
 
 status=0

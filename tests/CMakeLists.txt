@@ -116,7 +116,16 @@ foreach(suite IN LISTS suites)
   add_subdirectory(${directory})
 endforeach()
 
+hone_unite(core_tests GROUPS
+  compiler "^tests/(analysis|compile|host_code|ptx|sources)/"
+  system "^tests/(cuda|dispatch|ipc|standin|support|trial)/"
+  tuner "^tests/(search|space|team)/"
+  records "^tests/(cache|fuzz|model)/"
+  command "^tests/(cli|formats)/")
+hone_unite(api_tests GROUPS
+  launches "^tests/(analysis|dispatch|sources)/"
+  service "^tests/(service|shipping|team)/"
+  command "^tests/(cli|kernels|report)/")
 foreach(program IN LISTS programs)
-  hone_unite(${program})
   target_sources(${program} PRIVATE $<TARGET_OBJECTS:hone_test_main>)
 endforeach()

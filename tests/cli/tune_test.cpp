@@ -10,13 +10,13 @@ using ::testing::ContainsRegex;
 using ::testing::HasSubstr;
 using ::testing::Not;
 
-const std::string scale = "tune \"$KERNELS/scale.cu\" scale ";
-const std::string arguments = " -- zeros:4096 random:4096 -2.5 4096";
+const std::string tune_scale = "tune \"$KERNELS/scale.cu\" scale ";
+const std::string scale_arguments = " -- zeros:4096 random:4096 -2.5 4096";
 
 class Tune : public CommandTest {
  protected:
   [[nodiscard]] Exit tune(const std::string& options = "") const {
-    return hone(scale + "--threads 2^12 " + options + arguments);
+    return hone(tune_scale + "--threads 2^12 " + options + scale_arguments);
   }
 
   [[nodiscard]] std::string launches() const { return read_text(dir.path() / "launches"); }
@@ -104,7 +104,8 @@ TEST_F(Tune, KeyAndPrecisionMakeChoicesOfTheirOwn) {
 
 TEST_F(Tune, GridBlockAndSharedBytesReachTheLaunch) {
   const ScopedVariable flags("HONE_FLAGS", "-rest=baseline -ftz=auto");
-  EXPECT_EQ(hone(scale + "--grid 64,2 --block 64 --shared-bytes 2^10" + arguments).status, 0);
+  EXPECT_EQ(
+      hone(tune_scale + "--grid 64,2 --block 64 --shared-bytes 2^10" + scale_arguments).status, 0);
   EXPECT_THAT(launches(), ContainsRegex("grid=64x2x1 block=64x1x1 [^\n]*shared=1024 "));
 }
 
@@ -145,7 +146,7 @@ TEST_F(Tune, WrongArgumentsShowTheSignatureEvenWithNoGpu) {
       {"zeros:8 zeros:8 1 2^31", "out of range for int32"},
   };
   for (const auto& [words, message] : cases) {
-    EXPECT_THAT(hone(scale + "--threads 8 -- " + words),
+    EXPECT_THAT(hone(tune_scale + "--threads 8 -- " + words),
                 AllOf(fails(2, message), fails(2, "scale(float* out, const float* in, float a")));
   }
   EXPECT_THAT(tune(), fails(1, "GPU"));
@@ -153,9 +154,9 @@ TEST_F(Tune, WrongArgumentsShowTheSignatureEvenWithNoGpu) {
 
 TEST_F(Tune, ABadFileOrTooLargeABufferIsAFailure) {
   dir.write("x.npy", "1, 2, 3");
-  EXPECT_THAT(hone(scale + "--threads 8 -- zeros:8 file:x.npy 1 8"),
+  EXPECT_THAT(hone(tune_scale + "--threads 8 -- zeros:8 file:x.npy 1 8"),
               fails(1, "argument 2 (const float* in): cannot use x.npy: it is not a .npy file"));
-  EXPECT_THAT(hone(scale + "--threads 8 -- zeros:8 random:1e15 1 8"), fails(1, "memory"));
+  EXPECT_THAT(hone(tune_scale + "--threads 8 -- zeros:8 random:1e15 1 8"), fails(1, "memory"));
 }
 
 TEST_F(Tune, AStructByValuePointsToTheLibrary) {
@@ -188,7 +189,7 @@ TEST_F(Tune, AGlobalHasTheTypeThatTheSourceGivesIt) {
 }
 
 TEST_F(Tune, ATerminalGetsAProgressBar) {
-  const Exit exit = hone_on_terminal(scale + "--threads 4096" + arguments);
+  const Exit exit = hone_on_terminal(tune_scale + "--threads 4096" + scale_arguments);
   EXPECT_THAT(exit, prints("Speed-up"));
   EXPECT_THAT(exit.err, HasSubstr("tuning ["));
 }

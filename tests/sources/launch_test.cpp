@@ -81,13 +81,13 @@ TEST_F(SourceLaunch, FlushingVariantsLoseOnDenormalsUnlessPinned) {
 }
 
 TEST_F(SourceLaunch, HalfBecomesBfloat16) {
-  struct Bits {
+  struct Raw16 {
     std::uint16_t value;
   };
-  std::vector<Bits> halves(count, {0x3c00});  // 1
+  std::vector<Raw16> halves(count, {0x3c00});  // 1
   halves[1] = {0xc000};                       // -2
-  const Buffer<Bits> in(halves);
-  const Buffer<Bits> out(count);
+  const Buffer<Raw16> in(halves);
+  const Buffer<Raw16> out(count);
   file("half_bf16")
       .kernel("to_bf16")
       .launch(threads(count), static_cast<void*>(in.data()), static_cast<void*>(out.data()), count);

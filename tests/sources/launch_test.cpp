@@ -85,7 +85,7 @@ TEST_F(SourceLaunch, HalfBecomesBfloat16) {
     std::uint16_t value;
   };
   std::vector<Raw16> halves(count, {0x3c00});  // 1
-  halves[1] = {0xc000};                       // -2
+  halves[1] = {0xc000};                        // -2
   const Buffer<Raw16> in(halves);
   const Buffer<Raw16> out(count);
   file("half_bf16")

@@ -19,6 +19,8 @@ case $kind in
   address)
     build_tests address all
     selection=(--label-exclude 'gpu|package|compiler')
+    # The user's filter may match nothing in one of the two runs.
+    ((${#ctest_options[@]} == 0)) || ctest_options+=(--no-tests=ignore)
     ;;
   thread)
     build_tests thread core_tests api_tests

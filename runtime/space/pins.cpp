@@ -245,8 +245,8 @@ class WordReader {
   Pins pins_;
 };
 
-/// Two options with the same subject cannot both hold.
-std::string_view subject(std::string_view option) {
+/// Two options with the same target cannot both hold.
+std::string_view option_target(std::string_view option) {
   if (option.starts_with("-D") || option.starts_with("-U")) {
     return option.substr(2, option.find_first_of("=(") - 2);
   }
@@ -262,8 +262,9 @@ std::string without_spaces(std::string_view text) {
 }  // namespace
 
 void Pins::add_option(const std::string& option) {
-  const auto same = std::ranges::find(options, subject(option),
-                                      [](const std::string& other) { return subject(other); });
+  const auto same = std::ranges::find(options, option_target(option), [](const std::string& other) {
+    return option_target(other);
+  });
   if (same == options.end()) {
     options.push_back(option);
   } else {

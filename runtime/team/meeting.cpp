@@ -88,7 +88,7 @@ void Meeting::chair() {
   std::vector<Release> releases(arrivals.size());
   const auto groups = groups_of(std::move(arrivals));
   for (const std::vector<Arrival>& members : groups) {
-    const Release release{hear(members), why_apart(members.front(), groups)};
+    const Release release{hear(members), why_tunes_alone(members.front(), groups)};
     for (const Arrival& member : members) {
       releases.at(member.rank) = release;
     }

@@ -30,7 +30,7 @@ std::vector<std::vector<Arrival>> groups_of(std::vector<Arrival> arrivals) {
   return groups;
 }
 
-std::string why_apart(const Arrival& rank, const std::vector<std::vector<Arrival>>& groups) {
+std::string why_tunes_alone(const Arrival& rank, const std::vector<std::vector<Arrival>>& groups) {
   const Arrival& first = std::ranges::find(groups, rank.model, [](const auto& members) {
                            return members.front().model;
                          })->front();

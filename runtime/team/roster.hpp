@@ -12,8 +12,8 @@ namespace hone::team {
 [[nodiscard]] std::vector<std::vector<Arrival>> groups_of(std::vector<Arrival> arrivals);
 
 /// Why a rank is not in the first group of its GPU model; empty if it is.
-[[nodiscard]] std::string why_apart(const Arrival& rank,
-                                    const std::vector<std::vector<Arrival>>& groups);
+[[nodiscard]] std::string why_tunes_alone(const Arrival& rank,
+                                          const std::vector<std::vector<Arrival>>& groups);
 
 /// Whether a member has a choice that will do for all: one for the largest launch's size class.
 [[nodiscard]] bool brings_choice(const Arrival& member, const std::vector<Arrival>& members);

@@ -91,7 +91,8 @@ void store(const std::string& path, const Results& results) {
     file << part->size() << '\n' << *part;
   }
   if (file.flush()) {
-    fs::rename(partial, path);
+    std::error_code ignored;  // another run may have emptied the directory
+    fs::rename(partial, path, ignored);
   }
 }
 
@@ -103,6 +104,8 @@ nvrtcResult nvrtcCreateProgram(nvrtcProgram* made, const char* source, const cha
   auto* const program = new Program;
   *made = reinterpret_cast<nvrtcProgram>(program);
   program->add_input(real_library());
+  program->add_input(
+      std::to_string(fs::last_write_time(real_library()).time_since_epoch().count()));
   program->add_input(source);
   program->add_input(name);
   for (int i = 0; i < count; ++i) {

@@ -16,8 +16,10 @@ foreach(kernel_file IN LISTS kernel_files)
 endforeach()
 
 add_library(hone_standin SHARED
-  address_space.cpp context.cpp copies.cpp cubin.cpp device.cpp entry.cpp errors.cpp execution.cpp
-  launch.cpp memory.cpp module.cpp pointers.cpp rules.cpp settings.cpp stream.cpp virtual_memory.cpp
+  context.cpp device.cpp entry.cpp errors.cpp settings.cpp stream.cpp
+  launch/cubin.cpp launch/execution.cpp launch/launch.cpp launch/module.cpp launch/rules.cpp
+  memory/address_space.cpp memory/copies.cpp memory/memory.cpp memory/pointers.cpp
+  memory/virtual_memory.cpp
   host/fiber.cpp host/grid.cpp host/registry.cpp host/verify_kernels.cpp)
 foreach(target hone_standin hone_standin_kernels)
   hone_configure_target(${target})
@@ -25,7 +27,7 @@ foreach(target hone_standin hone_standin_kernels)
   target_link_libraries(${target} PRIVATE hone_dependencies)
   target_compile_options(${target} PRIVATE -O2 -fno-strict-aliasing -fno-math-errno -U_FORTIFY_SOURCE)
 endforeach()
-hone_unite(hone_standin)
+hone_unite(hone_standin AS driver GROUPS host "/host/")
 # An optimiser that sees both a fiber and its user overlooks what other fibers write meanwhile.
 set_source_files_properties(host/fiber.cpp host/verify_kernels.cpp
   PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)

@@ -5,7 +5,7 @@
 #include <list>
 
 #include "standin/device.hpp"
-#include "standin/memory.hpp"
+#include "standin/memory/memory.hpp"
 #include "standin/settings.hpp"
 
 namespace standin {

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "standin/context.hpp"
-#include "standin/memory.hpp"
+#include "standin/memory/memory.hpp"
 #include "standin/settings.hpp"
 
 namespace standin {

@@ -10,7 +10,7 @@
 #include "support/io/output_file.hpp"
 #include "support/text.hpp"
 #include "tools/cli/command.hpp"
-#include "tools/cli/output/findings_json.hpp"
+#include "tools/cli/output/analysis_json.hpp"
 #include "tools/cli/report/comparisons.hpp"
 #include "tools/cli/report/csv.hpp"
 #include "tools/cli/report/inputs.hpp"
@@ -131,7 +131,7 @@ Result report(const Given& given) {
     }
   }
   if (given.json()) {
-    return {reporting::findings_json(records, output.path, output.format)};
+    return {reporting::analysis_json(records, output.path, output.format)};
   }
   return {file ? cat("Wrote ", output.path, ": ", contents_text(records), '\n') : std::move(text)};
 }

@@ -25,7 +25,7 @@ std::string origin(const Report& report) {
 
 std::string error_text(double error) { return significant(error, 2); }
 
-std::string verdict(const Report& report) {
+std::string outcome_text(const Report& report) {
   if (!was_timed(report)) {
     return "Nothing was timed.";
   }
@@ -88,7 +88,7 @@ std::string report_text(const Report& report, std::size_t rows) {
   if (report.trials.size() > rows) {
     text += "(--all shows every trial)\n";
   }
-  return text + "\n" + verdict(report) + "\n" + guard_text(report) +
+  return text + "\n" + outcome_text(report) + "\n" + guard_text(report) +
          "To pin the winner:\n  HONE_FLAGS=" + shell_word(report.pin()) + "\n" + offer_text(report);
 }
 

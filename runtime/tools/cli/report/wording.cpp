@@ -11,7 +11,7 @@
 namespace hone::cli::reporting {
 namespace {
 
-std::string verdict(const Record& record) {
+std::string outcome_sentence(const Record& record) {
   const Report& report = record.report;
   if (report.outcome == Outcome::untuned) {
     return cat("This kernel was not tuned, so the baseline runs", report.reason.empty() ? "" : ": ",
@@ -176,7 +176,7 @@ std::vector<std::string> summary(const Record& record) {
             cat("The flags give ", counted(report.trials.size(), "distinct machine code"), '.'),
             "Nothing was timed: only a tuning on the GPU can tell which is faster."};
   }
-  std::vector<std::string> sentences{verdict(record), tally(report.trials),
+  std::vector<std::string> sentences{outcome_sentence(record), tally(report.trials),
                                      faster_than_winner(record), offer_sentence(record)};
   if (has_winner(record) && !report.reason.empty()) {
     sentences.push_back(cat("Note that ", report.reason, '.'));

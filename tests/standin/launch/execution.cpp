@@ -1,4 +1,4 @@
-#include "standin/execution.hpp"
+#include "standin/launch/execution.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -6,10 +6,10 @@
 #include <span>
 #include <vector>
 
-#include "standin/address_space.hpp"
 #include "standin/api.hpp"
 #include "standin/host/grid.hpp"
-#include "standin/memory.hpp"
+#include "standin/memory/address_space.hpp"
+#include "standin/memory/memory.hpp"
 
 namespace standin {
 namespace {

@@ -1,4 +1,4 @@
-#include "standin/rules.hpp"
+#include "standin/launch/rules.hpp"
 
 #include <fnmatch.h>
 

@@ -2,8 +2,8 @@
 
 #include <cstring>
 
-#include "standin/address_space.hpp"
-#include "standin/memory.hpp"
+#include "standin/memory/address_space.hpp"
+#include "standin/memory/memory.hpp"
 
 namespace standin {
 namespace {

@@ -10,7 +10,7 @@
 
 #include "standin/context.hpp"
 #include "standin/device.hpp"
-#include "standin/execution.hpp"
+#include "standin/launch/execution.hpp"
 #include "standin/settings.hpp"
 #include "standin/stream.hpp"
 

@@ -1,4 +1,4 @@
-#include "standin/cubin.hpp"
+#include "standin/launch/cubin.hpp"
 
 #include <elf.h>
 

@@ -9,9 +9,9 @@
 #include <cstring>
 #include <ranges>
 
-#include "standin/address_space.hpp"
 #include "standin/device.hpp"
-#include "standin/memory.hpp"
+#include "standin/memory/address_space.hpp"
+#include "standin/memory/memory.hpp"
 
 namespace standin {
 namespace {

@@ -1,4 +1,4 @@
-#include "standin/module.hpp"
+#include "standin/launch/module.hpp"
 
 #include <cxxabi.h>
 
@@ -6,10 +6,10 @@
 #include <cstdlib>
 #include <cstring>
 
-#include "standin/address_space.hpp"
 #include "standin/context.hpp"
 #include "standin/device.hpp"
-#include "standin/memory.hpp"
+#include "standin/memory/address_space.hpp"
+#include "standin/memory/memory.hpp"
 #include "standin/settings.hpp"
 
 namespace standin {

@@ -1,4 +1,4 @@
-#include "standin/address_space.hpp"
+#include "standin/memory/address_space.hpp"
 
 #include <dlfcn.h>
 #include <sys/mman.h>

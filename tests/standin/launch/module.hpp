@@ -6,8 +6,8 @@
 #include <map>
 #include <string>
 
-#include "standin/cubin.hpp"
 #include "standin/host/registry.hpp"
+#include "standin/launch/cubin.hpp"
 
 namespace standin {
 

@@ -3,8 +3,8 @@
 #include <cuda.h>
 
 #include "standin/host/registry.hpp"
-#include "standin/module.hpp"
-#include "standin/rules.hpp"
+#include "standin/launch/module.hpp"
+#include "standin/launch/rules.hpp"
 
 namespace standin {
 

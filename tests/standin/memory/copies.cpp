@@ -1,7 +1,7 @@
 #include <cstring>
 
-#include "standin/address_space.hpp"
-#include "standin/memory.hpp"
+#include "standin/memory/address_space.hpp"
+#include "standin/memory/memory.hpp"
 #include "standin/stream.hpp"
 
 namespace standin {

@@ -1,6 +1,6 @@
 // Allocation. As on a real driver, small allocations share a page and large ones have their own.
 
-#include "standin/memory.hpp"
+#include "standin/memory/memory.hpp"
 
 #include <sys/mman.h>
 
@@ -9,7 +9,7 @@
 #include <initializer_list>
 #include <vector>
 
-#include "standin/address_space.hpp"
+#include "standin/memory/address_space.hpp"
 #include "standin/settings.hpp"
 
 namespace standin {

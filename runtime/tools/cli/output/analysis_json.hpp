@@ -8,7 +8,7 @@
 namespace hone::cli::reporting {
 
 /// What `hone report --json` prints: the file that it wrote, and what it derived for the page.
-[[nodiscard]] std::string findings_json(const std::vector<Record>& records, const std::string& path,
+[[nodiscard]] std::string analysis_json(const std::vector<Record>& records, const std::string& path,
                                         const std::string& format);
 
 }  // namespace hone::cli::reporting

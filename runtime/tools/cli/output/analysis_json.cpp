@@ -1,4 +1,4 @@
-#include "tools/cli/output/findings_json.hpp"
+#include "tools/cli/output/analysis_json.hpp"
 
 #include "hone/settings.hpp"
 #include "support/text.hpp"
@@ -54,7 +54,7 @@ Json record_json(const Record& record) {
 
 }  // namespace
 
-std::string findings_json(const std::vector<Record>& records, const std::string& path,
+std::string analysis_json(const std::vector<Record>& records, const std::string& path,
                           const std::string& format) {
   Json object{{"output", path},
               {"format", format},

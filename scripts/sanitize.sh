@@ -19,8 +19,6 @@ case $kind in
   address)
     build_tests address all
     selection=(--label-exclude 'gpu|package|compiler')
-    # The user's filter may match nothing in one of the two runs.
-    ((${#ctest_options[@]} == 0)) || ctest_options+=(--no-tests=ignore)
     ;;
   thread)
     build_tests thread core_tests api_tests
@@ -44,6 +42,14 @@ ASAN_OPTIONS+=":malloc_context_size=2$own_options"
 export TSAN_OPTIONS="log_path=$reports/thread:suppressions=$root/tests/thread-sanitizer.supp"
 export LSAN_OPTIONS="suppressions=$root/tests/leak-sanitizer.supp:print_suppressions=0"
 export UBSAN_OPTIONS="log_path=$reports/undefined:print_stacktrace=1"
+
+# The user's filter must match a test, but need not do so in both of the runs.
+if [[ $kind == address ]] && ((${#ctest_options[@]} > 0)); then
+  listed=$(ctest --test-dir "$build_dir" --show-only --label-exclude 'gpu|package' \
+    "${ctest_options[@]}")
+  [[ $listed != *'Total Tests: 0'* ]] || die "no test matches ${ctest_options[*]}"
+  ctest_options+=(--no-tests=ignore)
+fi
 
 status=0
 run_tests "${selection[@]}" || status=$?

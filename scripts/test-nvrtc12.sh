@@ -8,6 +8,7 @@ set -euo pipefail
 source "$(dirname "${BASH_SOURCE[0]}")/lib/test.sh"
 
 read_test_arguments "$@"
+((${#cmake_options[@]} == 0)) || wrong_usage "unknown option ${cmake_options[0]}"
 [[ -d $deps_dir/cuda-12 ]] || fetch_cuda 12
 export HONE_NVRTC=$deps_dir/cuda-12
 found=$("$build_dir/bin/hone" doctor 2>&1 || true)

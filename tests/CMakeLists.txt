@@ -48,13 +48,16 @@ target_link_libraries(api_tests PRIVATE hone_api_fixtures)
 target_link_libraries(allocation_tests PRIVATE hone_api_fixtures)
 add_dependencies(core_tests hone_worker)
 
+# hone_add_nvrtc(<target> <path> <source>...)
 # Adds a library that changes some functions of the real NVRTC, at `path` in HONE_STANDIN_DIR.
-function(hone_add_nvrtc target source path)
+function(hone_add_nvrtc target path)
   cmake_path(GET path PARENT_PATH directory)
   cmake_path(GET path FILENAME name)
   if(HONE_NVRTC_LIBRARY)
-    add_library(${target} MODULE ${source})
+    add_library(${target} MODULE ${ARGN})
     hone_configure_test_target(${target})
+    target_include_directories(${target} PRIVATE
+      ${PROJECT_SOURCE_DIR}/include ${PROJECT_SOURCE_DIR}/runtime)
     target_link_libraries(${target} PRIVATE hone_dependencies -Wl,--no-as-needed ${HONE_NVRTC_LIBRARY})
     set_target_properties(${target} PROPERTIES PREFIX "" SUFFIX "" OUTPUT_NAME ${name})
     hone_place_target(${target} ${HONE_STANDIN_DIR}/${directory})
@@ -64,7 +67,8 @@ function(hone_add_nvrtc target source path)
 endfunction()
 
 # It is found through CUDA_HOME, so that an NVRTC which a test or the user names comes first.
-hone_add_nvrtc(caching_nvrtc common/caching_nvrtc.cpp caching/libnvrtc.so.00)
+hone_add_nvrtc(caching_nvrtc caching/libnvrtc.so.00
+  common/caching_nvrtc.cpp ../runtime/support/hash.cpp)
 
 # What scripts/lint.sh builds for clang-tidy.
 add_custom_target(hone_embedded_headers)

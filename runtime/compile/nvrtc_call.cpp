@@ -38,15 +38,6 @@ struct Headers {
   std::vector<std::string> texts;
 };
 
-std::string fetch(nvrtcProgram program, auto get_size, auto get) {
-  std::size_t size = 0;
-  std::string data(get_size(program, &size) == NVRTC_SUCCESS ? size : 0, '\0');
-  if (!data.empty()) {
-    get(program, data.data());
-  }
-  return data;
-}
-
 }  // namespace
 
 Compiled call_nvrtc(const cuda::Nvrtc& nvrtc, const Unit& unit,
@@ -65,7 +56,7 @@ Compiled call_nvrtc(const cuda::Nvrtc& nvrtc, const Unit& unit,
     result = nvrtc.compile(program, static_cast<int>(options.size()), pointers_to(options).data());
   }
 
-  Compiled compiled{result == NVRTC_SUCCESS, fetch(program, nvrtc.log_size, nvrtc.log)};
+  Compiled compiled{result == NVRTC_SUCCESS, cuda::read_output(program, nvrtc.log_size, nvrtc.log)};
   std::erase(compiled.log, '\0');
   if (result == NVRTC_ERROR_INVALID_OPTION) {
     throw SettingError(cat("HONE_FLAGS or the flags in code hold an option that NVRTC ",
@@ -80,9 +71,9 @@ Compiled call_nvrtc(const cuda::Nvrtc& nvrtc, const Unit& unit,
     nvrtc.lowered_name(program, unit.kernel.c_str(), &symbol);
   }
   compiled.symbol = symbol;
-  compiled.ptx = fetch(program, nvrtc.ptx_size, nvrtc.ptx);
+  compiled.ptx = cuda::read_output(program, nvrtc.ptx_size, nvrtc.ptx);
   std::erase(compiled.ptx, '\0');
-  compiled.cubin = fetch(program, nvrtc.cubin_size, nvrtc.cubin);
+  compiled.cubin = cuda::read_output(program, nvrtc.cubin_size, nvrtc.cubin);
   return compiled;
 }
 

@@ -44,4 +44,14 @@ struct Nvrtc {
 [[nodiscard]] Nvrtc load_nvrtc(const std::string& path, int driver_version,
                                const std::string& nvcc = "none");
 
+/// A program's log, PTX or cubin, by its pair of functions. Empty if it has none.
+[[nodiscard]] std::string read_output(nvrtcProgram program, auto get_size, auto get) {
+  std::size_t size = 0;
+  std::string data(get_size(program, &size) == NVRTC_SUCCESS ? size : 0, '\0');
+  if (!data.empty()) {
+    get(program, data.data());
+  }
+  return data;
+}
+
 }  // namespace hone::cuda

@@ -262,9 +262,7 @@ std::string without_spaces(std::string_view text) {
 }  // namespace
 
 void Pins::add_option(const std::string& option) {
-  const auto same = std::ranges::find(options, option_target(option), [](const std::string& other) {
-    return option_target(other);
-  });
+  const auto same = std::ranges::find(options, option_target(option), option_target);
   if (same == options.end()) {
     options.push_back(option);
   } else {

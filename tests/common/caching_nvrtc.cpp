@@ -3,7 +3,6 @@
 
 #include <dlfcn.h>
 #include <unistd.h>
-#include <xxhash.h>
 
 #include <algorithm>
 #include <cstdlib>
@@ -15,11 +14,15 @@
 #include <nvrtc.h>
 #pragma GCC visibility pop
 
+#include "cuda/nvrtc.hpp"
+#include "support/hash.hpp"
+
 #define REAL(name) reinterpret_cast<decltype(&name)>(dlsym(RTLD_NEXT, #name))
 
 namespace {
 
 namespace fs = std::filesystem;
+using hone::cuda::read_output;
 
 struct Results {
   std::string log;
@@ -30,11 +33,9 @@ struct Results {
 
 struct Program {
   nvrtcProgram real = nullptr;
-  std::string inputs;
+  hone::Hasher inputs;
   std::string expression;  ///< hone asks for one name at most
   Results results;
-
-  void add_input(const std::string& text) { inputs += text + '\0'; }
 };
 
 Program& own(nvrtcProgram program) { return *reinterpret_cast<Program*>(program); }
@@ -51,17 +52,9 @@ bool names_other_file(const std::string& option) {
   return option.find('/') != std::string::npos && !option.starts_with(toolkit);
 }
 
-std::string fetch(nvrtcProgram program, auto get_size, auto get) {
-  std::size_t size = 0;
-  std::string data(get_size(program, &size) == NVRTC_SUCCESS ? size : 0, '\0');
-  if (!data.empty()) {
-    get(program, data.data());
-  }
-  return data;
-}
-
 Results results_of(const Program& program, nvrtcResult result) {
-  std::string log = fetch(program.real, REAL(nvrtcGetProgramLogSize), REAL(nvrtcGetProgramLog));
+  std::string log =
+      read_output(program.real, REAL(nvrtcGetProgramLogSize), REAL(nvrtcGetProgramLog));
   if (result != NVRTC_SUCCESS) {
     return {log};
   }
@@ -69,8 +62,8 @@ Results results_of(const Program& program, nvrtcResult result) {
   if (!program.expression.empty()) {
     REAL(nvrtcGetLoweredName)(program.real, program.expression.c_str(), &symbol);
   }
-  return {log, symbol, fetch(program.real, REAL(nvrtcGetPTXSize), REAL(nvrtcGetPTX)),
-          fetch(program.real, REAL(nvrtcGetCUBINSize), REAL(nvrtcGetCUBIN))};
+  return {log, symbol, read_output(program.real, REAL(nvrtcGetPTXSize), REAL(nvrtcGetPTX)),
+          read_output(program.real, REAL(nvrtcGetCUBINSize), REAL(nvrtcGetCUBIN))};
 }
 
 bool load(const std::string& path, Results& results) {
@@ -103,14 +96,12 @@ nvrtcResult nvrtcCreateProgram(nvrtcProgram* made, const char* source, const cha
                                const char* const* headers, const char* const* header_names) {
   auto* const program = new Program;
   *made = reinterpret_cast<nvrtcProgram>(program);
-  program->add_input(real_library());
-  program->add_input(
-      std::to_string(fs::last_write_time(real_library()).time_since_epoch().count()));
-  program->add_input(source);
-  program->add_input(name);
+  const fs::path library = real_library();
+  program->inputs.add(library.string())
+      .add(fs::last_write_time(library).time_since_epoch().count());
+  program->inputs.add(source).add(name);
   for (int i = 0; i < count; ++i) {
-    program->add_input(header_names[i]);
-    program->add_input(headers[i]);
+    program->inputs.add(header_names[i]).add(headers[i]);
   }
   return REAL(nvrtcCreateProgram)(&program->real, source, name, count, headers, header_names);
 }
@@ -122,18 +113,18 @@ nvrtcResult nvrtcDestroyProgram(nvrtcProgram* program) {
 }
 
 nvrtcResult nvrtcAddNameExpression(nvrtcProgram program, const char* expression) {
-  own(program).add_input(own(program).expression = expression);
+  own(program).expression = expression;
+  own(program).inputs.add(expression);
   return REAL(nvrtcAddNameExpression)(own(program).real, expression);
 }
 
 nvrtcResult nvrtcCompileProgram(nvrtcProgram handle, int count, const char* const* options) {
   Program& program = own(handle);
-  std::for_each_n(options, count, [&](const char* option) { program.add_input(option); });
+  std::for_each_n(options, count, [&](const char* option) { program.inputs.add(option); });
   const char* const directory = std::getenv("CACHING_NVRTC_DIR");
   std::string path;
   if (directory != nullptr && std::none_of(options, options + count, names_other_file)) {
-    path = fs::path(directory) /
-           std::to_string(XXH3_64bits(program.inputs.data(), program.inputs.size()));
+    path = fs::path(directory) / program.inputs.digest();
     if (load(path, program.results)) {
       return NVRTC_SUCCESS;
     }

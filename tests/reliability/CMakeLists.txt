@@ -4,7 +4,7 @@ target_link_libraries(reliability_host PRIVATE hone::hone)
 hone_place_target(reliability_host ${HONE_BIN_DIR})
 add_dependencies(api_tests reliability_host)
 
-hone_add_nvrtc(faulty_nvrtc faulty_nvrtc.cpp libfaulty_nvrtc.so)
+hone_add_nvrtc(faulty_nvrtc libfaulty_nvrtc.so faulty_nvrtc.cpp)
 
 find_file(HONE_CUDART NAMES libcudart.so.13 libcudart.so.12
   HINTS ${HONE_CUDA_INCLUDE_DIR}/../lib64 ${HONE_CUDA_INCLUDE_DIR}/../lib)

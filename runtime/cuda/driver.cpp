@@ -24,7 +24,9 @@ std::string describe(const Driver& api, CUresult result) {
   return cat(name, " (", text, ')');
 }
 
-Driver load() {
+}  // namespace
+
+Driver load_driver() {
   void* const library = open_library();
   if (library == nullptr) {
     throw UnavailableError(cat("no NVIDIA driver: ", dlerror(),
@@ -54,13 +56,6 @@ Driver load() {
     throw UnavailableError(cat("no GPU: the NVIDIA driver answered ", describe(api, result),
                                ". Check nvidia-smi and CUDA_VISIBLE_DEVICES"));
   }
-  return api;
-}
-
-}  // namespace
-
-[[gnu::hot]] const Driver& driver() {
-  static const Driver api = load();
   return api;
 }
 

@@ -87,8 +87,14 @@ struct Driver {
 #undef HONE_MEMBER
 };
 
-/// Loads the driver and calls cuInit, once. Throws UnavailableError.
-[[nodiscard]] const Driver& driver();
+/// Loads the driver and calls cuInit. Throws UnavailableError.
+[[nodiscard]] Driver load_driver();
+
+/// The same, but only once.
+[[nodiscard]] inline const Driver& driver() {
+  static const Driver api = load_driver();
+  return api;
+}
 
 /// The CUDA version that the driver supports (13000 for 13.0), or 0 with no driver. It does not
 /// call cuInit, so the process may still fork.

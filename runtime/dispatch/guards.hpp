@@ -46,7 +46,7 @@ class ArgumentGuard {
   explicit ArgumentGuard(const Guard& guard);
 
   /// The launch's context must be current.
-  [[nodiscard]] bool holds(const Passed& passed) const {
+  [[nodiscard, gnu::always_inline]] bool holds(const Passed& passed) const {
     for (const BitTest& test : bit_tests_.items()) {
       if ((passed.bits(test.position, test.size) & test.mask) != test.bits) {
         return false;

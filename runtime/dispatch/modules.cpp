@@ -157,6 +157,14 @@ void Modules::hand_state_to(Loaded& loaded, CUstream stream) {
   }
 }
 
+[[gnu::noinline]] CUresult Modules::launch_with_state(const Entry& entry, const Geometry& geometry,
+                                                      CUstream stream, void** arguments,
+                                                      void** extra) {
+  const std::lock_guard lock(mutex_);
+  hand_state_to(*entry.loaded, stream);
+  return cuda::launch(cuda::driver(), entry.function, geometry, stream, arguments, extra);
+}
+
 const Global* Modules::find_global(const std::string& name) {
   const std::lock_guard lock(mutex_);
   for (const Loaded& loaded : loaded_) {

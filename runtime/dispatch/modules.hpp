@@ -52,14 +52,12 @@ class Modules {
   [[nodiscard]] bool has(const Build& build, int carveout);
 
   /// The caller marks a module that a graph captures.
-  [[nodiscard]] CUresult launch(const Entry& entry, const Geometry& geometry, CUstream stream,
-                                void** arguments, void** extra = nullptr) {
-    std::unique_lock lock(mutex_, std::defer_lock);
-    if (is_stateful_.load(std::memory_order_acquire)) {
-      lock.lock();
-      hand_state_to(*entry.loaded, stream);
-    }
-    return cuda::launch(cuda::driver(), entry.function, geometry, stream, arguments, extra);
+  [[nodiscard, gnu::always_inline]] CUresult launch(const Entry& entry, const Geometry& geometry,
+                                                    CUstream stream, void** arguments,
+                                                    void** extra = nullptr) {
+    return is_stateful_.load(std::memory_order_acquire)
+               ? launch_with_state(entry, geometry, stream, arguments, extra)
+               : cuda::launch(cuda::driver(), entry.function, geometry, stream, arguments, extra);
   }
 
   /// As launch_in_side_context.
@@ -90,6 +88,8 @@ class Modules {
   /// Whether the program has used no other stream for its globals, so that this one orders it all.
   [[nodiscard]] bool is_only_stream(CUstream stream);
   void hand_state_to(Loaded& loaded, CUstream stream);
+  [[nodiscard]] CUresult launch_with_state(const Entry& entry, const Geometry& geometry,
+                                           CUstream stream, void** arguments, void** extra);
 
   std::uint64_t context_;
   std::uint64_t number_;  ///< no other has had the same

@@ -16,6 +16,8 @@ template <>
 constexpr std::string_view shelf<Signature> = "signatures";
 template <>
 constexpr std::string_view shelf<Untuned> = "untuned";
+template <>
+constexpr std::string_view shelf<ProgramUsage> = "programs";
 
 std::uint64_t size_of(const std::filesystem::path& path) {
   std::error_code error;
@@ -91,6 +93,7 @@ HONE_RECORD(Choice);
 HONE_RECORD(Untuned);
 HONE_RECORD(Build);
 HONE_RECORD(Signature);
+HONE_RECORD(ProgramUsage);
 
 std::vector<CacheEntry> Cache::entries() const {
   std::vector<CacheEntry> found;

@@ -11,6 +11,7 @@
 #include "model/measurement.hpp"
 #include "model/signature.hpp"
 #include "model/source.hpp"
+#include "model/usage.hpp"
 #include "support/text.hpp"
 
 // Lists all members of a struct, in order; leaving one out does not compile. The names given
@@ -87,6 +88,10 @@ HONE_FIELDS(Toolchain, version, path, identity, archs, include_dirs, nvcc, nvcc_
 HONE_FIELDS(Measurement, status, times_us, error, note);
 HONE_FIELDS(Reference, inconclusive, unstable, times_us, uniform, hides_fusion);
 HONE_FIELDS(OutputCheck, tolerance, may_flush, folded);
+HONE_FIELDS(KernelUsage, key, kernel, source, device, problem, launches, gpu_seconds,
+            tuning_seconds, saved_seconds, flags, reason, speed_up, with_tolerance, winner,
+            comparison, baseline_us, winner_us);
+HONE_FIELDS(ProgramUsage, path, runs, last_run, kernels);
 
 namespace codec {
 

@@ -1,0 +1,13 @@
+#pragma once
+
+#include <string>
+
+#include "model/nvcc_unit.hpp"
+
+namespace hone {
+
+/// Keeps the unit in the cache that the environment names, and returns its index for the object to
+/// hold. With `embeds`, the index holds the PTX and the source too. Throws Error.
+[[nodiscard]] std::string record_unit(const NvccCompile& compile, bool embeds);
+
+}  // namespace hone

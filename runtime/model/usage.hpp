@@ -1,0 +1,49 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+// What programs have done with their kernels, added up over their runs.
+namespace hone {
+
+/// What timing a winner against the baseline inside the application has shown.
+enum class Comparison : std::uint8_t { open, faster, not_faster };
+
+/// Of one size class of one kernel on one model of GPU.
+struct KernelUsage {
+  std::string key;  ///< of its choice
+  std::string kernel;
+  std::string source;
+  std::string device;
+  std::string problem;  ///< the size class in words
+
+  std::uint64_t launches = 0;
+  double gpu_seconds = 0;     ///< estimated from the launches that were timed
+  double tuning_seconds = 0;  ///< by the wall clock, and mostly beside the application
+  double saved_seconds = 0;   ///< by winners that were seen to be faster
+
+  std::string flags;  ///< of the winner; empty if the baseline runs
+  /// Why the baseline runs; empty if a winner does.
+  std::string reason;
+  /// The baseline's time over the winner's, inside the application.
+  std::optional<double> speed_up;
+  /// The winner's time over that of the best variant under a tolerance, in trials.
+  std::optional<double> with_tolerance;
+
+  /// The rest serves later runs.
+  std::string winner;  ///< names the machine code that the comparison is about
+  Comparison comparison = Comparison::open;
+  std::vector<double> baseline_us;
+  std::vector<double> winner_us;
+};
+
+struct ProgramUsage {
+  std::string path;  ///< of the executable
+  std::uint64_t runs = 0;
+  std::int64_t last_run = 0;  ///< seconds since 1970
+  std::vector<KernelUsage> kernels;
+};
+
+}  // namespace hone

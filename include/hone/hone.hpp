@@ -13,6 +13,7 @@
 #include "hone/report.hpp"
 #include "hone/service.hpp"
 #include "hone/shape.hpp"
+#include "hone/stats.hpp"
 #include "hone/stream.hpp"
 #include "hone/team.hpp"
 #include "hone/type_kind.hpp"

@@ -9,6 +9,7 @@
 #include "hone/export.hpp"
 #include "hone/report.hpp"
 #include "hone/settings.hpp"
+#include "hone/stats.hpp"
 
 namespace hone {
 namespace detail {
@@ -65,6 +66,9 @@ class HONE_API Service {
 
   /// Likewise, the records of kernels that could not be tuned, which keep later runs from trying.
   [[nodiscard]] std::vector<CacheEntry> untuned_entries() const;
+
+  /// What the cache has recorded of each program, the most recently run first. Needs no GPU.
+  [[nodiscard]] std::vector<ProgramStats> stats() const;
 
   /// Removes the choice or the untuned record with that id from the writable cache; false if there
   /// was neither. Throws Error if it cannot.

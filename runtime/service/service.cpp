@@ -7,6 +7,7 @@
 #include "cache/export.hpp"
 #include "hone/version.hpp"
 #include "inspect/diagnosis.hpp"
+#include "inspect/stats.hpp"
 #include "support/build_info.hpp"
 #include "tuning/engine.hpp"
 
@@ -38,6 +39,8 @@ std::vector<CacheEntry> Service::cache_entries() const { return state_->cache().
 std::vector<CacheEntry> Service::untuned_entries() const {
   return state_->cache().untuned_entries();
 }
+
+std::vector<ProgramStats> Service::stats() const { return read_stats(state_->cache()); }
 
 bool Service::remove_from_cache(const std::string& id) const {
   return state_->cache().remove_choice(id);

@@ -5,6 +5,7 @@
 
 #include "cache/cache.hpp"
 #include "cli/fixture.hpp"
+#include "model/usage.hpp"
 #include "report/samples.hpp"
 #include "support/hash.hpp"
 
@@ -22,6 +23,10 @@ class StoredTest : public CommandTest {
   void keep_untuned(const std::string& kernel, const std::string& key) const {
     const Report report{.kernel = kernel, .problem = "2^8 threads", .reason = "it uses textures"};
     Cache({dir.path() / "cache"}, log_).keep(hash_of(key), Untuned{{.report = report}});
+  }
+
+  void keep_program(const ProgramUsage& usage, const std::string& cache = "cache") const {
+    Cache({dir.path() / cache}, log_).keep(hash_of(usage.path), usage);
   }
 
   [[nodiscard]] std::string text_of(const std::string& name) const {

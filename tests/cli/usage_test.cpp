@@ -20,7 +20,7 @@ TEST_F(Usage, NoSubcommandPrintsHelp) {
 
 TEST_F(Usage, EveryCommandsHelpHasExamples) {
   for (const std::string command :
-       {"inspect", "tune", "doctor", "cache", "cache list", "cache show", "cache clear"}) {
+       {"inspect", "tune", "doctor", "cache", "cache list", "cache show", "cache clear", "stats"}) {
     EXPECT_THAT(hone(command + " --help"), prints("Examples:\n  hone " + command));
   }
 }

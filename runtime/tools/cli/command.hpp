@@ -59,5 +59,6 @@ struct Command {
 [[nodiscard]] Command doctor_command();
 [[nodiscard]] Command cache_command();
 [[nodiscard]] Command report_command();
+[[nodiscard]] Command stats_command();
 
 }  // namespace hone::cli

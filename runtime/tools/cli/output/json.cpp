@@ -11,15 +11,6 @@
 namespace hone::cli {
 namespace {
 
-template <class T, class Convert>
-Json array_of(const std::vector<T>& items, Convert convert) {
-  Json array = Json::array();
-  for (const T& item : items) {
-    array.push_back(convert(item));
-  }
-  return array;
-}
-
 Json parameter_json(const Parameter& parameter) {
   return {{"name", parameter.name}, {"type", parameter.type}, {"size", parameter.size}};
 }

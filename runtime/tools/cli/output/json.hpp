@@ -23,6 +23,7 @@ namespace hone::cli {
 [[nodiscard]] std::string cache_show_json(const std::vector<CacheEntry>& entries);
 [[nodiscard]] std::string cleared_json(const Cleared& cleared);
 [[nodiscard]] std::string moved_json(std::size_t choices, const std::string& path);
+[[nodiscard]] std::string stats_json(const std::vector<ProgramStats>& programs);
 [[nodiscard]] std::string replay_json(const RecordedSpace& space, const Replay& run,
                                       std::int64_t seed);
 /// `count` is that of its configurations. `baseline` is not read if there are none.

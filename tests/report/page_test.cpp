@@ -22,7 +22,7 @@ using ::testing::Not;
 
 std::string page(const std::vector<Record>& records, bool all = false) {
   std::ostringstream out;
-  write_page(out, records, all);
+  write_page(out, {.records = records}, all);
   std::string text = out.str();
   for (const char* broken : {"{}", "nan", "inf%", "inf×"}) {
     EXPECT_THAT(text, Not(HasSubstr(broken)));

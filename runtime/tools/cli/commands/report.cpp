@@ -22,12 +22,14 @@
 namespace hone::cli {
 namespace {
 
+using reporting::Material;
 using reporting::Record;
 
 constexpr const char* report_footer =
     R"(An INPUT is an id or kernel in the cache, another cache's directory, or a file ('-' for stdin)
 with what 'hone tune', 'hone cache show' or 'hone inspect' prints with --json. With none, the
 report covers the whole cache. One kernel on several GPUs or architectures is set side by side.
+For a cache, the page starts with what 'hone stats' shows of those kernels.
 
 Examples:
   hone report
@@ -60,18 +62,17 @@ Output output_of(const Given& given) {
   return {path, format};
 }
 
-void keep_kernels(std::vector<Record>& records, const std::vector<std::string>& patterns) {
-  const auto matches = [](const std::string& pattern, const Record& record) {
-    const std::string& kernel = record.report.kernel;
+void keep_matching(Material& material, const std::vector<std::string>& patterns) {
+  const auto matches = [](const std::string& pattern, const std::string& kernel) {
     return matches_glob(pattern, kernel) || pattern == kernel.substr(0, kernel.find('<'));
   };
   for (const std::string& pattern : patterns) {
-    if (std::ranges::none_of(records, [&](const Record& one) { return matches(pattern, one); })) {
+    if (!has_kernel(material, [&](const std::string& one) { return matches(pattern, one); })) {
       throw Error("no kernel in the input matches '" + pattern + "'");
     }
   }
-  std::erase_if(records, [&](const Record& record) {
-    return std::ranges::none_of(patterns, [&](const auto& one) { return matches(one, record); });
+  keep_kernels(material, [&](const std::string& kernel) {
+    return std::ranges::any_of(patterns, [&](const auto& one) { return matches(one, kernel); });
   });
 }
 
@@ -80,25 +81,28 @@ FileKind kind_of(const Output& output) {
                                 : FileKind{"a page of 'hone report'", reporting::is_own_page};
 }
 
-std::string document(const Output& output, const std::vector<Record>& records, bool all) {
+std::string document(const Output& output, const Material& material, bool all) {
   std::ostringstream out;
   if (output.format == "csv") {
-    reporting::write_csv(out, records);
+    reporting::write_csv(out, material.records);
   } else {
-    reporting::write_page(out, records, all);
+    reporting::write_page(out, material, all);
   }
   return std::move(out).str();
 }
 
-std::string contents_text(const std::vector<Record>& records) {
+std::string contents_text(const Material& material) {
+  const std::vector<Record>& records = material.records;
   std::size_t variants = 0;
   std::size_t inspected = 0;
   for (const Record& record : records) {
     variants += record.report.trials.size();
     inspected += record.inspected ? 1 : 0;
   }
+  const std::string programs =
+      material.programs.empty() ? "" : counted(material.programs.size(), "program") + ", ";
   if (records.empty()) {
-    return "there are no choices";
+    return programs.empty() ? "there are no choices" : programs + "no choices";
   }
   std::vector<std::string> parts{counted(variants, "variant")};
   if (inspected > 0) {
@@ -107,7 +111,7 @@ std::string contents_text(const std::vector<Record>& records) {
   if (inspected < records.size()) {
     parts.insert(parts.begin(), counted(records.size() - inspected, "tuning"));
   }
-  return join(parts, ", ");
+  return programs + join(parts, ", ");
 }
 
 Result report(const Given& given) {
@@ -116,11 +120,15 @@ Result report(const Given& given) {
   if (output.path != "-" && !takes_stdout(given, output.path)) {
     file.emplace(output.path, kind_of(output));
   }
-  std::vector<Record> records = reporting::gather(given.all("INPUT"));
-  if (given.has("--kernel")) {
-    keep_kernels(records, given.all("--kernel"));
+  Material material = reporting::gather(given.all("INPUT"));
+  if (output.format == "csv") {
+    material.programs.clear();  // its rows are trials
   }
-  std::string text = document(output, records, given.has("--all"));
+  if (given.has("--kernel")) {
+    keep_matching(material, given.all("--kernel"));
+  }
+  const std::vector<Record>& records = material.records;
+  std::string text = document(output, material, given.has("--all"));
   if (file) {
     file->write(text);
   }
@@ -131,9 +139,9 @@ Result report(const Given& given) {
     }
   }
   if (given.json()) {
-    return {reporting::analysis_json(records, output.path, output.format)};
+    return {reporting::analysis_json(material, output.path, output.format)};
   }
-  return {file ? cat("Wrote ", output.path, ": ", contents_text(records), '\n') : std::move(text)};
+  return {file ? cat("Wrote ", output.path, ": ", contents_text(material), '\n') : std::move(text)};
 }
 
 }  // namespace

@@ -54,12 +54,14 @@ Json record_json(const Record& record) {
 
 }  // namespace
 
-std::string analysis_json(const std::vector<Record>& records, const std::string& path,
+std::string analysis_json(const Material& material, const std::string& path,
                           const std::string& format) {
+  const std::vector<Record>& records = material.records;
   Json object{{"output", path},
               {"format", format},
               {"tunings", Json::array()},
-              {"comparisons", Json::array()}};
+              {"comparisons", Json::array()},
+              {"programs", programs_json(material.programs)}};
   for (const Record& record : records) {
     object["tunings"].push_back(record_json(record));
   }

@@ -94,11 +94,15 @@ Html head(const std::vector<Record>& records) {
 
 }  // namespace
 
-void write_page(std::ostream& out, const std::vector<Record>& records, bool all) {
+void write_page(std::ostream& out, const Material& material, bool all) {
+  const std::vector<Record>& records = material.records;
   out << head(records).markup();
+  for (const ProgramStats& program : material.programs) {
+    out << program_article(program, all).markup();
+  }
   const std::vector<std::size_t> order = by_kernel(records);
   const bool has_index = records.size() > 1;
-  if (records.empty()) {
+  if (records.empty() && material.programs.empty()) {
     out << "<article><h2>No choices</h2><p>Run an application that uses hone, or <code>hone tune"
            "</code>, and make the report again.</p></article>\n";
   } else if (has_index) {

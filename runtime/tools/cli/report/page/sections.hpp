@@ -31,6 +31,9 @@ struct Room {
 /// All of the above, under a summary. Its anchor is "t" and `place`.
 [[nodiscard]] Html record_article(const Record& record, std::size_t place, const Room& room);
 
+/// What `hone stats` shows of it.
+[[nodiscard]] Html program_article(const ProgramStats& program, bool all);
+
 [[nodiscard]] Html comparison_article(const std::vector<Record>& records,
                                       const Comparison& comparison);
 

@@ -30,6 +30,7 @@ pre{background:var(--chip);border-radius:6px;padding:9px 12px;margin:4px 0;white
 article,nav{background:var(--card);border:1px solid var(--line);border-radius:10px;
 padding:22px 26px;margin-bottom:20px}
 .many article{content-visibility:auto;contain-intrinsic-size:auto 1800px}
+.many .program{contain-intrinsic-size:auto 500px}
 .soft,.note,.label,figcaption,dt{color:var(--soft)}
 .note,.label,figcaption,dt,.legend{font-size:13px}
 .label{margin:12px 0 0}
@@ -47,6 +48,7 @@ thead th{color:var(--soft);font-size:12.5px}
 tbody th,.wide,.text{text-align:left}.wide,.text{white-space:normal}
 td.wide{width:46%}.axes .bar{width:12%}
 .axes td.wide{width:39%;padding-left:18px}.axes th.wide{padding-left:18px}
+.program .bar{width:12%}.size>*{color:var(--soft)}.size .wide{padding-left:24px}
 nav .wide a{font-weight:600}
 .k,.d{color:var(--soft)}.t{font-weight:600}.kept .t{font-weight:400;color:var(--soft)}
 .bar{width:19%;min-width:70px}
@@ -94,7 +96,7 @@ border-bottom:1px solid var(--line)}
 .rows td::before{color:var(--soft)}
 .d::before{content:"spread "}.e::before{content:"error "}.r::before{content:"registers "}
 .s::before{content:"spill B "}.o::before{content:"occupancy "}.h::before{content:"shared B "}
-.v::before{content:"variants "}}
+.v::before{content:"variants "}[data-name]::before{content:attr(data-name) " "}}
 @media print{
 *{print-color-adjust:exact;-webkit-print-color-adjust:exact}
 body{background:none;font-size:12px}main{max-width:none;padding:0}

@@ -30,6 +30,7 @@ enum class Mode : std::uint8_t {
   baseline,    ///< run the baseline, with the pins
   background,  ///< as tune, but the baseline runs while a miss is tuned
   require,     ///< use the cache, and throw MissError on a miss
+  automatic,   ///< "auto": tune in the background what has run for long enough to pay for it
 };
 
 /// Where trials run.

@@ -52,7 +52,7 @@ Toolchain Compiler::toolchain() {
   return run([](CompileWorker& worker) { return worker.toolchain(); }).get();
 }
 
-Signature Compiler::describe(const Source& source, const Recipe& recipe, const std::string& arch) {
+Signature Compiler::describe(const Source& source, const Recipe& recipe, const std::string& arch, const std::stop_token& cancel) {
   const std::string key = signature_key(source, recipe);
   if (const std::lock_guard lock(mutex_); adopted_.contains(key)) {
     return adopted_.at(key);
@@ -62,7 +62,7 @@ Signature Compiler::describe(const Source& source, const Recipe& recipe, const s
     return std::move(*known);
   }
   Signature signature = run([&](CompileWorker& worker) {
-                          return worker.describe({source, recipe, arch});
+                          return worker.describe({source, recipe, arch}, cancel);
                         }).get();
   signature.source = signature.fallback ? for_nvcc(source, *signature.fallback).hash : source.hash;
   cache_.keep(key, signature);
@@ -116,7 +116,7 @@ Compiler::Output Compiler::build(CompileWorker& worker, const protocol::Compiler
   if (auto known = cache_.find<Build>(key)) {
     return {std::make_shared<const Build>(std::move(*known)), false};
   }
-  auto fresh = std::make_shared<const Build>(input.recipe.passes.empty()
+  auto fresh = std::make_shared<const Build>(input.recipe.passes.empty() || input.source.nvcc
                                                  ? worker.compile(input, cancel)
                                                  : build_through_ptx(worker, input, cancel));
   cache_.keep(key, *fresh);

@@ -39,7 +39,7 @@ class Compiler {
 
   /// A signature that the cache has needs no worker.
   [[nodiscard]] Signature describe(const Source& source, const Recipe& recipe,
-                                   const std::string& arch);
+                                   const std::string& arch, const std::stop_token& cancel = {});
 
   /// Takes a signature from another process. It holds even where the cache cannot be written.
   void adopt(const std::string& key, const Signature& signature);

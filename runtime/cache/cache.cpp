@@ -18,6 +18,10 @@ template <>
 constexpr std::string_view shelf<Untuned> = "untuned";
 template <>
 constexpr std::string_view shelf<ProgramUsage> = "programs";
+template <>
+constexpr std::string_view shelf<SearchRecord> = "searches";
+template <>
+constexpr std::string_view shelf<NvccUnit> = "units";
 
 std::uint64_t size_of(const std::filesystem::path& path) {
   std::error_code error;
@@ -40,7 +44,7 @@ void sort_newest_first(std::vector<CacheEntry>& entries) {
 
 // A lost build costs a compile and a lost choice a tuning. Choices are found through signatures.
 Cache::Cache(const std::vector<std::string>& directories, const Log& log, std::uint64_t max_bytes)
-    : store_(directories, log, {shelf<Build>, shelf<Untuned>, shelf<Choice>, shelf<Signature>},
+    : store_(directories, log, {shelf<Build>, shelf<SearchRecord>, shelf<Untuned>, shelf<ProgramUsage>, shelf<Choice>, shelf<Signature>, shelf<NvccUnit>},
              max_bytes),
       log_(log) {}
 
@@ -61,7 +65,8 @@ std::optional<Record> Cache::find(const std::string& key) const {
 
 template <class Record>
 void Cache::keep(const std::string& key, const Record& record) const {
-  store_.write(shelf<Record>, key, encode(record));
+  // A program writes its usage as it exits, and must not wait for the cache's files to be counted.
+  store_.write(shelf<Record>, key, encode(record), !std::same_as<Record, ProgramUsage>);
 }
 
 template <class Record>
@@ -94,6 +99,8 @@ HONE_RECORD(Untuned);
 HONE_RECORD(Build);
 HONE_RECORD(Signature);
 HONE_RECORD(ProgramUsage);
+HONE_RECORD(SearchRecord);
+HONE_RECORD(NvccUnit);
 
 std::vector<CacheEntry> Cache::entries() const {
   std::vector<CacheEntry> found;
@@ -135,12 +142,12 @@ Cleared Cache::remove(std::initializer_list<std::string_view> shelves,
 }
 
 bool Cache::remove_choice(const std::string& key) const {
-  const Cleared cleared = remove({shelf<Choice>, shelf<Untuned>}, key);
+  const Cleared cleared = remove({shelf<Choice>, shelf<Untuned>, shelf<SearchRecord>}, key);
   return cleared.choices + cleared.untuned > 0;
 }
 
 Cleared Cache::clear() const {
-  return remove({shelf<Choice>, shelf<Untuned>, shelf<Build>, shelf<Signature>}, std::nullopt);
+  return remove({shelf<Choice>, shelf<Untuned>, shelf<Build>, shelf<Signature>, shelf<SearchRecord>, shelf<ProgramUsage>}, std::nullopt);
 }
 
 }  // namespace hone

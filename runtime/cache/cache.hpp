@@ -18,7 +18,7 @@ namespace hone {
                                   const Choice& choice);
 void sort_newest_first(std::vector<CacheEntry>& entries);
 
-/// Choices, untuned baselines, builds and signatures on disk. Thread-safe. Only removal throws.
+/// Choices, builds and the other records on disk. Thread-safe. Only removal throws.
 class Cache {
  public:
   Cache(const std::vector<std::string>& directories, const Log& log,

@@ -51,6 +51,9 @@ std::string build_key(const Source& source, const Recipe& recipe, const std::str
   if (source.needs_nvcc) {
     hasher.add(toolchain.nvcc_identity);
   }
+  if (source.nvcc) {
+    hasher.add(static_cast<int>(source.nvcc->from_source)).add(source.nvcc->text_hash);
+  }
   // A toolkit that -I names may be updated where it lies.
   for (const std::filesystem::path directory : source.toolkit_dirs) {
     for (const char* header : {"cuda_runtime_api.h", "cub/version.cuh", "cccl/cub/version.cuh"}) {

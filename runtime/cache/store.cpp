@@ -151,7 +151,7 @@ bool Store::has_written(std::string_view shelf, const std::string& key) const {
   return is_file(roots_.front() / shelf / key);
 }
 
-void Store::write(std::string_view shelf, const std::string& key, std::string_view payload) const {
+void Store::write(std::string_view shelf, const std::string& key, std::string_view payload, bool makes_room) const {
   if (!trusts(roots_.front(), shelf)) {
     return;
   }
@@ -159,7 +159,9 @@ void Store::write(std::string_view shelf, const std::string& key, std::string_vi
     make_private_directories(roots_.front() / shelf);
     const std::string data = seal(cache_magic, payload);
     replace_file(roots_.front() / shelf / key, data);
-    make_room(data.size());
+    if (makes_room) {
+      make_room(data.size());
+    }
   } catch (const Error& error) {
     if (!has_warned_.exchange(true)) {
       log_.warning(cat("choices will not be remembered: ", error.what(),

@@ -21,19 +21,23 @@ Recipe ptx_recipe(Recipe recipe) {
 }
 
 Build assemble(const cuda::Nvrtc& nvrtc, const Assembly& assembly) {
-  const std::string& symbol = assembly.symbol;
   ptx::Module module = ptx::parse(assembly.ptx);
-  ptx::run_passes(module, symbol, assembly.passes);
+  ptx::run_passes(module, assembly.symbol, assembly.passes);
+  return assemble(nvrtc, module, assembly.symbol, assembly.options, assembly.arch);
+}
+
+Build assemble(const cuda::Nvrtc& nvrtc, const ptx::Module& module, const std::string& symbol,
+               const std::vector<std::string>& options, const std::string& arch) {
   const ptx::Function* kernel = module.find(symbol);
   if (kernel == nullptr || !kernel->is_kernel()) {
     throw CompileError(cat("the PTX has no kernel '", symbol, '\''));
   }
 
-  const std::string target = choose_target(nvrtc.toolchain, assembly.arch);
+  const std::string target = choose_target(nvrtc.toolchain, arch);
   std::string text = ptx::print(module);
   Compiled compiled;
   if (target.starts_with("sm_")) {
-    compiled = invoke_ptxas(nvrtc, text, assembly.options, target);
+    compiled = invoke_ptxas(nvrtc, text, options, target);
     if (!compiled.ok || !contains(compiled.log, cat("entry function '", symbol, '\''))) {
       throw CompileError(cat("the PTX of ", symbol, " does not assemble:\n", trim(compiled.log)));
     }
@@ -41,7 +45,7 @@ Build assemble(const cuda::Nvrtc& nvrtc, const Assembly& assembly) {
   compiled.symbol = symbol;
   compiled.ptx = std::move(text);
   Build build = make_build(compiled, module, kernel);
-  build.module = Hasher().add(compiled.ptx).add(assembly.options).add(target).digest();
+  build.module = Hasher().add(compiled.ptx).add(options).add(target).digest();
   return build;
 }
 

@@ -6,6 +6,7 @@
 #include "cuda/nvrtc.hpp"
 #include "model/build.hpp"
 #include "model/source.hpp"
+#include "ptx/module.hpp"
 
 // A recipe with passes is built in two stages: source to PTX, and PTX through the passes to a
 // cubin.
@@ -26,5 +27,8 @@ struct Assembly {
 /// It runs in a compile worker. Where NVRTC is too old for the GPU, the build is PTX for the driver
 /// to assemble. Throws CompileError.
 [[nodiscard]] Build assemble(const cuda::Nvrtc& nvrtc, const Assembly& assembly);
+[[nodiscard]] Build assemble(const cuda::Nvrtc& nvrtc, const ptx::Module& module,
+                             const std::string& symbol, const std::vector<std::string>& options,
+                             const std::string& arch);
 
 }  // namespace hone

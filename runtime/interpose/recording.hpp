@@ -6,7 +6,7 @@
 
 namespace hone {
 
-/// Keeps the unit in the cache that the environment names, and returns its index for the object to
+/// Keeps the unit in the directory of units, and returns its index for the object to
 /// hold. With `embeds`, the index holds the PTX and the source too. Throws Error.
 [[nodiscard]] std::string record_unit(const NvccCompile& compile, bool embeds);
 

@@ -7,4 +7,7 @@ template std::string encode(const Recipe&);
 template std::string encode(const Geometry&);
 template std::string encode(const LaunchRule&);
 
+HONE_CODEC(NvccUnit);
+HONE_CODEC(UnitIndex);
+
 }  // namespace hone

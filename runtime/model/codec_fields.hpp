@@ -9,6 +9,7 @@
 #include "model/codec_checks.hpp"
 #include "model/codec_tree.hpp"
 #include "model/measurement.hpp"
+#include "model/nvcc_unit.hpp"
 #include "model/signature.hpp"
 #include "model/source.hpp"
 #include "model/usage.hpp"
@@ -81,7 +82,11 @@ HONE_FIELDS(Fallback, reason, headers);
 HONE_FIELDS(Signature, types, parameters, globals, fallback, source);
 HONE_FIELDS(SourceFile, path, text);
 HONE_FIELDS(Alias, first, second);
-HONE_FIELDS(Source, files, aliases, toolkit_dirs, hash, needs_nvcc);
+HONE_FIELDS(NvccKernel, ptx, symbol, arch, variables, name, options, from_source, text_hash);
+HONE_FIELDS(Source, files, aliases, toolkit_dirs, hash, needs_nvcc, nvcc);
+HONE_FIELDS(NvccUnit, kernels, source);
+HONE_FIELDS(IndexedKernel, symbol, arch, hash, parameter_sizes, variables, obstacle);
+HONE_FIELDS(UnitIndex, path, kernels, key, directory, embedded);
 HONE_FIELDS(PassStep, name, arguments);
 HONE_FIELDS(Recipe, kernel, options, macros, wrapper, passes);
 HONE_FIELDS(Toolchain, version, path, identity, archs, include_dirs, nvcc, nvcc_identity);
@@ -90,8 +95,10 @@ HONE_FIELDS(Reference, inconclusive, unstable, times_us, uniform, hides_fusion);
 HONE_FIELDS(OutputCheck, tolerance, may_flush, folded);
 HONE_FIELDS(KernelUsage, key, kernel, source, device, problem, launches, gpu_seconds,
             tuning_seconds, saved_seconds, flags, reason, speed_up, with_tolerance, winner,
-            comparison, baseline_us, winner_us);
+            comparison, baseline_us, winner_us, retry_at_seconds);
 HONE_FIELDS(ProgramUsage, path, runs, last_run, kernels);
+HONE_FIELDS(RecordedTrial, identity, check, later_us);
+HONE_FIELDS(SearchRecord, baseline_us, trials);
 
 namespace codec {
 

@@ -12,6 +12,27 @@ struct SourceFile {
   std::string text;
 };
 
+/// Which variants of an NvccKernel are compiled from its source, and not from its PTX.
+enum class FromSource : std::uint8_t { none, where_it_helps, all };
+
+/// A kernel that nvcc has compiled into a program.
+struct NvccKernel {
+  std::string ptx;  ///< the kernel and what it uses, and no more
+  std::string symbol;
+  std::string arch;  ///< the PTX's, such as "compute_90"
+  /// The symbols of the program's variables that it uses. Variants reach them by address.
+  std::vector<std::string> variables;
+  std::string name;                  ///< as NVRTC takes it
+  std::vector<std::string> options;  ///< the build's, as NVRTC takes them
+  FromSource from_source = FromSource::none;
+  std::string text_hash;  ///< of the source's files, unless no variant is compiled from them
+};
+
+/// The constant in a variant's module that holds the address of NvccKernel::variables[index].
+[[nodiscard]] inline std::string address_slot(std::size_t index) {
+  return "hone_variable_" + std::to_string(index);
+}
+
 /// A program's text with all of the user's headers, so that what is compiled is what was hashed.
 struct Source {
   /// The main file first. Their #include lines name one another through header_name().
@@ -24,6 +45,8 @@ struct Source {
   std::string hash;
   /// NVRTC cannot compile it. The hash then covers the system's headers too.
   bool needs_nvcc = false;
+  /// Under `hone nvcc`. The hash is then the kernel's, and the files may have no text.
+  std::optional<NvccKernel> nvcc;
 
   [[nodiscard]] const std::string& path() const { return files.front().path; }
 };

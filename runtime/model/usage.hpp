@@ -5,6 +5,8 @@
 #include <string>
 #include <vector>
 
+#include "model/measurement.hpp"
+
 // What programs have done with their kernels, added up over their runs.
 namespace hone {
 
@@ -37,6 +39,7 @@ struct KernelUsage {
   Comparison comparison = Comparison::open;
   std::vector<double> baseline_us;
   std::vector<double> winner_us;
+  double retry_at_seconds = 0;  ///< of gpu_seconds, after a tuning that came to nothing
 };
 
 struct ProgramUsage {
@@ -44,6 +47,19 @@ struct ProgramUsage {
   std::uint64_t runs = 0;
   std::int64_t last_run = 0;  ///< seconds since 1970
   std::vector<KernelUsage> kernels;
+};
+
+/// What trials have shown of one machine code at one launch shape.
+struct RecordedTrial {
+  std::string identity;
+  Measurement check;
+  std::vector<double> later_us;  ///< in the races
+};
+
+/// A search that a later one goes on with, in this run or another.
+struct SearchRecord {
+  double baseline_us = 0;
+  std::vector<RecordedTrial> trials;
 };
 
 }  // namespace hone

@@ -17,7 +17,8 @@
 namespace hone {
 namespace {
 
-constexpr std::array mode_names{"tune", "retune", "cached", "baseline", "background", "require"};
+constexpr std::array mode_names{"tune",       "retune",  "cached", "baseline",
+                                "background", "require", "auto"};
 constexpr std::array level_names{"debug", "info", "warning", "error", "off"};
 constexpr std::array format_names{"text", "json"};
 constexpr std::array isolation_names{"process", "none"};
@@ -97,10 +98,12 @@ struct Variable {
 };
 
 // clang-format off
-constexpr std::array<Variable, 20> variables{{
+constexpr std::array<Variable, 22> variables{{
     {"HONE_FLAGS", [](auto& text, auto& to) { to.settings.flags = to.variable_flags = text; }},
     {"HONE_MODE", [](auto& text, auto& to) {
-       to.settings.mode = parse_name<Mode>(text, mode_names); }},
+       // The stub of `hone nvcc` takes "off" to mean that libhone is not to be loaded.
+       to.settings.mode = parse_name<Mode>(lowercase(text) == "off" ? "baseline" : text,
+                                           mode_names); }},
     {"HONE_PRECISION", [](auto& text, auto& to) {
        to.settings.precision = parse_precision(text);
        to.precision_is_variable = true; }},
@@ -134,6 +137,9 @@ constexpr std::array<Variable, 20> variables{{
     {"HONE_NVRTC", [](auto& text, auto& to) { to.settings.nvrtc = text; }},
     {"HONE_NVCC", [](auto& text, auto& to) { to.settings.nvcc = text; }},
     {"HONE_WORKER", [](auto& text, auto& to) { to.settings.worker = text; }},
+    // These two are read where they are needed, as `hone nvcc` has no Service.
+    {"HONE_UNIT_DIR", [](auto&, auto&) {}},
+    {"HONE_EMBED", [](auto&, auto&) {}},
 }};
 // clang-format on
 
@@ -287,10 +293,11 @@ Configuration configure(Settings settings) {
       apply_variable(*entry, configuration);
     }
   }
-  if (to.mode == Mode::background && to.isolation == Isolation::none) {
-    throw SettingError(
-        "HONE_MODE=background needs HONE_ISOLATION=process, since trials cannot use the "
-        "application's data while it does");
+  if ((to.mode == Mode::background || to.mode == Mode::automatic) &&
+      to.isolation == Isolation::none) {
+    throw SettingError(cat("HONE_MODE=", to_string(to.mode),
+                           " needs HONE_ISOLATION=process, since trials cannot use the "
+                           "application's data while it does"));
   }
   if (marked_exact) {
     to.precision = exact;
@@ -304,6 +311,14 @@ Configuration configure(Settings settings) {
   to.nvrtc = contains(to.nvrtc, "/") ? anchored(to.nvrtc) : to.nvrtc;
   to.nvcc = contains(to.nvcc, "/") ? anchored(to.nvcc) : to.nvcc;
   return configuration;
+}
+
+std::string unit_directory() {
+  if (const std::string named = variable("HONE_UNIT_DIR"); !named.empty()) {
+    return anchored(named);
+  }
+  const std::string xdg = variable("XDG_DATA_HOME");
+  return (xdg.starts_with('/') ? xdg : home_directory() + "/.local/share") + "/hone";
 }
 
 std::vector<std::string> installation_prefixes() {

@@ -31,6 +31,9 @@ struct Configuration {
 /// Throws SettingError.
 [[nodiscard]] Configuration configure(Settings settings);
 
+/// Where `hone nvcc` keeps the PTX and the sources of what it compiles.
+[[nodiscard]] std::string unit_directory();
+
 /// The directories that the environment names as holding a CUDA toolkit or Python packages.
 [[nodiscard]] std::vector<std::string> installation_prefixes();
 

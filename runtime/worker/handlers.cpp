@@ -1,6 +1,7 @@
 #include "worker/handlers.hpp"
 
 #include "compile/compile.hpp"
+#include "compile/nvcc_variant.hpp"
 #include "support/io/scratch.hpp"
 
 namespace hone {
@@ -64,7 +65,7 @@ std::vector<std::string> Handlers::handle(const ListKernels& request) {
 
 Build Handlers::handle(const Compile& request) {
   const auto& [source, recipe, arch] = request.input;
-  return compile(nvrtc_.value(), source, recipe, arch);
+  return (source.nvcc ? compile_nvcc_variant : compile)(nvrtc_.value(), source, recipe, arch);
 }
 
 Build Handlers::handle(const Assemble& request) { return assemble(nvrtc_.value(), request.input); }

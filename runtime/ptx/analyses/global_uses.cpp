@@ -7,7 +7,6 @@
 #include "support/demangle.hpp"
 
 namespace hone {
-namespace {
 
 bool is_compilers_own(std::string_view symbol) {
   // A user's name may start with two underscores too.
@@ -18,6 +17,8 @@ bool is_compilers_own(std::string_view symbol) {
          std::ranges::any_of(prefixes,
                              [&](const char* prefix) { return symbol.starts_with(prefix); });
 }
+
+namespace {
 
 /// One in global or constant memory that the module defines.
 struct Variable {

@@ -7,6 +7,9 @@
 
 namespace hone {
 
+/// Whether the compiler has made the variable for itself, as it does for a string or a table.
+[[nodiscard]] bool is_compilers_own(std::string_view symbol);
+
 /// The user's variables, without the compiler's own strings and tables.
 [[nodiscard]] std::vector<Global> analyze_globals(const ptx::Module& module);
 

@@ -12,7 +12,10 @@ namespace hone::ptx {
 /// CompileError for a kernel or an argument that it cannot serve.
 using Rewrite = void(Module& module, Function& kernel, std::span<const std::int64_t> arguments);
 
+Rewrite fold_arguments;
 Rewrite fold_block;
+Rewrite relax_maths;
+Rewrite set_bounds;
 
 struct Pass {
   std::string_view name;  ///< as a PassStep has it
@@ -20,7 +23,10 @@ struct Pass {
 };
 
 inline constexpr std::array all_passes{
+    Pass{"fold-arguments", fold_arguments},
     Pass{"fold-block", fold_block},
+    Pass{"relax-maths", relax_maths},
+    Pass{"set-bounds", set_bounds},
 };
 
 }  // namespace hone::ptx

@@ -1,0 +1,32 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string_view>
+
+#include "ptx/module.hpp"
+
+namespace hone::ptx {
+
+/// An instruction's type, such as {'f', 4} for "ld.global.f32".
+struct ScalarType {
+  char kind = 0;  ///< 'b', 'u', 's' or 'f'; 0 for any other type
+  std::uint32_t size = 0;
+
+  friend auto operator<=>(const ScalarType&, const ScalarType&) = default;
+};
+
+/// Of the last part of an opcode, or of a qualifier.
+[[nodiscard]] ScalarType scalar_type(std::string_view text);
+
+/// An ld.param that names one of the kernel's own parameters.
+struct ParameterLoad {
+  std::size_t position = 0;
+  std::uint64_t offset = 0;
+  ScalarType type;
+};
+
+[[nodiscard]] std::optional<ParameterLoad> as_parameter_load(const Function& kernel,
+                                                             const Instruction& instruction);
+
+}  // namespace hone::ptx

@@ -17,6 +17,7 @@ if(TARGET hone_cli)
     set_target_properties(hone_cli PROPERTIES BUILD_WITH_INSTALL_RPATH ON)
   endif()
   install(TARGETS hone_cli RUNTIME DESTINATION ${CMAKE_INSTALL_BINDIR})
+  install(TARGETS hone_nvcc hone_stub DESTINATION ${CMAKE_INSTALL_LIBDIR}/hone)
 endif()
 
 set(package_dir ${CMAKE_INSTALL_LIBDIR}/cmake/hone)

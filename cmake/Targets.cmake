@@ -60,7 +60,7 @@ endfunction()
 # Puts a target in `directory` whatever the generator and a parent project's output directories.
 function(hone_place_target target directory)
   string(TOUPPER "${CMAKE_BUILD_TYPE};${CMAKE_CONFIGURATION_TYPES}" configurations)
-  foreach(property LIBRARY_OUTPUT_DIRECTORY RUNTIME_OUTPUT_DIRECTORY)
+  foreach(property ARCHIVE_OUTPUT_DIRECTORY LIBRARY_OUTPUT_DIRECTORY RUNTIME_OUTPUT_DIRECTORY)
     set_property(TARGET ${target} PROPERTY ${property} ${directory})
     foreach(configuration ${configurations})
       set_property(TARGET ${target} PROPERTY ${property}_${configuration} ${directory})

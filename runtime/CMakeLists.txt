@@ -84,4 +84,5 @@ hone_place_target(hone ${HONE_LIB_DIR})
 
 if(HONE_BUILD_CLI)
   add_subdirectory(tools/cli)
+  add_subdirectory(tools/launcher)
 endif()

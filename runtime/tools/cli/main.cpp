@@ -8,6 +8,7 @@
 #include "tools/cli/command_line.hpp"
 #include "tools/cli/output/json.hpp"
 #include "tools/cli/usage_error.hpp"
+#include "tools/launcher/entry.hpp"
 
 namespace hone::cli {
 namespace {
@@ -16,7 +17,10 @@ constexpr int done = 0;
 constexpr int failed = 1;
 constexpr int wrong_usage = 2;
 
-constexpr const char* footer = R"(Examples:
+constexpr const char* footer = R"(To tune a program without editing it, build it with 'hone nvcc' in place of nvcc.
+
+Examples:
+  make NVCC="hone nvcc"
   hone doctor
   hone inspect saxpy.cu saxpy --arch sm_80,sm_90
   hone tune saxpy.cu saxpy --threads 1e6 -- 1e6 2.0 random:1e6 random:1e6
@@ -69,5 +73,8 @@ int run_and_report(const std::vector<std::string>& words) {
 }  // namespace hone::cli
 
 int main(int argc, char** argv) {
+  if (argc > 1 && hone::launcher::names_compiler(argv[1])) {
+    return hone::launcher::hand_over(argv);
+  }
   return hone::cli::run_and_report({argc > 0 ? argv + 1 : argv, argv + argc});
 }

@@ -75,7 +75,9 @@ bool read_words(const Words& words, int depth, Arguments& to) {
 
 bool read_variable(std::string_view text, Arguments& to) {
   const std::size_t start = to.size();
-  const bool understood = read_words(split_words(text), 0, to);
+  // nvcc has other rules for quoting here.
+  const bool understood =
+      text.find_first_of("\"\\") == std::string_view::npos && read_words(split_words(text), 0, to);
   for (std::size_t i = start; i < to.size(); ++i) {
     to[i].words.clear();
   }

@@ -1,7 +1,10 @@
 #include "tools/launcher/launcher.hpp"
 
+#include <algorithm>
 #include <iostream>
+#include <iterator>
 #include <optional>
+#include <set>
 #include <utility>
 
 #include "hone/error.hpp"
@@ -43,8 +46,8 @@ void say_plain(std::string_view what, std::string_view reason) {
   std::cerr << cat("hone: ", what, " stays plain: ", split(reason, '\n').front(), '\n');
 }
 
-void finish_object(const Job& job, const Unit& unit, const KeptPtx& kept,
-                   const Children& children) {
+void finish_object(const Job& job, const Unit& unit, const KeptPtx& kept, const Children& children,
+                   std::set<std::string>& architectures) {
   // Such as /dev/null, in a test of the compiler.
   if (!is_file(unit.object)) {
     return;
@@ -59,6 +62,9 @@ void finish_object(const Job& job, const Unit& unit, const KeptPtx& kept,
     if (need == Need::stub_and_index && unit.is_cuda) {
       NvccCompile compile = describe(job.arguments, unit.source, std::filesystem::current_path());
       compile.ptx = kept.read(unit.source);
+      for (const UnitPtx& ptx : compile.ptx) {
+        architectures.insert(ptx.arch);
+      }
       index = record_unit(compile, job.embeds);
     }
     if (need != Need::nothing) {
@@ -71,6 +77,7 @@ void finish_object(const Job& job, const Unit& unit, const KeptPtx& kept,
 
 /// The status of the last run of nvcc, as waitpid gives it.
 int run_steps(const Job& job, const Children& children) {
+  std::set<std::string> architectures;
   for (const Step& step : job.steps) {
     Words variables = environment();
     // The user's own program sees the environment as it was.
@@ -81,12 +88,15 @@ int run_steps(const Job& job, const Children& children) {
     }
     Words command{job.nvcc};
     command.insert(command.end(), step.words.begin(), step.words.end());
+    if (step.lacks_native) {
+      std::ranges::move(native_words(architectures), std::back_inserter(command));
+    }
     const KeptPtx kept(step.kept);
     if (const int status = children.run(std::move(command), std::move(variables)); status != 0) {
       return status;
     }
     for (const Unit& unit : step.units) {
-      finish_object(job, unit, kept, children);
+      finish_object(job, unit, kept, children, architectures);
     }
   }
   return 0;

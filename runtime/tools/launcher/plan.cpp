@@ -175,16 +175,20 @@ Step compile_step(const Arguments& arguments, const Units& units, const Path& ke
 Step link_step(const Arguments& arguments, const Units& units) {
   Words words{"-Wno-deprecated-gpu-targets"};
   auto unit = units.begin();
+  bool lacks_native = false;
   for (const Argument& argument : arguments) {
     if (argument.role == Role::input) {
       words.push_back(is_for_linker(arguments, argument) ? argument.value
                                                          : (unit++)->object.native());
+    } else if (&argument == last(arguments, "gpu-architecture") && argument.value == "native" &&
+               !argument.words.empty()) {
+      lacks_native = true;
     } else if (argument.role == Role::output || argument.role == Role::phase ||
                (!is_replaced(arguments, argument) && !is_overridden(arguments, argument))) {
       add(words, argument.words);
     }
   }
-  return {words};
+  return {.words = words, .lacks_native = lacks_native};
 }
 
 std::optional<std::vector<Step>> plan_link(const Arguments& arguments, Units units,
@@ -212,6 +216,14 @@ std::optional<std::vector<Step>> plan_link(const Arguments& arguments, Units uni
 }
 
 }  // namespace
+
+Words native_words(const std::set<std::string>& architectures) {
+  Words words;
+  for (const std::string& arch : architectures) {
+    words.push_back(cat("-gencode=arch=", arch, ",code=sm", arch.substr(arch.find('_'))));
+  }
+  return words.empty() ? Words{"-arch=native"} : words;
+}
 
 bool only_compiles(const Arguments& arguments) {
   return std::ranges::any_of(arguments, [](const Argument& argument) {

@@ -29,7 +29,13 @@ Words split_outside_quotes(std::string_view text, bool (*separates)(char)) {
 Words split_words(std::string_view text) {
   Words words = split_outside_quotes(text, is_space);
   for (std::string& word : words) {
-    std::erase(word, '"');
+    std::string bare;
+    for (std::size_t i = 0; i < word.size(); ++i) {
+      if (word[i] != '"' || (i > 0 && word[i - 1] == '\\')) {
+        bare += word[i];
+      }
+    }
+    word = std::move(bare);
   }
   return words;
 }

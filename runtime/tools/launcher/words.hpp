@@ -9,7 +9,8 @@ namespace hone::launcher {
 
 using Words = std::vector<std::string>;
 
-/// An options file, or NVCC_APPEND_FLAGS. Only double quotes group, and none is kept.
+/// An options file. Only double quotes group. nvcc takes off one level of backslashes, and then
+/// every quote that no longer has one.
 [[nodiscard]] Words split_words(std::string_view text);
 
 /// The value of an option that takes a list. Double quotes hide commas, and are kept.

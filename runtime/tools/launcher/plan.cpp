@@ -83,8 +83,9 @@ Words keeping(const Arguments& arguments, const Units& units, const Path& direct
     return {};
   }
   Words words{"-keep", "-keep-dir", directory};
-  // Debug information names an intermediate file. nvcc gives this option to a shell unquoted.
-  if (std::ranges::all_of(directory.native(), [](char c) {
+  // -objtemp asks for objects that repeat, and debug information names an intermediate file. nvcc
+  // gives the host compiler's options to a shell unquoted.
+  if (last(arguments, "objdir-as-tempdir") != nullptr && std::ranges::all_of(directory.native(), [](char c) {
         return c != '$' && (is_word_character(c) || contains("/.-+", {&c, 1}));
       })) {
     add(words, {"-Xcompiler", cat("-fdebug-prefix-map=", directory.native(), "=.")});

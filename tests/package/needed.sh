@@ -4,7 +4,7 @@
 source "$(dirname "$0")/common.sh"
 
 binaries=(lib/libhone.so lib/hone/hone-worker lib/hone/hone-embed)
-[[ $with_cli != ON ]] || binaries+=(bin/hone)
+[[ $with_cli != ON ]] || binaries+=(bin/hone lib/hone/hone-nvcc)
 
 system='^(lib(c|m|dl|rt|pthread|stdc\+\+|gcc_s|atomic|[a-z]+san|hone)\.so|ld-linux)'
 for binary in "${binaries[@]}"; do

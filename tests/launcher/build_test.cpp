@@ -23,8 +23,9 @@ class Launcher : public LoggedProgramTest {
   Launcher() {
     copy(source_path("tests/launcher/programs"), dir.path(),
          std::filesystem::copy_options::recursive);
-    dir.write("tiny.c", "int cudaMalloc(void**, unsigned long);\n"
-                        "int allocate(void** p) { return cudaMalloc(p, 1); }\n");
+    dir.write("tiny.c",
+              "int cudaMalloc(void**, unsigned long);\n"
+              "int allocate(void** p) { return cudaMalloc(p, 1); }\n");
     create_directory(scratch);
   }
 
@@ -44,11 +45,12 @@ class Launcher : public LoggedProgramTest {
 };
 
 TEST_F(Launcher, BuildsWithMake) {
-  ASSERT_THAT(run({"make", "-j2", "NVCC=" + launcher + " nvcc", "LDLIBS=" + standin_runtime(),
-                   "NVCCFLAGS=-gencode=arch=compute_80,code=compute_80 -default-stream=per-thread " +
-                       join(standin_options(), " ")},
-                  {{"TMPDIR", scratch}, {"MAKEFLAGS", ""}}),
-              succeeds_silently());
+  ASSERT_THAT(
+      run({"make", "-j2", "NVCC=" + launcher + " nvcc", "LDLIBS=" + standin_runtime(),
+           "NVCCFLAGS=-gencode=arch=compute_80,code=compute_80 -default-stream=per-thread " +
+               join(standin_options(), " ")},
+          {{"TMPDIR", scratch}, {"MAKEFLAGS", ""}}),
+      succeeds_silently());
   EXPECT_THAT(run_logged({"./app"}), prints(launch + "2 kind=0\nvalue 3 error 0\n"));
   EXPECT_THAT(run_logged({"./app"}, {{"STANDIN_FREE_MEMORY", "0"}, {"LOGGING_RELEASES", "1"}}),
               prints("hone release_memory\n" + launch));
@@ -84,9 +86,9 @@ TEST_F(Launcher, RelocatableLibraryUsesItsOwnLibhoneAndLeavesAtDlclose) {
   copy(build_path("standin/logging/libhone.so.1"), dir.path() / "lib");
   std::filesystem::rename(dir.path() / "scale.cu", dir.path() / "it's a.cu");
   std::vector<std::string> command = standin_options();
-  command.insert(command.begin(), {"lib/hone/hone-nvcc", "nvcc", "-rdc=true", "-shared",
-                                   "-Xcompiler=-fPIC", "it's a.cu", "main.c", "-Dmain=run",
-                                   standin_runtime(), "-o", "plugin.so"});
+  command.insert(command.begin(),
+                 {"lib/hone/hone-nvcc", "nvcc", "-rdc=true", "-shared", "-Xcompiler=-fPIC",
+                  "it's a.cu", "main.c", "-Dmain=run", standin_runtime(), "-o", "plugin.so"});
   ASSERT_THAT(run(command), succeeds_silently());
   dir.write("host.c", R"(#include <dlfcn.h>
     #include <stdio.h>
@@ -147,8 +149,9 @@ TEST_F(Launcher, EveryWrappedFunctionHasAWrapper) {
 TEST_F(Launcher, SameCommandGivesTheSameObject) {
   std::vector<std::string> objects;
   for (int i = 0; i < 2; ++i) {
-    ASSERT_THAT(run({"hone", "nvcc", "-arch=compute_90", "-objtemp", "-g", "-lineinfo", "-c", "scale.cu"}),
-                succeeds_silently());
+    ASSERT_THAT(
+        run({"hone", "nvcc", "-arch=compute_90", "-objtemp", "-g", "-lineinfo", "-c", "scale.cu"}),
+        succeeds_silently());
     objects.push_back(read_text(dir.path() / "scale.o"));
   }
   EXPECT_TRUE(has_stub("scale.o"));

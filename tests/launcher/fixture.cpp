@@ -68,7 +68,8 @@ std::string ProgramTest::build(const fs::path& source, const std::vector<std::st
   if (runtime == Runtime::standin) {
     const auto more = standin_options();
     command.insert(command.end(), more.begin(), more.end());
-    command.insert(command.end(), {standin_runtime(), "-Xlinker", "-rpath=" + build_path("standin").native()});
+    command.insert(command.end(),
+                   {standin_runtime(), "-Xlinker", "-rpath=" + build_path("standin").native()});
     // With it, a function that the stand-in lacks fails the link. But nvcc links no device code.
     if (std::ranges::count(options, "-rdc=true") == 0) {
       command.emplace_back("-cudart=none");
@@ -104,7 +105,9 @@ std::string ProgramTest::build(const fs::path& source, const std::vector<std::st
 Exit ProgramTest::run(const std::vector<std::string>& command, const Variables& variables) const {
   Variables all = variables;
   all.emplace("HONE_CACHE_DIR", cache());
-  all.emplace("PATH", build_path("bin").native() + ':' + fs::path(HONE_NVCC).parent_path().native() + ':' + std::getenv("PATH") + ':' + fs::path(HONE_CMAKE).parent_path().native());
+  all.emplace("PATH", build_path("bin").native() + ':' +
+                          fs::path(HONE_NVCC).parent_path().native() + ':' + std::getenv("PATH") +
+                          ':' + fs::path(HONE_CMAKE).parent_path().native());
   const TempDir logs;
   const pid_t child = fork();
   if (child == 0) {

@@ -28,9 +28,9 @@ bool is_set(const char* name) { return std::getenv(name) != nullptr; }
 void add_kernel(const HoneUnit* unit, const void* host_function, const char* symbol,
                 const void* fatbin) {
   kernels()[host_function] = {unit, host_function, symbol};
-  const char* const image = fatbin == nullptr                             ? "none"
+  const char* const image = fatbin == nullptr                                 ? "none"
                             : std::memcmp(fatbin, "\x50\xed\x55\xba", 4) == 0 ? "sound"
-                                                                          : "wrong";
+                                                                              : "wrong";
   std::printf("hone add_kernel %s fatbin=%s index=%s\n", symbol, image,
               unit->index_bytes > 0 ? "some" : "empty");
 }

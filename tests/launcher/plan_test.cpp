@@ -59,13 +59,31 @@ TEST(LauncherPlan, KnowsWhereObjectsGo) {
 }
 
 TEST(LauncherPlan, LeavesAloneWhatItDoesNotServe) {
-  for (const char* line :
-       {"", "--version", "-E a.cu", "-M a.cu", "-ptx a.cu", "-cubin a.cu", "-fatbin a.cu",
-        "-dlink a.o", "a.o b.a -o app", "-c a.cu -G", "-c a.cu --dryrun", "-dc a.cu -dlto",
-        "-dc a.cu -gencode arch=compute_90,code=[sm_90,lto_90]", "-c a.cu -Xcompiler -O2,-flto",
-        "-c a.cu -forward-unknown-to-host-compiler -flto=auto", "-c a.cu -novel", "-c a.cu -o",
-        "-c a.ptx", "-c -x cu -", "-c -x cu @words", "-c a.cu -optf /nonexistent",
-        "-c a.cu b.cu -o x.o", "-c a.cu d/a.cu", "-c a.cu -keep -objtemp", "-c=1 a.cu"}) {
+  for (const char* line : {"",
+                           "--version",
+                           "-E a.cu",
+                           "-M a.cu",
+                           "-ptx a.cu",
+                           "-cubin a.cu",
+                           "-fatbin a.cu",
+                           "-dlink a.o",
+                           "a.o b.a -o app",
+                           "-c a.cu -G",
+                           "-c a.cu --dryrun",
+                           "-dc a.cu -dlto",
+                           "-dc a.cu -gencode arch=compute_90,code=[sm_90,lto_90]",
+                           "-c a.cu -Xcompiler -O2,-flto",
+                           "-c a.cu -forward-unknown-to-host-compiler -flto=auto",
+                           "-c a.cu -novel",
+                           "-c a.cu -o",
+                           "-c a.ptx",
+                           "-c -x cu -",
+                           "-c -x cu @words",
+                           "-c a.cu -optf /nonexistent",
+                           "-c a.cu b.cu -o x.o",
+                           "-c a.cu d/a.cu",
+                           "-c a.cu -keep -objtemp",
+                           "-c=1 a.cu"}) {
     EXPECT_THAT(runs_of(line), IsEmpty()) << line;
   }
 }
@@ -85,9 +103,9 @@ TEST(LauncherPlan, SourcesOfOneNameAreCompiledApartAndWarnOnce) {
 }
 
 TEST(LauncherPlan, DependenciesOfALinkNameItsOutput) {
-  EXPECT_THAT(runs_of("-MD a.c -o d/app.x"),
-              ElementsAre("-c -MD -MF d/app.d -MT d/app.x -o /t/a.o a.c",
-                          quiet + " /t/a.o -o d/app.x"));
+  EXPECT_THAT(
+      runs_of("-MD a.c -o d/app.x"),
+      ElementsAre("-c -MD -MF d/app.d -MT d/app.x -o /t/a.o a.c", quiet + " /t/a.o -o d/app.x"));
 }
 
 TEST(LauncherPlan, LinkDoesNotLookForTheNativeGpuAgain) {
@@ -102,7 +120,8 @@ TEST(LauncherPlan, UsesTheFilesThatTheUserKeeps) {
   EXPECT_THAT(runs_of("-c a.cu -keep --keep-dir k"), ElementsAre("-c a.cu -keep --keep-dir k"));
   EXPECT_EQ(steps_of("-c a.cu -keep --keep-dir k").at(0).kept, "k");
   EXPECT_EQ(steps_of("-c a.cu", "--save-temps").at(0).kept, ".");
-  EXPECT_THAT(runs_of("-c a.cu --keep-dir k -objtemp"), ElementsAre("-c a.cu " + keep + " -Xcompiler -fdebug-prefix-map=/t=."));
+  EXPECT_THAT(runs_of("-c a.cu --keep-dir k -objtemp"),
+              ElementsAre("-c a.cu " + keep + " -Xcompiler -fdebug-prefix-map=/t=."));
 }
 
 TEST(LauncherPlan, NvccReadsItsVariablesItself) {
@@ -116,9 +135,9 @@ TEST(LauncherPlan, OptionsFileIsSpeltOutOnlyIfAStepNeedsAPartOfIt) {
   const test::TempDir dir;
   const std::string flags = dir.write("flags", "-DX\r\n-I\"a b\"");
   const std::string all = dir.write("all", "a.c -o app -optf " + flags);
-  EXPECT_THAT(runs_of("--options-file " + all),
-              ElementsAre("-c -optf " + flags + " -o /t/a.o a.c",
-                          quiet + " /t/a.o -o app -optf " + flags));
+  EXPECT_THAT(
+      runs_of("--options-file " + all),
+      ElementsAre("-c -optf " + flags + " -o /t/a.o a.c", quiet + " /t/a.o -o app -optf " + flags));
   EXPECT_THAT(described({"-optf", all}).options,
               ElementsAre("--define-macro=X", "--include-path=/w/a b"));
   const std::string endless = dir.write("endless", "-optf " + (dir.path() / "endless").native());
@@ -139,11 +158,30 @@ TEST(LauncherWords, QuotesAndBackslashesAreNvccs) {
 }
 
 TEST(LauncherDescription, OptionsAreLongSingleAndInOrder) {
-  const NvccCompile compile =
-      described({"-c", "a.cu", "-o", "a.o", "-DN=4,M", "-use_fast_math", "-Xptxas", "-O2 -v,-w",
-                 "-arch=sm_90", "-Iinc,/usr/x/", "-isystem=../s", "-std", "c++17", "-MD", "-x",
-                 "cu", "-include", "cstdio", "-ccbin", "g++", "-O3", "-fPIC", "-keep"},
-                "-forward-unknown-to-host-compiler", "-lineinfo");
+  const NvccCompile compile = described({"-c",
+                                         "a.cu",
+                                         "-o",
+                                         "a.o",
+                                         "-DN=4,M",
+                                         "-use_fast_math",
+                                         "-Xptxas",
+                                         "-O2 -v,-w",
+                                         "-arch=sm_90",
+                                         "-Iinc,/usr/x/",
+                                         "-isystem=../s",
+                                         "-std",
+                                         "c++17",
+                                         "-MD",
+                                         "-x",
+                                         "cu",
+                                         "-include",
+                                         "cstdio",
+                                         "-ccbin",
+                                         "g++",
+                                         "-O3",
+                                         "-fPIC",
+                                         "-keep"},
+                                        "-forward-unknown-to-host-compiler", "-lineinfo");
   EXPECT_EQ(compile.path, "/w/a.cu");
   EXPECT_FALSE(compile.is_relocatable);
   EXPECT_THAT(compile.options,

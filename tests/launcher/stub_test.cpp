@@ -69,11 +69,11 @@ TEST_F(Stub, FindsFunctionsWithoutLeavingAnError) {
 
 TEST_F(Stub, TellsAfterAnAttributeAndBeforeAReset) {
   const std::string changed = " stream=0\nhone attributes_changed " + kernel + '\n';
-  EXPECT_THAT(output("state", {{"STANDIN_RUNTIME_TRACE", "1"}}),
-              AllOf(HasSubstr("runtime cudaFuncSetAttribute" + changed +
-                              "runtime cudaFuncSetCacheConfig" + changed +
-                              "hone before_reset\nruntime cudaDeviceReset"),
-                    HasSubstr("value 2 error 0\n")));
+  EXPECT_THAT(
+      output("state", {{"STANDIN_RUNTIME_TRACE", "1"}}),
+      AllOf(HasSubstr("runtime cudaFuncSetAttribute" + changed + "runtime cudaFuncSetCacheConfig" +
+                      changed + "hone before_reset\nruntime cudaDeviceReset"),
+            HasSubstr("value 2 error 0\n")));
 }
 
 TEST_F(Stub, AllocatesAgainOnceMemoryIsReleased) {

@@ -17,7 +17,8 @@ constexpr int done = 0;
 constexpr int failed = 1;
 constexpr int wrong_usage = 2;
 
-constexpr const char* footer = R"(To tune a program without editing it, build it with 'hone nvcc' in place of nvcc.
+constexpr const char* footer =
+    R"(To tune a program without editing it, build it with 'hone nvcc' in place of nvcc.
 
 Examples:
   make NVCC="hone nvcc"

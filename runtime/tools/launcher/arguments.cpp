@@ -13,8 +13,8 @@ constexpr int max_file_depth = 15;
 
 bool read_words(const Words& words, int depth, Arguments& to);
 
-/// Its own reading of a file is the surest, so nvcc is left to it unless the file has something that
-/// a step may need to leave out.
+/// Its own reading of a file is the surest, so nvcc is left to it unless the file has something
+/// that a step may need to leave out.
 bool read_options_file(const std::string& path, int depth, Arguments& to) {
   // A pipe can be read only once.
   const auto text = depth < max_file_depth && is_file(path) ? read_file(path) : std::nullopt;
@@ -50,8 +50,8 @@ bool read_words(const Words& words, int depth, Arguments& to) {
       continue;
     }
     const Option& option = *found->option;
-    Argument argument{option.name, option.role, option.takes,
-                      std::string(found->value.value_or("")), {*word}};
+    Argument argument{
+        option.name, option.role, option.takes, std::string(found->value.value_or("")), {*word}};
     if (option.role == Role::unserved || (option.takes == Takes::nothing && found->value)) {
       return false;
     }

@@ -29,7 +29,8 @@ int become_ccache(Words command, const BuildVariables& variables,
                                   .digest()));
   Words entries = environment();
   // By its name alone, since ccache splits the prefix at spaces.
-  set_variable(entries, "PATH", cat(installation.launcher.parent_path().native(), ':', variables.path));
+  set_variable(entries, "PATH",
+               cat(installation.launcher.parent_path().native(), ':', variables.path));
   set_variable(entries, "CCACHE_PREFIX",
                cat(variables.ccache_prefix, ' ', installation.launcher.filename().native()));
   set_variable(entries, "HONE_EMBED", variables.embeds ? "1" : "0");

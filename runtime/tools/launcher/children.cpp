@@ -66,8 +66,9 @@ pid_t spawn(Words& command, Words& variables, const std::filesystem::path& log,
   posix_spawnattr_setsigmask(&attributes, &mask);
   posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGMASK);
   pid_t pid = 0;
-  const int error = posix_spawnp(&pid, command[0].c_str(), &files, &attributes,
-                                 terminated_list(command).data(), terminated_list(variables).data());
+  const int error =
+      posix_spawnp(&pid, command[0].c_str(), &files, &attributes, terminated_list(command).data(),
+                   terminated_list(variables).data());
   posix_spawnattr_destroy(&attributes);
   posix_spawn_file_actions_destroy(&files);
   if (error != 0) {

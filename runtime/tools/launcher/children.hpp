@@ -20,9 +20,10 @@ class Children {
   ~Children();
 
   /// Runs a program with no shell, and returns its status as waitpid gives it. What it prints goes
-  /// to `log`, if that is not empty. Throws Error if it does not start, and Interrupted once a signal
-  /// has ended it and its descendants.
-  [[nodiscard]] int run(Words command, Words variables, const std::filesystem::path& log = {}) const;
+  /// to `log`, if that is not empty. Throws Error if it does not start, and Interrupted once a
+  /// signal has ended it and its descendants.
+  [[nodiscard]] int run(Words command, Words variables,
+                        const std::filesystem::path& log = {}) const;
 
  private:
   sigset_t held_{};

@@ -62,7 +62,8 @@ void write_payload(const std::filesystem::path& path, std::string_view index,
   }
 }
 
-void run_tool(const Words& command, const std::filesystem::path& scratch, const Children& children) {
+void run_tool(const Words& command, const std::filesystem::path& scratch,
+              const Children& children) {
   const auto log = scratch / "hone.log";
   if (children.run(command, environment(), log) != 0) {
     const std::string output = read_file(log).value_or("");
@@ -108,8 +109,13 @@ void graft(const std::filesystem::path& object, std::string_view index,
   write_payload(payload, index, installation.library());
 
   Words link{"ld", "-r", "-o", linked, target, installation.stub()};
-  Words finish{"objcopy", "--update-section", ".rodata.hone_payload=" + payload.native(),
-               "--wildcard", "--localize-symbol=_ZN9hone_stub*", linked, finished};
+  Words finish{"objcopy",
+               "--update-section",
+               ".rodata.hone_payload=" + payload.native(),
+               "--wildcard",
+               "--localize-symbol=_ZN9hone_stub*",
+               linked,
+               finished};
   for (const std::string_view name : wrapped) {
     link.push_back(cat("--wrap=", name));
     finish.push_back(cat("--localize-symbol=__wrap_", name));

@@ -158,9 +158,10 @@ constexpr auto nvcc_options = std::to_array<Option>({
 });
 
 const Option* option_named(std::string_view dashed) {
-  const auto* const found = dashed.starts_with("--")
-                                ? std::ranges::find(nvcc_options, dashed.substr(2), &Option::name)
-                                : std::ranges::find(nvcc_options, dashed.substr(1), &Option::short_name);
+  const auto* const found =
+      dashed.starts_with("--")
+          ? std::ranges::find(nvcc_options, dashed.substr(2), &Option::name)
+          : std::ranges::find(nvcc_options, dashed.substr(1), &Option::short_name);
   return found != nvcc_options.end() ? found : nullptr;
 }
 

@@ -85,7 +85,8 @@ Words keeping(const Arguments& arguments, const Units& units, const Path& direct
   Words words{"-keep", "-keep-dir", directory};
   // -objtemp asks for objects that repeat, and debug information names an intermediate file. nvcc
   // gives the host compiler's options to a shell unquoted.
-  if (last(arguments, "objdir-as-tempdir") != nullptr && std::ranges::all_of(directory.native(), [](char c) {
+  if (last(arguments, "objdir-as-tempdir") != nullptr &&
+      std::ranges::all_of(directory.native(), [](char c) {
         return c != '$' && (is_word_character(c) || contains("/.-+", {&c, 1}));
       })) {
     add(words, {"-Xcompiler", cat("-fdebug-prefix-map=", directory.native(), "=.")});

@@ -68,15 +68,24 @@ cudaError_t allocate(int door) {
   cudaArray_t array = nullptr;
   const cudaChannelFormatDesc format{};
   switch (door) {
-    case 0: return cudaMalloc(&pointer, 1 << 21);
-    case 1: return cudaMallocPitch(&pointer, &pitch, 1024, 2048);
-    case 2: return cudaMalloc3D(&pitched, {128, 128, 128});
-    case 3: return cudaMallocArray(&array, &format, 1024, 2048);
-    case 4: return cudaMalloc3DArray(&array, &format, {128, 128, 128});
-    case 5: return cudaMallocAsync(&pointer, 1 << 21, nullptr);
-    case 6: return cudaMallocAsync_ptsz(&pointer, 1 << 21, nullptr);
-    case 7: return cudaMallocFromPoolAsync(&pointer, 1 << 21, nullptr, nullptr);
-    default: return cudaMallocFromPoolAsync_ptsz(&pointer, 1 << 21, nullptr, nullptr);
+    case 0:
+      return cudaMalloc(&pointer, 1 << 21);
+    case 1:
+      return cudaMallocPitch(&pointer, &pitch, 1024, 2048);
+    case 2:
+      return cudaMalloc3D(&pitched, {128, 128, 128});
+    case 3:
+      return cudaMallocArray(&array, &format, 1024, 2048);
+    case 4:
+      return cudaMalloc3DArray(&array, &format, {128, 128, 128});
+    case 5:
+      return cudaMallocAsync(&pointer, 1 << 21, nullptr);
+    case 6:
+      return cudaMallocAsync_ptsz(&pointer, 1 << 21, nullptr);
+    case 7:
+      return cudaMallocFromPoolAsync(&pointer, 1 << 21, nullptr, nullptr);
+    default:
+      return cudaMallocFromPoolAsync_ptsz(&pointer, 1 << 21, nullptr, nullptr);
   }
 }
 

@@ -93,7 +93,6 @@ void forget_modules() {
   }
 }
 
-// NOLINTBEGIN(readability-identifier-naming)
 RUNTIME_API Image* __cudaRegisterFatBinary(const char* wrapper) {
   const std::lock_guard lock(registry().mutex);
   return &(registry().images[wrapper] = {field_at<const char*>(wrapper + 8)});
@@ -117,7 +116,6 @@ RUNTIME_API void __cudaRegisterVar(Image* image, const void* host_variable, char
                                    const char* name) {
   add_symbol(image, host_variable, name);
 }
-// NOLINTEND(readability-identifier-naming)
 
 RUNTIME_API int cudaGetFuncBySymbol(CUfunction* function, const void* host_function) {
   return attempt([&] { *function = function_of(host_function); });

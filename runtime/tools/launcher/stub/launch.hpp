@@ -42,21 +42,21 @@ static int repeat(const HoneLaunch* launch) {
 #pragma GCC visibility pop
 
 /// Wraps a function that has the parameters of cudaLaunchKernel.
-#define HONE_WRAP_LAUNCH(name, kind, default_stream)                              \
+#define HONE_WRAP_LAUNCH(name, kind, default_stream)                                \
   HONE_WRAP(int, name, const void* kernel, Dim3 grid, Dim3 block, void** arguments, \
-            std::size_t shared_bytes, void* stream) {                             \
-    const HoneInterposer* const hone = interposer();                              \
-    if (hone == nullptr) {                                                        \
-      return __real_##name(kernel, grid, block, arguments, shared_bytes, stream); \
-    }                                                                             \
-    const Call call{{kernel,                                                      \
-                     {grid.x, grid.y, grid.z},                                    \
-                     {block.x, block.y, block.z},                                 \
-                     shared_bytes,                                                \
-                     driver_stream(stream, default_stream),                       \
-                     arguments,                                                   \
-                     kind,                                                        \
-                     repeat<__real_##name>},                                      \
-                    stream};                                                      \
-    return hone->launch(&call.launch);                                            \
+            std::size_t shared_bytes, void* stream) {                               \
+    const HoneInterposer* const hone = interposer();                                \
+    if (hone == nullptr) {                                                          \
+      return __real_##name(kernel, grid, block, arguments, shared_bytes, stream);   \
+    }                                                                               \
+    const Call call{{kernel,                                                        \
+                     {grid.x, grid.y, grid.z},                                      \
+                     {block.x, block.y, block.z},                                   \
+                     shared_bytes,                                                  \
+                     driver_stream(stream, default_stream),                         \
+                     arguments,                                                     \
+                     kind,                                                          \
+                     repeat<__real_##name>},                                        \
+                    stream};                                                        \
+    return hone->launch(&call.launch);                                              \
   }

@@ -44,6 +44,7 @@ hone_unite(hone_core GROUPS
   system "^runtime/(support|ipc|cuda)/"
   compiler "^runtime/(source|ptx|compile)/"
   tuner "^runtime/(space|search|trial|worker|backend|inspect)/"
+  programs "^runtime/(tuning/auto|interpose)/"
   launcher "^runtime/(dispatch|tuning|team)/")
 target_include_directories(hone_core PUBLIC ${PROJECT_SOURCE_DIR}/include .)
 target_link_libraries(hone_core PUBLIC hone_dependencies hone_strategy)

@@ -12,7 +12,7 @@ namespace hone {
 struct Totals {
   std::uint64_t launches = 0;
   double gpu_seconds = 0;     ///< estimated from the launches that were timed
-  double tuning_seconds = 0;  ///< by the wall clock, and mostly beside the application
+  double tuning_seconds = 0;  ///< that tuning has taken from the application
   double saved_seconds = 0;   ///< by winners that were seen to be faster
 
   Totals& operator+=(const Totals& other) noexcept {

@@ -52,7 +52,8 @@ Toolchain Compiler::toolchain() {
   return run([](CompileWorker& worker) { return worker.toolchain(); }).get();
 }
 
-Signature Compiler::describe(const Source& source, const Recipe& recipe, const std::string& arch, const std::stop_token& cancel) {
+Signature Compiler::describe(const Source& source, const Recipe& recipe, const std::string& arch,
+                             const std::stop_token& cancel) {
   const std::string key = signature_key(source, recipe);
   if (const std::lock_guard lock(mutex_); adopted_.contains(key)) {
     return adopted_.at(key);
@@ -183,7 +184,7 @@ std::optional<Built> PoolBuilder::next(double wait_seconds) {
   std::unique_lock lock(shared_->mutex);
   const Patience patience{deadline_in(Seconds(wait_seconds)), cancel_};
   while (shared_->done.empty() && !patience.is_over()) {
-    shared_->arrival.wait_until(lock, std::min(patience.deadline, deadline_in(Seconds(0.02))));
+    shared_->arrival.wait_until(lock, std::min(patience.deadline, deadline_in(cancel_period)));
   }
   if (patience.is_cancelled()) {
     throw Declined("the tuning was cancelled");

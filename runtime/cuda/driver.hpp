@@ -34,6 +34,7 @@
   X(module_unload, cuModuleUnload, 2000)                              \
   X(module_function, cuModuleGetFunction, 2000)                       \
   X(module_global, cuModuleGetGlobal, 3020)                           \
+  X(function_module, cuFuncGetModule, 11000)                          \
   X(function_attribute, cuFuncGetAttribute, 2020)                     \
   X(function_set_attribute, cuFuncSetAttribute, 9000)                 \
   X(launch, cuLaunchKernelEx, 11060)                                  \

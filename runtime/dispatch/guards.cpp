@@ -31,13 +31,14 @@ std::string value_text(const Fold& fold, TypeKind kind) {
 }  // namespace
 
 std::optional<cuda::Range> Passed::reach(Position position) const {
-  const detail::ArgumentData& argument = given[position].data();
-  if (argument.bits == 0 || (argument.has_extent && argument.extent == 0)) {
-    return cuda::Range{argument.bits, argument.bits, true};
+  const std::uint64_t start = address(position);
+  const auto bytes = extent(position);
+  if (start == 0 || bytes == 0U) {
+    return cuda::Range{start, start, true};
   }
-  const cuda::Range range = cuda::range_around(argument.bits);
-  if (argument.has_extent) {
-    return cuda::Range{argument.bits, argument.bits + argument.extent, range.is_sole};
+  const cuda::Range range = cuda::range_around(start);
+  if (bytes) {
+    return cuda::Range{start, start + *bytes, range.is_sole};
   }
   return range.begin != range.end ? std::optional(range) : std::nullopt;
 }
@@ -56,10 +57,9 @@ std::optional<cuda::Range> Passed::reach(Position position) const {
   };
   for (const NoAlias& pair : no_alias_.items()) {
     // The higher one first, since a pointer at the very end of an allocation may still be its own.
-    const bool starts_with_second =
-        is_known(pair.first) != is_known(pair.second)
-            ? is_known(pair.second)
-            : passed.given[pair.second].data().bits > passed.given[pair.first].data().bits;
+    const bool starts_with_second = is_known(pair.first) != is_known(pair.second)
+                                        ? is_known(pair.second)
+                                        : passed.address(pair.second) > passed.address(pair.first);
     const auto [one, other] = starts_with_second ? std::pair(pair.second, pair.first)
                                                  : std::pair(pair.first, pair.second);
     if (!learn(one)) {
@@ -67,11 +67,11 @@ std::optional<cuda::Range> Passed::reach(Position position) const {
     }
     // Allocations do not overlap, so the driver need not be asked about a pointer outside this one.
     const cuda::Range& range = reaches[one];
-    const detail::ArgumentData& given = passed.given[other].data();
-    const bool is_outside =
-        given.has_extent ? given.bits + given.extent <= range.begin || given.bits >= range.end
-                         : !passed.given[one].data().has_extent &&
-                               (given.bits < range.begin || given.bits > range.end);
+    const std::uint64_t start = passed.address(other);
+    const auto bytes = passed.extent(other);
+    const bool is_outside = bytes
+                                ? start + *bytes <= range.begin || start >= range.end
+                                : !passed.extent(one) && (start < range.begin || start > range.end);
     if (range.is_sole && is_outside) {
       continue;
     }

@@ -17,7 +17,7 @@ namespace hone {
 
 /// The arguments of one launch, as given and as the kernel receives them.
 struct Passed {
-  std::span<const Argument> given;
+  std::span<const Argument> given;  ///< none under `hone nvcc`
   void** bound = nullptr;
 
   /// Of a number or a pointer.
@@ -31,6 +31,16 @@ struct Passed {
       return size >= 8 ? read(std::uint64_t{}) : read(std::uint32_t{});
     }
     return size >= 2 ? read(std::uint16_t{}) : size == 1 ? read(std::uint8_t{}) : 0;
+  }
+
+  [[nodiscard]] std::uint64_t address(Position position) const {
+    return bits(position, sizeof(std::uint64_t));
+  }
+  /// From hone::span.
+  [[nodiscard]] std::optional<std::uint64_t> extent(Position position) const {
+    return !given.empty() && given[position].data().has_extent
+               ? std::optional(given[position].data().extent)
+               : std::nullopt;
   }
 
   /// The addresses that a pointer may reach: its span, or else its whole allocation. The driver is

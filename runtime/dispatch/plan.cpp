@@ -64,13 +64,20 @@ bool Plan::fit(const Route& route, const Request& request, Geometry& geometry) c
          geometry.shared_bytes <= route.max_shared_bytes;
 }
 
-Plan::Selection Plan::select(const Request& request) const {
+std::optional<Plan::Selection> Plan::find(const Request& request) const {
   Selection selection{.is_captured = is_captured(request.shape.stream)};
   selection.route = selection.is_captured ? choice_.specialisations.size() : 0;
   for (; selection.route < routes_.size(); ++selection.route) {
     if (fit(routes_[selection.route], request, selection.geometry)) {
       return selection;
     }
+  }
+  return std::nullopt;
+}
+
+Plan::Selection Plan::select(const Request& request) const {
+  if (const auto selection = find(request)) {
+    return *selection;
   }
   const Route& last = routes_.back();
   const std::string& kernel = choice_.report.kernel;
@@ -85,13 +92,12 @@ Plan::Selection Plan::select(const Request& request) const {
                           last.max_shared_bytes, " bytes can be"));
 }
 
-void Plan::launch(const Selection& selection, const Request& request) const {
+CUresult Plan::try_launch(const Selection& selection, const Request& request) const {
   const Modules::Entry& entry = routes_[selection.route].entry;
   if (selection.is_captured) {
     entry.loaded->is_captured = true;
   }
-  check(modules_.launch(entry, selection.geometry, request.shape.stream, request.passed.bound),
-        selection.geometry);
+  return modules_.launch(entry, selection.geometry, request.shape.stream, request.passed.bound);
 }
 
 void Plan::fail(CUresult result, const Geometry& geometry) const {

@@ -55,7 +55,12 @@ class Plan {
   /// do, else the baseline. A graph gets no specialisation, since its arguments can be changed
   /// where no guard sees it. Throws ArgumentError if not even the baseline can be launched.
   [[nodiscard]] Selection select(const Request& request) const;
-  void launch(const Selection& selection, const Request& request) const;
+  /// The same, but with nothing in place of the error.
+  [[nodiscard]] std::optional<Selection> find(const Request& request) const;
+  [[nodiscard]] CUresult try_launch(const Selection& selection, const Request& request) const;
+  void launch(const Selection& selection, const Request& request) const {
+    check(try_launch(selection, request), selection.geometry);
+  }
   /// Throws DriverError for a launch that has failed.
   void check(CUresult result, const Geometry& geometry) const {
     if (result != CUDA_SUCCESS) {

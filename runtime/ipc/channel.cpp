@@ -49,7 +49,7 @@ std::size_t progress(ssize_t result) {
 }  // namespace
 
 void Channel::wait_for(short event, const Patience& patience) const {
-  const double slice_ms = patience.cancel.stop_possible() ? 10 : 60'000;
+  const double slice_ms = patience.cancel.stop_possible() ? 1e3 * cancel_period.count() : 60'000;
   for (pollfd watched{socket_.get(), event, 0};;) {
     const double left_ms = 1e3 * time_left(patience.deadline).count();
     if (poll(&watched, 1, static_cast<int>(std::clamp(left_ms + 1, 0.0, slice_ms))) > 0) {

@@ -19,7 +19,7 @@ std::optional<Descriptor> lock_on_machine(const std::string& name, const Patienc
     if (patience.is_over()) {
       return std::nullopt;
     }
-    std::this_thread::sleep_for(std::chrono::milliseconds(10));
+    std::this_thread::sleep_for(cancel_period);
   }
   return holder;
 }

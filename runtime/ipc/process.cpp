@@ -6,6 +6,7 @@
 #include <sys/wait.h>
 
 #include <array>
+#include <atomic>
 #include <cerrno>
 #include <csignal>
 #include <thread>
@@ -18,6 +19,8 @@
 
 namespace hone::ipc {
 namespace {
+
+std::atomic<bool> waits_for_children = true;
 
 /// Gives 0 or an errno.
 int spawn(pid_t& pid, std::vector<std::string> arguments, const std::string& variable, int socket) {
@@ -57,6 +60,8 @@ int spawn(pid_t& pid, std::vector<std::string> arguments, const std::string& var
 
 }  // namespace
 
+void stop_waiting_for_children() { waits_for_children = false; }
+
 Process::Process(const std::string& program, const std::string& argument,
                  const std::string& variable)
     : parent_(getpid()) {
@@ -83,7 +88,7 @@ std::string Process::stop() {
   if (reaped == 0) {
     kill(-pid, SIGKILL);  // with the programs that it runs
     // Its GPU memory is free only once it has gone, but one stuck in the driver may never go.
-    const Deadline deadline = deadline_in(Seconds(10));
+    const Deadline deadline = deadline_in(Seconds(waits_for_children ? 10 : 0));
     while ((reaped = waitpid(pid, &status, WNOHANG)) == 0 && time_left(deadline) > Seconds(0)) {
       std::this_thread::sleep_for(std::chrono::microseconds(500));
     }

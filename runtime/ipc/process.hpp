@@ -12,6 +12,9 @@ namespace hone::ipc {
 /// Where a spawned process finds its end of the channel.
 inline constexpr int child_socket = 3;
 
+/// For a process that is exiting: from now on a child is killed, and not waited for.
+void stop_waiting_for_children();
+
 /// A child with a channel to it, which is killed when this ends. It is spawned, never forked,
 /// since a copy of a process with threads and a CUDA context can do almost nothing safely.
 class Process {

@@ -19,6 +19,9 @@ using Deadline = std::chrono::steady_clock::time_point;
   return deadline - std::chrono::steady_clock::now();
 }
 
+/// How often a wait looks for a cancel. A program that exits waits for that.
+inline constexpr Seconds cancel_period{0.002};
+
 /// How long a wait may last.
 struct Patience {
   Deadline deadline = Deadline::max();

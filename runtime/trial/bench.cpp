@@ -31,7 +31,35 @@ Bench::Bench(Workspace workspace)
     : workspace_(std::move(workspace)),
       stopwatch_(workspace_.stream(), !workspace_.is_in_place()) {}
 
+void Bench::load_original(const Original& original, const Build& baseline) {
+  Build own{.image = original.image};
+  for (const Mirror& variable : original.variables) {
+    own.globals.push_back({variable.symbol, variable.symbol, variable.bytes});
+  }
+  Loaded loaded{cuda::Module(own), nullptr, baseline.traits};
+  loaded.function = loaded.module.function(original.symbol);
+  for (const Mirror& variable : original.variables) {
+    loaded.copies.emplace_back(variable, loaded.module.find_global(variable.symbol).value());
+  }
+  loaded_.emplace(name_in_worker(baseline), std::move(loaded));
+}
+
+void Bench::copy_variables(const Entrant& entrant, Copy which) {
+  for (const auto& [variable, own] : loaded_.at(entrant.code).copies) {
+    if (which == Copy::written_out && variable.is_written) {
+      cuda::copy(variable.address, own, variable.bytes, workspace_.stream());
+    } else if (which == Copy::all_in || (which == Copy::written_in && variable.is_written)) {
+      cuda::copy(own, variable.address, variable.bytes, workspace_.stream());
+    }
+  }
+}
+
 void Bench::load(const Build& build) {
+  if (const auto& original = workspace_.layout().original;
+      original && original->code == build.code) {
+    load_original(*original, build);
+    return;
+  }
   cuda::Module module(build);
   module.set_globals(workspace_.layout().values.globals, workspace_.stream());
   CUfunction function = module.function(build.symbol);
@@ -73,7 +101,9 @@ double Bench::run_once(const Entrant& entrant, const Values& values) {
     }
   };
   set_constants(values);
+  copy_variables(entrant, Copy::all_in);
   const double time_us = stopwatch_.time_first([&] { launch(entrant, values); });
+  copy_variables(entrant, Copy::written_out);
   set_constants(layout.values);
   return time_us;
 }
@@ -87,7 +117,7 @@ Reference Bench::prepare(const Entrant& baseline, const VerifyKernels& kernels, 
       workspace_, kernels, precision, spare_bytes, loaded.traits,
       [this, baseline](const Values& values) { last_us_ = run_once(baseline, values); });
   baseline_us_ = last_us_;
-  for (const Deadline warm = deadline_in(warm_up);
+  for (const Deadline warm = deadline_in(workspace_.layout().is_gpu_busy ? Seconds(0) : warm_up);
        baseline_us_ < long_kernel_us && time_left(warm) > Seconds(0);) {
     baseline_us_ = sample(baseline);
   }
@@ -114,6 +144,7 @@ void Bench::try_batching(const Entrant& baseline) {
     verifier.reset();
     run_once(baseline, workspace_.layout().values);
     launch(baseline, workspace_.layout().values);
+    copy_variables(baseline, Copy::written_out);
     is_repeatable_ = verifier.is_unchanged();
     verifier.reset();
   }
@@ -126,7 +157,11 @@ double Bench::sample(const Entrant& entrant) {
   if (!is_repeatable_) {
     const Verifier& verifier = checker_->timed();
     return stopwatch_.time(
-        batch, verifier.undo_steps() + 1, [&] { verifier.undo(); },
+        batch, verifier.undo_steps() + loaded_.at(entrant.code).copies.size() + 1,
+        [&] {
+          verifier.undo();
+          copy_variables(entrant, Copy::written_in);
+        },
         [&] { launch(entrant, values); });
   }
   const auto launch_times = [&](std::size_t count) {

@@ -58,7 +58,14 @@ class Bench {
     Traits traits;
     int carveout = -1;
     bool has_passed = false;
+    /// Of an Original: the program's variables, each with the address of the module's own copy.
+    std::vector<std::pair<Mirror, CUdeviceptr>> copies{};
   };
+
+  enum class Copy : std::uint8_t { all_in, written_in, written_out };
+
+  void load_original(const Original& original, const Build& baseline);
+  void copy_variables(const Entrant& entrant, Copy which);
 
   [[nodiscard]] Reference reference() const;
   [[nodiscard]] Measurement check(const Entrant& entrant, double enough_us);

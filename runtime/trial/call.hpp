@@ -6,6 +6,7 @@
 #include "model/build.hpp"
 #include "model/geometry.hpp"
 #include "model/signature.hpp"
+#include "trial/layout.hpp"
 
 namespace hone {
 
@@ -26,6 +27,7 @@ struct Call {
   bool may_wait = true;  ///< for the stream, as reading from the GPU does
   /// Its trials run on the application's memory, where what is left out cannot be put back.
   bool is_in_place = false;
+  std::optional<Original> original{};
 };
 
 }  // namespace hone

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -47,6 +48,23 @@ struct Values {
   std::vector<GlobalValue> globals;
 };
 
+/// One of a program's variables, which the snapshot holds at its address.
+struct Mirror {
+  std::string symbol;
+  std::uint64_t address = 0;
+  std::uint64_t bytes = 0;
+  bool is_written = false;
+};
+
+/// The module that an unedited program runs. Trials run it in place of the baseline's build, so
+/// that variants are held against the program's own results and times.
+struct Original {
+  std::string code;  ///< of the baseline's build
+  std::string symbol;
+  Bytes image;
+  std::vector<Mirror> variables;  ///< it has copies of its own
+};
+
 struct Layout {
   /// Whole pages at the application's addresses. The snapshot holds them back to back.
   std::vector<Extent> segments;
@@ -55,6 +73,9 @@ struct Layout {
   Values values;
   Values perturbed_values;
   std::vector<GlobalView> written_globals;
+  std::optional<Original> original;
+  /// The application goes on using the GPU, whose clock therefore needs no warming up.
+  bool is_gpu_busy = false;
 
   [[nodiscard]] std::uint64_t bytes() const;
   /// Where an address of a segment lies in the snapshot.

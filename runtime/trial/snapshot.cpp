@@ -82,7 +82,7 @@ Filling::~Filling() {
 bool Filling::is_full() const { return done_.wait_for(Seconds(0)) == std::future_status::ready; }
 
 bool Filling::wait(const Patience& patience) const {
-  while (done_.wait_for(std::chrono::milliseconds(10)) != std::future_status::ready) {
+  while (done_.wait_for(cancel_period) != std::future_status::ready) {
     if (patience.is_over()) {
       return false;
     }

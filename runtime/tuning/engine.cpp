@@ -2,12 +2,22 @@
 
 #include <algorithm>
 
+#include "backend/capacity.hpp"
 #include "cache/miss.hpp"
 #include "compile/fallback.hpp"
 #include "source/gather.hpp"
 #include "support/text.hpp"
 
 namespace hone::detail {
+namespace {
+
+/// In mode auto the cores are the application's, and compiles on its siblings would slow it too.
+int compile_jobs(const Settings& settings) {
+  return settings.jobs == 0 && settings.mode == Mode::automatic ? (affordable_jobs() + 3) / 4
+                                                                : settings.jobs;
+}
+
+}  // namespace
 
 Engine::Engine(Settings settings)
     : configuration_(configure(std::move(settings))),
@@ -17,7 +27,7 @@ Engine::Engine(Settings settings)
       cache_(configuration_.settings.cache_dirs, log_, configuration_.settings.cache_size),
       compiler_({worker_path(configuration_.settings.worker), configuration_.settings.nvrtc,
                  configuration_.settings.nvcc, configuration_.settings.compile_memory},
-                configuration_.settings.jobs, cache_) {
+                compile_jobs(configuration_.settings), cache_) {
   for (const std::string& warning : configuration_.warnings) {
     log_.warning(warning);
   }
@@ -54,6 +64,16 @@ Signature Engine::describe(SharedSource& source, const Recipe& recipe, const std
 
 void Engine::report_miss(const std::string& kernel, const KeyParts& wanted) const {
   hone::report_miss(cache_, settings().cache_dirs, kernel, wanted);
+}
+
+Autopilot& Engine::autopilot() {
+  const std::lock_guard lock(mutex_);
+  return autopilot_ ? *autopilot_ : autopilot_.emplace(*this);
+}
+
+bool Engine::names_compiler_options() const {
+  return std::ranges::any_of(variable_rules_,
+                             [](const FlagRule& rule) { return !rule.pins.options.empty(); });
 }
 
 void Engine::warn_of_unused_patterns() {

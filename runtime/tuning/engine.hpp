@@ -12,6 +12,7 @@
 #include "space/space.hpp"
 #include "support/log.hpp"
 #include "support/settings.hpp"
+#include "tuning/auto/autopilot.hpp"
 #include "tuning/steps/background.hpp"
 
 namespace hone::detail {
@@ -31,6 +32,9 @@ class Engine {
   /// Replaces a source that turns out to need nvcc with one that says so, and logs that.
   [[nodiscard]] Signature describe(SharedSource& source, const Recipe& recipe,
                                    const std::string& arch);
+
+  /// Whether HONE_FLAGS has anything but axes.
+  [[nodiscard]] bool names_compiler_options() const;
 
   /// Only the end can tell that no kernel will match.
   void warn_of_unused_patterns();
@@ -60,6 +64,8 @@ class Engine {
   [[nodiscard]] const Cache& cache() const { return cache_; }
   [[nodiscard]] Compiler& compiler() { return compiler_; }
   [[nodiscard]] Background& background() { return background_; }
+  /// It is made at the first call.
+  [[nodiscard]] Autopilot& autopilot();
 
  private:
   Configuration configuration_;
@@ -73,6 +79,7 @@ class Engine {
   std::mutex mutex_;
   std::set<std::string> kernels_seen_;
   std::set<std::string> sources_for_nvcc_;
+  std::optional<Autopilot> autopilot_;  ///< last, since its end uses the rest
 };
 
 }  // namespace hone::detail

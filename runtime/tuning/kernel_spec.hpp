@@ -3,7 +3,7 @@
 #include <chrono>
 #include <cstdint>
 
-#include "model/source.hpp"
+#include "backend/compiler.hpp"
 #include "space/pinned.hpp"
 
 namespace hone {

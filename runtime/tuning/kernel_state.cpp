@@ -28,42 +28,44 @@ KernelState::KernelState(ProgramState& program, KernelSpec spec, Constraints con
 
 KernelState::Node::Node(KernelState& kernel, Modules& modules, const SizeClass& sizes)
     : next(kernel.newest()),
-      machine(kernel.ref(), modules, sizes, kernel.quota_, kernel.was_retuned_) {}
+      machine(kernel.ref(), modules, sizes, kernel.quota_, kernel.was_retuned_) {
+  if (Engine& engine = kernel.program_.engine(); engine.settings().mode == Mode::automatic) {
+    automatic =
+        std::make_unique<AutoMachine>(engine, kernel.tunable_, modules, sizes, kernel.quota_);
+  }
+}
 
-TuningMachine* KernelState::find_machine(std::uint64_t context, const SizeClass& sizes) const {
+KernelState::Node* KernelState::find_node(std::uint64_t context, const SizeClass& sizes) const {
   for (Node* node = newest(); node != nullptr; node = node->next) {
     if (node->machine.serves(context, sizes)) {
-      return &node->machine;
+      return node;
     }
   }
   return nullptr;
 }
 
-TuningMachine& KernelState::machine_for(const Request& request) {
+KernelState::Node& KernelState::node_for(const Request& request) {
   const std::uint64_t context = cuda::enter_context();
   const SizeClass sizes = request.sizes();
-  if (TuningMachine* const known = find_machine(context, sizes)) {
+  if (Node* const known = find_node(context, sizes)) {
     return *known;
   }
   Modules& modules = program_.modules(context);
   const std::lock_guard lock(mutex_);
-  if (TuningMachine* const just_added = find_machine(context, sizes)) {
+  if (Node* const just_added = find_node(context, sizes)) {
     return *just_added;
   }
   Node& node = nodes_.emplace_back(*this, modules, sizes);
   newest_.store(&node, std::memory_order_release);
-  return node.machine;
+  return node;
 }
 
-inline TuningMachine::Dispatch KernelState::dispatch(const Request& request, Trigger trigger) {
-  if (is_empty(request.shape)) {
-    return {};
-  }
-  TuningMachine& machine = machine_for(request);
+inline TuningMachine::Dispatch KernelState::dispatch(Node& node, const Request& request,
+                                                     Trigger trigger) {
   background_.tidy();
-  const TuningMachine::Dispatch chosen = machine.dispatch(request, trigger);
+  const TuningMachine::Dispatch chosen = node.machine.dispatch(request, trigger);
   if (chosen.plan != nullptr) {
-    if (const Shortcut* const shortcut = machine.shorten(chosen, request)) {
+    if (const Shortcut* const shortcut = node.machine.shorten(chosen, request)) {
       shortcut_.store(shortcut, std::memory_order_release);
     }
   }
@@ -73,14 +75,30 @@ inline TuningMachine::Dispatch KernelState::dispatch(const Request& request, Tri
 [[gnu::hot]] void KernelState::check_and_launch(const ShapeSource& source,
                                                 std::span<const Argument> arguments) {
   const CheckedCall call(*this, source, arguments);
-  if (const auto [plan, selection] = dispatch(call.request(), Trigger::launch); plan != nullptr) {
-    plan->launch(selection, call.request());
+  const Request& request = call.request();
+  if (is_empty(request.shape)) {
+    return;
+  }
+  Node& node = node_for(request);
+  const TuningMachine::Dispatch chosen = dispatch(node, request, Trigger::launch);
+  if (chosen.plan == nullptr) {
+    return;
+  }
+  const auto launch_chosen = [&] { chosen.plan->launch(chosen.selection, request); };
+  if (node.automatic != nullptr && node.machine.leaves_tuning_to_auto()) {
+    node.automatic->launch(request, launch_chosen);
+  } else {
+    launch_chosen();
   }
 }
 
 Report KernelState::tune(const ShapeSource& source, std::span<const Argument> arguments) {
   const CheckedCall call(*this, source, arguments);
-  const auto [plan, selection] = dispatch(call.request(), Trigger::tune);
+  const Request& request = call.request();
+  if (is_empty(request.shape)) {
+    return report_of_no_threads();
+  }
+  const auto [plan, selection] = dispatch(node_for(request), request, Trigger::tune);
   return plan != nullptr ? plan->report(selection) : report_of_no_threads();
 }
 

@@ -7,6 +7,8 @@
 #include <span>
 
 #include "dispatch/binder.hpp"
+#include "tuning/auto/auto_machine.hpp"
+#include "tuning/auto/library_kernel.hpp"
 #include "tuning/machine.hpp"
 #include "tuning/program_state.hpp"
 
@@ -55,7 +57,9 @@ class KernelState {
   void retune();
   bool take_over();
 
-  [[nodiscard]] TuningMachine& machine_for(const Request& request);
+  [[nodiscard]] TuningMachine& machine_for(const Request& request) {
+    return node_for(request).machine;
+  }
   [[nodiscard]] Report report_of_no_threads() const;
 
  private:
@@ -67,12 +71,15 @@ class KernelState {
 
     Node* next;
     TuningMachine machine;
+    std::unique_ptr<AutoMachine> automatic;  ///< only in mode auto
   };
 
   void check_and_launch(const ShapeSource& source, std::span<const Argument> arguments);
-  [[nodiscard]] TuningMachine::Dispatch dispatch(const Request& request, Trigger trigger);
+  [[nodiscard]] Node& node_for(const Request& request);
+  [[nodiscard]] TuningMachine::Dispatch dispatch(Node& node, const Request& request,
+                                                 Trigger trigger);
   [[nodiscard]] Node* newest() const { return newest_.load(std::memory_order_acquire); }
-  [[nodiscard]] TuningMachine* find_machine(std::uint64_t context, const SizeClass& sizes) const;
+  [[nodiscard]] Node* find_node(std::uint64_t context, const SizeClass& sizes) const;
 
   ProgramState& program_;
   Background& background_;
@@ -84,6 +91,7 @@ class KernelState {
   Signature signature_;
   Binder binder_;
   ClassQuota quota_;
+  LibraryKernel tunable_{ref()};
 
   std::mutex mutex_;  ///< guards the rest
   bool was_retuned_ = false;

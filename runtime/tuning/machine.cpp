@@ -40,16 +40,6 @@ const char* state_name(State state) {
 
 }  // namespace
 
-bool ClassQuota::admit(const SizeClass& sizes, std::size_t limit) {
-  const std::lock_guard lock(mutex_);
-  const auto place =
-      static_cast<std::size_t>(std::ranges::find(admitted_, sizes) - admitted_.begin());
-  if (place == admitted_.size() && place < limit) {
-    admitted_.push_back(sizes);
-  }
-  return place < limit;
-}
-
 TuningMachine::TuningMachine(const KernelRef& kernel, Modules& modules, const SizeClass& sizes,
                              ClassQuota& quota, bool was_retuned)
     : context_(modules.context()),
@@ -116,7 +106,8 @@ void TuningMachine::go_on_untuned(const std::string& reason, LogLevel level,
 void TuningMachine::fall_back(const Declined& why, std::optional<Choice> baseline) {
   schedule_.await_idle_stream(why.until() == Declined::Until::idle_stream);
   if (why.may_pass()) {
-    go_on_untuned(cat(why.what(), "; a later launch will try again"), LogLevel::info,
+    go_on_untuned(cat(why.what(), "; a later launch will try again"),
+                  engine().settings().mode == Mode::automatic ? LogLevel::debug : LogLevel::info,
                   std::move(baseline));
     enter(State::provisional);
   } else {

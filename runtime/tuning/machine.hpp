@@ -8,21 +8,11 @@
 #include <vector>
 
 #include "dispatch/shortcut.hpp"
+#include "tuning/class_quota.hpp"
 #include "tuning/schedule.hpp"
 #include "tuning/steps/attempt.hpp"
 
 namespace hone {
-
-/// Lets a kernel tune only its first few size classes. Thread-safe.
-class ClassQuota {
- public:
-  /// Whether the class is among the first `limit` to have asked.
-  [[nodiscard]] bool admit(const SizeClass& sizes, std::size_t limit);
-
- private:
-  std::mutex mutex_;
-  std::vector<SizeClass> admitted_;
-};
 
 /// Takes one size class of one kernel in one context from its first launch to its final choice.
 /// Thread-safe. A call throws only where not even the baseline can run.
@@ -73,6 +63,12 @@ class TuningMachine {
                : make_shortcut(dispatch, request);
   }
 
+  /// Whether mode auto is to look after a launch, for which this has given only the baseline.
+  [[nodiscard]] bool leaves_tuning_to_auto() const {
+    return engine().settings().mode == Mode::automatic && state() == State::provisional &&
+           !has_winner();
+  }
+
   /// Puts in force what a finished job has found, if this is the current context.
   bool take_over();
   /// Has the next launch choose anew, whatever the cache holds.
@@ -120,6 +116,7 @@ class TuningMachine {
   [[nodiscard]] bool settle_on_what_is_loaded(Attempt attempt);
   void go_on_without_loading(Attempt attempt);
   void choose(Attempt attempt, Hold hold, bool in_background);
+  [[nodiscard]] bool go_on_with_cached_baseline(const Attempt& attempt);
   void choose_anew(Attempt& attempt, Hold hold, bool in_background);
   [[nodiscard]] std::optional<Declined> obstacle(Hold hold);
   [[nodiscard]] bool settle_on_cached(const Attempt& attempt, bool takes_any);

@@ -6,6 +6,11 @@
 namespace hone {
 
 const Plan* TuningMachine::advance(const Request& request, Trigger trigger) {
+  const bool is_left_to_auto =
+      trigger == Trigger::launch && engine().settings().mode == Mode::automatic;
+  if (is_left_to_auto && plan() != nullptr && !has_winner()) {
+    return plan();
+  }
   // A launch that has a plan to go on with does not wait for another thread's tuning.
   std::unique_lock lock(mutex_, std::try_to_lock);
   if (!lock) {
@@ -19,12 +24,16 @@ const Plan* TuningMachine::advance(const Request& request, Trigger trigger) {
   }
   const bool in_background =
       trigger == Trigger::launch && engine().settings().mode == Mode::background;
-  const Hold hold = schedule_.note_call(
-      trigger, {.stream = request.shape.stream,
-                // The delay is for a class's first tuning.
-                .delay = static_cast<std::uint64_t>(has_winner() ? 0 : kernel_.spec.delay),
-                .must_queue = in_background && engine().background().is_busy(),
-                .has_plan = plan() != nullptr});
+  const Hold hold =
+      is_left_to_auto && plan() == nullptr
+          ? Hold::automatic
+          : schedule_.note_call(
+                trigger,
+                {.stream = request.shape.stream,
+                 // The delay is for a class's first tuning.
+                 .delay = static_cast<std::uint64_t>(has_winner() ? 0 : kernel_.spec.delay),
+                 .must_queue = in_background && engine().background().is_busy(),
+                 .has_plan = plan() != nullptr});
   if (hold != Hold::none && plan() != nullptr) {
     return plan();
   }
@@ -32,8 +41,10 @@ const Plan* TuningMachine::advance(const Request& request, Trigger trigger) {
   const bool needs_stream = plan() == nullptr || !in_background;
   if (trigger == Trigger::tune || !needs_stream) {
     schedule_.forget_busy_launches();
-  } else if (const auto served =
-                 hold == Hold::capture ? std::nullopt : serve_busy_stream(request)) {
+  } else if (const auto served = hold == Hold::capture || (hold == Hold::automatic &&
+                                                           cuda::is_capturing(request.shape.stream))
+                                     ? std::nullopt
+                                     : serve_busy_stream(request)) {
     return *served;
   }
   choose(attempt_for(request), hold, in_background);
@@ -107,9 +118,12 @@ void TuningMachine::go_on_without_loading(Attempt attempt) {
 void TuningMachine::choose(Attempt attempt, Hold hold, bool in_background) {
   const TraceRange range(cat("choose ", kernel_.name()));
   const bool may_tune = engine().may_tune();
+  if (hold == Hold::automatic && go_on_with_cached_baseline(attempt)) {
+    return;
+  }
   // In the background only a class's first launch may load a module. Later, the job reads the
   // cache.
-  if (!ignores_cache_ && (!in_background || plan() == nullptr) &&
+  if (!ignores_cache_ && hold != Hold::automatic && (!in_background || plan() == nullptr) &&
       settle_on_cached(attempt, !may_tune)) {
     return;
   }
@@ -142,6 +156,19 @@ void TuningMachine::choose(Attempt attempt, Hold hold, bool in_background) {
       throw;
     }
   }
+}
+
+bool TuningMachine::go_on_with_cached_baseline(const Attempt& attempt) {
+  auto choice = attempt.tuner().cached(true);
+  if (!choice || !choice->baseline || choice->report.outcome == Outcome::pinned) {
+    return false;
+  }
+  attempt.check_globals(choice->baseline->build);
+  Report& report = choice->report;
+  report.outcome = Outcome::untuned;
+  report.winner = report.general = report.baseline;
+  fall_back(obstacle(Hold::automatic).value(), Choice{report, std::move(*choice->baseline)});
+  return true;
 }
 
 void TuningMachine::choose_anew(Attempt& attempt, Hold hold, bool in_background) {
@@ -190,6 +217,9 @@ void TuningMachine::choose_anew(Attempt& attempt, Hold hold, bool in_background)
 }
 
 std::optional<Declined> TuningMachine::obstacle(Hold hold) {
+  if (hold == Hold::automatic) {
+    return Declined("the mode is auto", Declined::Until::later);
+  }
   if (hold != Hold::none) {
     return Declined(hold == Hold::capture ? "a graph is being captured"
                     : hold == Hold::delay ? cat("tuning is delayed by ", kernel_.spec.delay,

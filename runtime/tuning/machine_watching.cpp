@@ -68,15 +68,7 @@ bool TuningMachine::specialise(Attempt attempt, Trigger trigger) {
   if (so_far.gains_nothing_without == changing) {
     return true;
   }
-  std::vector<Fold> steady;
-  for (Fold fold : so_far.specialisations.back().variant.guard.values) {
-    fold.bits = attempt.request().passed.bits(fold.position, fold.size);
-    if (!watcher_.keeps_changing(fold.position)) {
-      steady.push_back(fold);
-    }
-  }
-  Goal goal{.refinement = std::make_shared<Goal::Refinement>(
-                Goal::Refinement{so_far, std::move(steady), std::move(changing)})};
+  Goal goal = specialisation_goal(so_far, attempt.request().passed, std::move(changing));
   try {
     if (trigger == Trigger::launch) {
       begin_job(attempt.start_specialising(std::move(goal)));

@@ -12,10 +12,11 @@ enum class Trigger : std::uint8_t { launch, tune };
 /// What keeps a call from starting a tuning.
 enum class Hold : std::uint8_t {
   none,
-  capture,  ///< its stream is being captured into a graph
-  delay,    ///< HONE_DELAY has not passed
-  queue,    ///< another tuning is under way in the background
-  backoff,  ///< the last try was declined, and the next is not yet due
+  capture,    ///< its stream is being captured into a graph
+  delay,      ///< HONE_DELAY has not passed
+  queue,      ///< another tuning is under way in the background
+  backoff,    ///< the last try was declined, and the next is not yet due
+  automatic,  ///< an AutoMachine decides when
 };
 
 /// Says which launches of one size class try to tune, and which wait for a busy stream.

@@ -11,7 +11,10 @@ HONE_FIELDS(Extent, address, bytes);
 HONE_FIELDS(View, extent, element, ignored, label, use);
 HONE_FIELDS(GlobalView, name, element);
 HONE_FIELDS(Values, arguments, globals);
-HONE_FIELDS(Layout, segments, views, values, perturbed_values, written_globals);
+HONE_FIELDS(Mirror, symbol, address, bytes, is_written);
+HONE_FIELDS(Original, code, symbol, image, variables);
+HONE_FIELDS(Layout, segments, views, values, perturbed_values, written_globals, original,
+            is_gpu_busy);
 HONE_FIELDS(VerifyKernels, changes, differences);
 HONE_FIELDS(Entrant, code, geometry, check);
 HONE_FIELDS(LoadCompiler, path, driver_version, nvcc, scratch, max_bytes, may_precompile);

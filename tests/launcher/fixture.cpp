@@ -90,14 +90,11 @@ std::string ProgramTest::build(const fs::path& source, const std::vector<std::st
   const fs::path program = built / source.stem();
   if (!exists(program)) {
     command.insert(command.end(), {"-o", built / "new"});
-    const Exit exit = run(command, {{"HONE_CACHE_DIR", built / "cache"}});
+    const Exit exit = run(command, {{"HONE_UNIT_DIR", built / "units"}});
     if (exit.status != 0 || !exit.err.empty()) {
       throw std::runtime_error("cannot build " + source.native() + ": " + exit.out + exit.err);
     }
     rename(built / "new", program);
-  }
-  if (exists(built / "cache")) {
-    copy(built / "cache", cache(), fs::copy_options::recursive | fs::copy_options::skip_existing);
   }
   return program;
 }
@@ -105,6 +102,7 @@ std::string ProgramTest::build(const fs::path& source, const std::vector<std::st
 Exit ProgramTest::run(const std::vector<std::string>& command, const Variables& variables) const {
   Variables all = variables;
   all.emplace("HONE_CACHE_DIR", cache());
+  all.emplace("HONE_UNIT_DIR", dir.path() / "units");
   all.emplace("PATH", build_path("bin").native() + ':' +
                           fs::path(HONE_NVCC).parent_path().native() + ':' + std::getenv("PATH") +
                           ':' + fs::path(HONE_CMAKE).parent_path().native());

@@ -22,7 +22,7 @@ class ProgramTest : public ::testing::Test {
  protected:
   void SetUp() override;
 
-  /// Compiles and links a source, and gives this test's cache what the launcher recorded. All tests
+  /// Compiles and links a source. All tests
   /// share one build of the same text with the same options, which does not notice an edit to a
   /// header. Throws if the build fails or prints anything.
   [[nodiscard]] std::string build(const std::filesystem::path& source,

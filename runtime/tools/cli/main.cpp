@@ -35,7 +35,7 @@ Command root_command() {
           .summary = "Finds the fastest way to compile and launch a CUDA kernel.",
           .footer = footer,
           .subcommands = {inspect_command(), tune_command(), replay_command(), doctor_command(),
-                          cache_command(), report_command()}};
+                          cache_command(), stats_command(), report_command()}};
 }
 
 int finish(const Result& result, bool json, int failure_status) {

@@ -5,6 +5,7 @@
 #include <cstdlib>
 #include <set>
 
+#include "ipc/process.hpp"
 #include "support/thread.hpp"
 
 namespace hone {
@@ -29,6 +30,27 @@ Jobs& jobs() {
 }  // namespace
 
 bool Background::is_busy() const { return running_ != 0 || jobs().is_exiting; }
+
+bool Background::cancel() {
+  const bool had_memory = running_ != 0 || has_leftovers_;
+  if (jobs().owner != getpid()) {
+    return false;
+  }
+  {
+    const std::lock_guard lock(jobs().mutex);
+    for (BackgroundJob* job : jobs().all) {
+      if (&job->background_ == this) {
+        job->cancel_.request_stop();
+        job->join();
+      }
+    }
+  }
+  const std::lock_guard lock(mutex_);
+  const cuda::RelaxedCapture relaxed;
+  leftovers_.clear();
+  has_leftovers_ = false;
+  return had_memory;
+}
 
 void Background::leave(std::shared_ptr<const Filling> filling) {
   const std::lock_guard lock(mutex_);
@@ -86,6 +108,9 @@ void BackgroundJob::cancel_all() {
   jobs().is_exiting = true;
   const std::lock_guard lock(jobs().mutex);
   for (BackgroundJob* job : jobs().all) {
+    if (job->background_.hurries_at_exit_) {
+      ipc::stop_waiting_for_children();
+    }
     job->cancel_.request_stop();
     job->join();
   }

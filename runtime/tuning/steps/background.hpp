@@ -33,6 +33,11 @@ class Background {
     }
   }
 
+  /// Ends its jobs, and gives their GPU memory back. False if they had none.
+  bool cancel();
+  /// The process is not to wait at its exit until the workers that it kills have gone.
+  void hurry_at_exit() { hurries_at_exit_ = true; }
+
  private:
   friend class BackgroundJob;
 
@@ -40,6 +45,7 @@ class Background {
   void drop_leftovers();
 
   std::atomic<int> running_ = 0;
+  std::atomic<bool> hurries_at_exit_ = false;
   std::atomic<bool> has_leftovers_ = false;
   std::mutex mutex_;
   std::vector<std::shared_ptr<const Filling>> leftovers_;
@@ -64,6 +70,8 @@ class BackgroundJob {
   [[nodiscard]] Result take();
 
  private:
+  friend class Background;
+
   static void cancel_all();
 
   void run();

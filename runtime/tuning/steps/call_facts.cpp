@@ -9,12 +9,12 @@ namespace {
 
 std::vector<PassedArgument> copy_arguments(const Passed& passed, const Signature& signature) {
   std::vector<PassedArgument> copies;
-  copies.reserve(passed.given.size());
-  for (std::size_t i = 0; i < passed.given.size(); ++i) {
-    const detail::ArgumentData& given = passed.given[i].data();
+  copies.reserve(signature.parameters.size());
+  for (Position i = 0; i < signature.parameters.size(); ++i) {
     copies.push_back(
         {copy_bytes(passed.bound[i], signature.types[signature.parameters[i].type].size),
-         given.element, given.has_extent ? std::optional(given.extent) : std::nullopt});
+         passed.given.empty() ? detail::HostType() : passed.given[i].data().element,
+         passed.extent(i)});
   }
   return copies;
 }
@@ -117,7 +117,7 @@ std::string kinds_of_arguments(const Request& request, const Signature& signatur
   for (Position i = 0; i < signature.parameters.size(); ++i) {
     if (is_pointer_at(signature, i)) {
       kinds += cat(' ', static_cast<int>(cuda::place_of(request.passed.bits(i, 8), device.handle)),
-                   request.passed.given[i].data().has_extent ? "s" : "");
+                   request.passed.extent(i) ? "s" : "");
     } else if (const Type& type = signature.types[signature.parameters[i].type];
                is_integer(type.kind) || type.kind == TypeKind::boolean) {
       kinds += request.passed.bits(i, type.size) == 0 ? " zero" : " some";

@@ -32,4 +32,17 @@ TuningResult Goal::result_of(Choice fresh) const {
   return {std::move(refined), std::move(fresh.report)};
 }
 
+Goal specialisation_goal(const Choice& so_far, const Passed& passed,
+                         std::vector<Position> changing) {
+  std::vector<Fold> steady;
+  for (Fold fold : so_far.specialisations.back().variant.guard.values) {
+    fold.bits = passed.bits(fold.position, fold.size);
+    if (std::ranges::count(changing, fold.position) == 0) {
+      steady.push_back(fold);
+    }
+  }
+  return {.refinement = std::make_shared<Goal::Refinement>(
+              Goal::Refinement{so_far, std::move(steady), std::move(changing)})};
+}
+
 }  // namespace hone

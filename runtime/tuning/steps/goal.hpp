@@ -3,6 +3,7 @@
 #include <memory>
 #include <vector>
 
+#include "dispatch/guards.hpp"
 #include "model/choice.hpp"
 
 namespace hone {
@@ -28,5 +29,9 @@ struct Goal {
 
   [[nodiscard]] TuningResult result_of(Choice fresh) const;
 };
+
+/// For a call that has failed the guards of all of a choice's specialisations.
+[[nodiscard]] Goal specialisation_goal(const Choice& so_far, const Passed& passed,
+                                       std::vector<Position> changing);
 
 }  // namespace hone

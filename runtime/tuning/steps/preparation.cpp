@@ -28,8 +28,23 @@ void check_launch_kind(const Build& baseline, const LaunchInfo& launch_info,
 
 }  // namespace
 
+SharedBuild build_now(Compiler& compiler, SharedSource source, Recipe recipe,
+                      const std::string& target, const Patience& patience) {
+  std::stop_source gives_up;
+  const std::stop_callback on_cancel(patience.cancel, [&] { gives_up.request_stop(); });
+  auto job = compiler.start(std::move(source), std::move(recipe), target, gives_up);
+  while (job.wait_for(cancel_period) == std::future_status::timeout) {
+    if (patience.is_over()) {
+      gives_up.request_stop();
+      throw CompileError("the compiler takes too long over it");
+    }
+  }
+  return job.get().build;
+}
+
 Space prepare_space(Compiler& compiler, const KernelSpec& spec, const Signature& signature,
-                    const std::string& target, LaunchInfo launch_info, int& compiled) {
+                    const std::string& target, LaunchInfo launch_info, int& compiled,
+                    const std::stop_token& cancel) {
   const auto start = [&](const Recipe& recipe) {
     return compiler.start(spec.source, recipe, target);
   };
@@ -37,6 +52,7 @@ Space prepare_space(Compiler& compiler, const KernelSpec& spec, const Signature&
   std::stop_source gives_up;
   const auto give_up = [](std::stop_source* source) { source->request_stop(); };
   const std::unique_ptr<std::stop_source, decltype(give_up)> on_any_exit(&gives_up, give_up);
+  const std::stop_callback on_cancel(cancel, [&] { gives_up.request_stop(); });
   const auto finish = [&](std::future<Compiler::Output>& job) {
     const Compiler::Output output = job.get();
     compiled += output.was_compiled ? 1 : 0;

@@ -11,6 +11,11 @@ namespace hone {
 /// It fills those into the LaunchInfo, and adds what it compiled to `compiled`.
 [[nodiscard]] Space prepare_space(Compiler& compiler, const KernelSpec& spec,
                                   const Signature& signature, const std::string& target,
-                                  LaunchInfo launch_info, int& compiled);
+                                  LaunchInfo launch_info, int& compiled,
+                                  const std::stop_token& cancel = {});
+
+/// Waits for one build. Throws CompileError, also when patience ends.
+[[nodiscard]] SharedBuild build_now(Compiler& compiler, SharedSource source, Recipe recipe,
+                                    const std::string& target, const Patience& patience);
 
 }  // namespace hone

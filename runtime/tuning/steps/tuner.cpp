@@ -55,11 +55,11 @@ void Tuner::start_ahead(std::vector<Extent> reached) {
   }
 }
 
-Space Tuner::prepare(LaunchInfo launch_info) {
+Space Tuner::prepare(LaunchInfo launch_info, const std::stop_token& cancel) {
   const TraceRange range(cat("compile the baseline of ", blank_.kernel));
   launch_info.precision = spec_.tolerance;
   Space space = prepare_space(engine_.compiler(), spec_, signature_, target_,
-                              std::move(launch_info), compiled_);
+                              std::move(launch_info), compiled_, cancel);
   for (const std::string& note : space.notes()) {
     engine_.log().debug(cat(blank_.kernel, ": ", note));
   }
@@ -121,7 +121,11 @@ TuningResult Tuner::tune(const Space& space, TrialData data, const Goal& goal,
 }
 
 Choice Tuner::tune(const Space& space, Builder& builder, Measurer& measurer) {
-  Tuning tuning = search(space, builder, measurer, BudgetClock(engine_, charged()));
+  return tune(space, builder, measurer, BudgetClock(engine_, charged()));
+}
+
+Choice Tuner::tune(const Space& space, Builder& builder, Measurer& measurer, const Clock& clock) {
+  Tuning tuning = search(space, builder, measurer, clock);
   log_profile(tuning.profile, 0);
   return choice_of(space, std::move(tuning), Outcome::tuned);
 }
@@ -235,8 +239,10 @@ Choice Tuner::choice_of(const Space& space, Tuning tuning, Outcome outcome) cons
     choice.specialisations.push_back({std::move(*tuning.special_variant), report});
   }
   const ShapeData& shape = space.launch_info().shape;
-  // Only these can put the general winner's launch out of bounds within one size class.
-  if (!spec_.pinned.parameters.empty() || shape.shared_bytes != 0 ||
+  // Only these can put the general winner's launch out of bounds within one size class. And a
+  // winner that is timed inside the application may have to give way to the baseline.
+  if (spec_.source->nvcc || engine_.settings().mode == Mode::automatic ||
+      !spec_.pinned.parameters.empty() || shape.shared_bytes != 0 ||
       shape.shared_bytes_per_thread != 0 || choice.general.launch.tiling ||
       !choice.general.guard.empty()) {
     choice.baseline = space.compiled(space.baseline(), *space.launch_info().baseline);

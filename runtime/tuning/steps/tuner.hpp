@@ -31,6 +31,8 @@ class Tuner {
   Tuner(const KernelRef& kernel, const SizeClass& sizes);
 
   [[nodiscard]] const cuda::Device& device() const { return device_; }
+  /// With the kernel, the GPU and the problem size.
+  [[nodiscard]] const Report& blank_report() const { return blank_; }
   [[nodiscard]] KeyParts key_parts() const;
   [[nodiscard]] const std::string& target() const { return target_; }
   [[nodiscard]] const std::string& key() const { return key_; }
@@ -40,6 +42,8 @@ class Tuner {
   /// One that a new tuning would improve on counts only with `takes_any`.
   [[nodiscard]] std::optional<Choice> cached(bool takes_any) const;
   void store(Choice& choice) const;
+  /// Stores a choice again that has been changed since it was found.
+  void amend(Choice choice) const;
   /// All beside the key that decides whether a tuning can be done.
   [[nodiscard]] std::string conditions(const std::string& kinds_of_arguments) const;
   /// The baseline of a tuning that was declined under these conditions, or with none, inherently.
@@ -54,7 +58,7 @@ class Tuner {
   /// Starts what a tuning will need, so that this overlaps the baseline's compile. `reached` is a
   /// guess at the snapshot's memory, if there is one.
   void start_ahead(std::vector<Extent> reached);
-  [[nodiscard]] Space prepare(LaunchInfo launch_info);
+  [[nodiscard]] Space prepare(LaunchInfo launch_info, const std::stop_token& cancel = {});
   [[nodiscard]] Choice untimed(const Space& space, Outcome outcome, std::string reason);
   /// The choice, if the mode or a space of one leaves nothing to search for.
   [[nodiscard]] std::optional<Choice> without_search(const Space& space);
@@ -73,6 +77,8 @@ class Tuner {
   [[nodiscard]] std::optional<Descriptor> wait_for_turn(const std::stop_token& cancel) const;
   [[nodiscard]] std::unique_ptr<Measurer> measurer(TrialData data, const std::stop_token& cancel);
   [[nodiscard]] Choice tune(const Space& space, Builder& builder, Measurer& measurer);
+  [[nodiscard]] Choice tune(const Space& space, Builder& builder, Measurer& measurer,
+                            const Clock& clock);
 
  private:
   /// Calls `use` with the ChoiceScope for that problem size.

@@ -80,6 +80,13 @@ void Tuner::store(Choice& choice) const {
   engine_.cache().keep(key_, choice);
 }
 
+void Tuner::amend(Choice choice) const {
+  each_report(choice, [](Report& report) {
+    report.outcome = report.outcome == Outcome::cached ? Outcome::tuned : report.outcome;
+  });
+  engine_.cache().keep(key_, choice);
+}
+
 TuningResult Tuner::keep(Choice choice, const Goal& goal) const {
   TuningResult result = goal.result_of(std::move(choice));
   store(result.choice);

@@ -37,20 +37,6 @@ Field field_at(const char* address) {
   return field;
 }
 
-/// The first one, which must not be compressed.
-const char* cubin_in(const char* fatbin) {
-  const char* entry = fatbin + field_at<std::uint16_t>(fatbin + 6);
-  const char* const end = entry + field_at<std::uint64_t>(fatbin + 8);
-  while (entry < end) {
-    const char* const contents = entry + field_at<std::uint32_t>(entry + 4);
-    if (std::memcmp(contents, "\177ELF", 4) == 0) {
-      return contents;
-    }
-    entry = contents + field_at<std::uint64_t>(entry + 8);
-  }
-  throw CUresult{CUDA_ERROR_NO_BINARY_FOR_GPU};
-}
-
 Symbol loaded_symbol(const void* host_address) {
   const std::lock_guard lock(registry().mutex);
   const auto found = registry().symbols.find(host_address);
@@ -59,7 +45,7 @@ Symbol loaded_symbol(const void* host_address) {
   }
   Image& image = *found->second.image;
   if (image.module == nullptr) {
-    check(cuda().module_load(&image.module, cubin_in(image.fatbin)));
+    check(cuda().module_load(&image.module, image.fatbin));
   }
   return found->second;
 }

@@ -38,6 +38,29 @@ Function make_function(const Module& module, const CubinKernel& kernel) {
           .max_dynamic_shared_bytes = default_shared_bytes - kernel.shared_bytes};
 }
 
+template <class Field>
+Field field_at(const char* address) {
+  Field field;
+  std::memcpy(&field, address, sizeof field);
+  return field;
+}
+
+/// Of a fatbin, the first cubin, which must not be compressed. Any other image stands for itself.
+const char* cubin_in(const char* image) {
+  if (std::strncmp(image, "\x50\xed\x55\xba", 4) != 0) {
+    return image;
+  }
+  const char* entry = image + field_at<std::uint16_t>(image + 6);
+  for (const char* const end = entry + field_at<std::uint64_t>(image + 8);;) {
+    require(entry < end, CUDA_ERROR_NO_BINARY_FOR_GPU);
+    const char* const contents = entry + field_at<std::uint32_t>(entry + 4);
+    if (std::memcmp(contents, "\177ELF", 4) == 0) {
+      return contents;
+    }
+    entry = contents + field_at<std::uint64_t>(entry + 8);
+  }
+}
+
 Global make_global(const std::string& initial_value) {
   const Global global{allocate(initial_value.size(), Kind::global), initial_value.size()};
   std::memcpy(host_pointer(global.address), initial_value.data(), global.bytes);
@@ -58,6 +81,11 @@ unsigned attribute_value(const Function& function, CUfunction_attribute attribut
       return kernel.registers;
     case CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES:
       return function.max_dynamic_shared_bytes;
+    case CU_FUNC_ATTRIBUTE_PTX_VERSION:
+      return settings::architecture();
+    case CU_FUNC_ATTRIBUTE_REQUIRED_CLUSTER_WIDTH:
+    case CU_FUNC_ATTRIBUTE_CLUSTER_SIZE_MUST_BE_SET:
+      return 0;
     default:
       unsupported("function attribute " + std::to_string(attribute) + " is not implemented");
   }
@@ -78,12 +106,13 @@ void api::module_load(CUmodule* handle, const void* image) {
   if (std::strncmp(static_cast<const char*>(image), "//\n", 3) == 0) {
     unsupported("it loads cubins only, and this looks like PTX");
   }
-  const Cubin cubin = read_cubin(image);
+  const Cubin cubin = read_cubin(cubin_in(static_cast<const char*>(image)));
   const int device = settings::architecture();
   require(cubin.architecture / 10 == device / 10 && cubin.architecture <= device,
           CUDA_ERROR_NO_BINARY_FOR_GPU);
   the<Handles<Module>>().add(handle, {});
   Module& module = the<Handles<Module>>().at(*handle);
+  module.handle = *handle;
   for (const CubinKernel& kernel : cubin.kernels) {
     the<Handles<Function>>().add(&module.functions[kernel.symbol], make_function(module, kernel));
   }
@@ -121,6 +150,10 @@ void api::module_global(CUdeviceptr* address, std::size_t* bytes, CUmodule handl
   if (bytes != nullptr) {
     *bytes = module.globals.at(symbol).bytes;
   }
+}
+
+void api::function_module(CUmodule* module, CUfunction handle) {
+  give(module, the<Handles<Function>>().at(handle).module->handle);
 }
 
 void api::function_attribute(int* value, CUfunction_attribute attribute, CUfunction handle) {

@@ -20,6 +20,7 @@ struct Module {
   unsigned long long context_id = 0;
   std::map<std::string, CUfunction> functions;
   std::map<std::string, Global> globals;
+  CUmodule handle = nullptr;
 };
 
 struct Function {

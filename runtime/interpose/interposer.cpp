@@ -1,0 +1,127 @@
+#include "interpose/interposer.hpp"
+
+#include <unistd.h>
+
+#include <cstdio>
+
+#include "interpose/site.hpp"
+#include "support/text.hpp"
+
+namespace hone {
+namespace {
+
+// These are never destroyed, since static objects may launch until the very end.
+
+Registry& registry() {
+  static auto* const only = new Registry;
+  return *only;
+}
+
+std::atomic<Engine*> started_engine = nullptr;
+
+Engine* start_engine() noexcept {
+  try {
+    (void)cuda::driver();
+  } catch (const std::exception&) {
+    return nullptr;  // the runtime will tell the program
+  }
+  try {
+    auto* const engine = new Engine({.mode = Mode::automatic});
+    if (engine->names_compiler_options()) {
+      engine->log().warning(
+          "HONE_FLAGS has options for the compiler, which are ignored: give those to hone nvcc");
+    }
+    started_engine = engine;
+    static const pid_t owner = getpid();
+    (void)std::atexit([] {
+      if (getpid() == owner) {
+        started_engine.load()->warn_of_unused_patterns();
+      }
+    });
+    return engine;
+  } catch (const std::exception& error) {
+    (void)std::fprintf(stderr, "hone: the program runs untuned: %s\n", error.what());
+    return nullptr;
+  }
+}
+
+[[gnu::noinline]] Site* add_site(Engine& engine, RegisteredKernel& kernel, std::uint64_t context,
+                                 int kind) noexcept {
+  try {
+    // Loading the kernel may wait for the GPU, so no lock is held. Of two that race, one is lost.
+    Site* first = kernel.sites.load();
+    Site* const site = Site::make(engine, kernel, context, kind, first);
+    return site != nullptr && kernel.sites.compare_exchange_strong(first, site) ? site : nullptr;
+  } catch (const std::exception& error) {
+    engine.log().debug(cat(kernel.symbol, " runs untuned: ", error.what()));
+    return nullptr;
+  }
+}
+
+/// The program cannot catch hone's errors, and may not look at the runtime's.
+[[noreturn]] void stop_for_miss(const Engine& engine, const MissError& miss) {
+  engine.log().write(LogLevel::error, miss.what());
+  (void)std::fflush(nullptr);
+  _exit(1);
+}
+
+[[gnu::hot]] int interposed_launch(const HoneLaunch* launch) {
+  RegisteredKernel* const kernel = registry().find(launch->kernel);
+  if (kernel == nullptr) {
+    return launch->plain(launch);
+  }
+  static Engine* const engine = start_engine();
+  // With none, it is for the runtime to start one.
+  const auto context = engine != nullptr ? cuda::current_context() : std::nullopt;
+  if (!context) {
+    return launch->plain(launch);
+  }
+  Site* site = kernel->sites.load(std::memory_order_acquire);
+  while (site != nullptr && !site->serves(*context, launch->kind)) {
+    site = site->next();
+  }
+  site = site != nullptr ? site : add_site(*engine, *kernel, *context, launch->kind);
+  try {
+    return site != nullptr ? site->launch(*launch) : launch->plain(launch);
+  } catch (const MissError& miss) {
+    stop_for_miss(*engine, miss);
+  }
+}
+
+void note_attributes_changed(const void* key) {
+  const RegisteredKernel* const kernel = registry().find(key);
+  for (Site* site = kernel != nullptr ? kernel->sites.load() : nullptr; site != nullptr;
+       site = site->next()) {
+    site->note_attributes_changed();
+  }
+}
+
+int release_trial_memory() {
+  Engine* const engine = started_engine;
+  return engine != nullptr && engine->autopilot().release_memory() ? 1 : 0;
+}
+
+void prepare_for_reset() {
+  if (Engine* const engine = started_engine) {
+    engine->autopilot().leave_context();
+  }
+}
+
+}  // namespace
+
+const HoneInterposer& interposer() {
+  static constexpr HoneInterposer functions{
+      .add_kernel =
+          [](const HoneUnit* unit, const void* host_function, const char* symbol,
+             const void* fatbin) { registry().add_kernel(unit, host_function, symbol, fatbin); },
+      .add_handle = [](const void* handle,
+                       const void* host_function) { registry().add_handle(handle, host_function); },
+      .remove_unit = [](const HoneUnit* unit) { registry().remove_unit(unit); },
+      .launch = interposed_launch,
+      .attributes_changed = note_attributes_changed,
+      .release_memory = release_trial_memory,
+      .before_reset = prepare_for_reset};
+  return functions;
+}
+
+}  // namespace hone

@@ -1,0 +1,106 @@
+#include "interpose/routes.hpp"
+
+#include "compile/fallback.hpp"
+#include "ptx/analyses/inferred_types.hpp"
+#include "ptx/extract.hpp"
+#include "ptx/parser.hpp"
+#include "support/demangle.hpp"
+#include "support/text.hpp"
+#include "tuning/steps/preparation.hpp"
+
+namespace hone {
+namespace {
+
+// Of the budget. A search needs time for several rounds of such compiles.
+constexpr double longest_source_compile = 0.25;
+
+SharedSource with_kernel(Source source, NvccKernel kernel, FromSource from_source,
+                         const std::string& hash) {
+  kernel.from_source = from_source;
+  kernel.text_hash = from_source != FromSource::none ? source.hash : "";
+  source.nvcc = std::move(kernel);
+  source.hash = hash;
+  return std::make_shared<const Source>(std::move(source));
+}
+
+/// Has `described` speak of the addresses that variants hold, in place of the program's variables.
+void take_slots(Signature& described, const Signature& inferred,
+                const std::vector<std::string>& variables) {
+  const std::vector<Named> own = std::exchange(described.globals, {});
+  for (std::size_t i = 0; i < variables.size(); ++i) {
+    Type slot = inferred.types.at(inferred.globals.at(i).type);
+    if (const auto named = std::ranges::find(own, source_name(variables[i]), &Named::name);
+        named != own.end()) {
+      slot.target = named->type;
+    } else {
+      described.types.push_back(inferred.types.at(slot.target));
+      slot.target = static_cast<TypeId>(described.types.size() - 1);
+    }
+    described.types.push_back(std::move(slot));
+    described.globals.push_back({address_slot(i), static_cast<TypeId>(described.types.size() - 1)});
+  }
+}
+
+/// Throws Error, which says why the source is of no use.
+Signature describe_if_same(Compiler& compiler, const Prepared& by_ptx, const Source& text,
+                           const std::string& target, const std::stop_token& cancel) {
+  const KernelSpec& spec = by_ptx.spec;
+  const NvccKernel& kernel = spec.source->nvcc.value();
+  const Seconds limit = longest_source_compile * Seconds(spec.budget);
+  const SharedBuild again =
+      build_now(compiler, with_kernel(text, kernel, FromSource::all, spec.source->hash),
+                spec.pinned.baseline_recipe(), target, {deadline_in(limit), cancel});
+  if (again->code != by_ptx.baseline->code) {
+    throw CompileError("NVRTC makes other machine code of it than nvcc did");
+  }
+  Signature signature =
+      compiler.describe(text, {kernel.name, kernel.options},
+                        "sm_" + kernel.arch.substr(kernel.arch.find('_') + 1), cancel);
+  const auto size_of_named = [&](const Named& named) { return signature.types[named.type].size; };
+  if (signature.fallback ||
+      !std::ranges::equal(signature.parameters, by_ptx.baseline->traits.parameter_sizes, {},
+                          size_of_named)) {
+    throw CompileError("NVRTC does not give the types of its parameters");
+  }
+  take_slots(signature, by_ptx.signature, kernel.variables);
+  return signature;
+}
+
+}  // namespace
+
+Prepared prepare_routes(Engine& engine, KernelSpec spec, NvccKernel kernel,
+                        const std::optional<Source>& text, const std::string& target,
+                        const std::stop_token& cancel) {
+  const ptx::Module module = ptx::parse(kernel.ptx);
+  const ptx::Function* const entry = module.find(kernel.symbol);
+  if (entry == nullptr) {
+    throw CompileError("its PTX is damaged; build it again");
+  }
+  Prepared prepared{.signature = infer_signature(module, *entry, kernel.variables)};
+  prepared.names_memory =
+      std::ranges::any_of(ptx::each<ptx::Declaration>(module.items), [](const auto* variable) {
+        return ptx::is_program_variable(*variable) && variable->has(".global");
+      });
+  const std::string hash = spec.source->hash;
+  spec.source = with_kernel(*spec.source, kernel, FromSource::none, hash);
+  prepared.baseline = build_now(engine.compiler(), spec.source, spec.pinned.baseline_recipe(),
+                                target, {.cancel = cancel});
+  prepared.spec = std::move(spec);
+  try {
+    if (!text) {
+      throw CompileError("its source could not be collected");
+    }
+    prepared.signature = describe_if_same(engine.compiler(), prepared, *text, target, cancel);
+    prepared.spec.source = with_kernel(*text, std::move(kernel), FromSource::where_it_helps, hash);
+  } catch (const Error& error) {
+    if (cancel.stop_requested()) {
+      throw Declined("the tuning was cancelled", Declined::Until::later);
+    }
+    engine.log().debug(cat(prepared.spec.pinned.kernel,
+                           ": its variants come from nvcc's PTX, since ",
+                           first_error(error.what())));
+  }
+  return prepared;
+}
+
+}  // namespace hone

@@ -1,0 +1,4 @@
+#include "hone/export.hpp"
+#include "interpose/interposer.hpp"
+
+extern "C" HONE_API const HoneInterposer* hone_interposer_v1() { return &hone::interposer(); }

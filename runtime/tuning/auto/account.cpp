@@ -1,0 +1,109 @@
+#include "tuning/auto/account.hpp"
+
+#include "tuning/auto/comparison.hpp"
+
+namespace hone {
+namespace {
+
+constexpr std::size_t recent_samples = 5;
+// The host may be a thousand launches ahead of the times that would end the comparison.
+constexpr std::size_t most_in_flight = 12;
+// A program that launches a kernel once runs the baseline in every fourth run.
+constexpr std::size_t most_lead = 3;
+
+}  // namespace
+
+Account::Account(KernelUsage stored, Allowance& allowance)
+    : allowance_(allowance), usage_(std::move(stored)), written_(usage_) {
+  if (usage_.launches != 0) {
+    typical_us_ = 1e6 * usage_.gpu_seconds / static_cast<double>(usage_.launches);
+  }
+}
+
+void Account::charge(Seconds cost) {
+  charged_ += cost.count();
+  allowance_.spend(cost);
+}
+
+void Account::cover(std::uint64_t launches, bool by_winner) {
+  const double seconds = 1e-6 * typical_us_ * static_cast<double>(launches);
+  usage_.gpu_seconds += seconds;
+  covered_ += launches;
+  if (by_winner && usage_.speed_up) {
+    usage_.saved_seconds += seconds * (*usage_.speed_up - 1);
+    allowance_.earn(Seconds(seconds * (*usage_.speed_up - 1)));
+  }
+}
+
+void Account::add(const Sample& sample, double time_us) {
+  // One time may hold a pause of the host's, or another process's turn on the GPU.
+  if (recent_us_.size() == recent_samples) {
+    recent_us_.erase(recent_us_.begin());
+  }
+  recent_us_.push_back(time_us);
+  typical_us_ = median(recent_us_);
+  if (sample.number >= covered_) {
+    cover(sample.number + 1 - covered_, sample.is_winner);
+  }
+  usage_.gpu_seconds += 1e-6 * (time_us - typical_us_);
+  last_was_winner_ = sample.is_winner;
+  if (sample.round != round_) {
+    return;
+  }
+  --in_flight_.at(sample.is_winner ? 1 : 0);
+  if (is_comparing()) {
+    (sample.is_winner ? usage_.winner_us : usage_.baseline_us).push_back(time_us);
+    usage_.comparison = conclude(usage_);
+    if (usage_.comparison == Comparison::faster) {
+      usage_.speed_up = seen_speed_up(usage_);
+    }
+  }
+}
+
+void Account::set_winner(const std::string& identity, std::string flags) {
+  usage_.flags = std::move(flags);
+  usage_.reason.clear();
+  if (identity != usage_.winner) {
+    usage_.winner = identity;
+    usage_.comparison = Comparison::open;
+    usage_.speed_up.reset();
+    usage_.baseline_us.clear();
+    usage_.winner_us.clear();
+    in_flight_ = {};
+    ++round_;
+  }
+}
+
+void Account::set_reason(std::string why_the_baseline_runs) {
+  set_winner("", "");
+  usage_.reason = std::move(why_the_baseline_runs);
+}
+
+Sample Account::next_in_comparison(std::uint64_t number) {
+  if (!is_comparing() || in_flight_[0] >= most_in_flight) {
+    return {number, true};
+  }
+  const std::size_t plain = usage_.baseline_us.size() + in_flight_[0];
+  const std::size_t tuned = usage_.winner_us.size() + in_flight_[1];
+  const bool has_pair = !usage_.baseline_us.empty() && !usage_.winner_us.empty();
+  const bool is_trusted = number == 0 && plain != 0 && tuned < plain + most_lead &&
+                          (!has_pair || seen_speed_up(usage_) > 1);
+  const bool is_winner =
+      is_trusted || (plain == tuned ? plain != 0 && lot_() % 2 == 0 : tuned < plain);
+  ++in_flight_.at(is_winner ? 1 : 0);
+  return {number, is_winner, round_};
+}
+
+void Account::add_to(KernelUsage& stored) {
+  const std::uint64_t launches = launches_;
+  cover(launches - std::min(covered_, launches), last_was_winner_);
+  KernelUsage sum = usage_;
+  sum.launches = stored.launches + launches - std::exchange(written_launches_, launches);
+  sum.gpu_seconds += stored.gpu_seconds - written_.gpu_seconds;
+  sum.saved_seconds += stored.saved_seconds - written_.saved_seconds;
+  sum.tuning_seconds = stored.tuning_seconds + charged_.exchange(0);
+  written_ = usage_;
+  stored = std::move(sum);
+}
+
+}  // namespace hone

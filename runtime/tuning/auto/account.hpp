@@ -1,0 +1,69 @@
+#pragma once
+
+#include <array>
+#include <atomic>
+#include <cstdint>
+#include <random>
+
+#include "model/usage.hpp"
+#include "tuning/auto/allowance.hpp"
+
+namespace hone {
+
+/// What a timed launch ran, and what for.
+struct Sample {
+  std::uint64_t number = 0;  ///< among the account's launches, from 0
+  bool is_winner = false;
+  /// The Account::round() of the comparison that it is part of; 0 for none.
+  std::uint32_t round = 0;
+};
+
+/// The usage of one size class, in this run and the earlier ones. Only count_launch() and charge()
+/// are thread-safe.
+class Account {
+ public:
+  Account(KernelUsage stored, Allowance& allowance);
+
+  /// Gives the launch's number.
+  std::uint64_t count_launch() { return launches_.fetch_add(1, std::memory_order_relaxed); }
+  /// Time that its tuning has taken from the application.
+  void charge(Seconds cost);
+
+  /// A sample also speaks for the launches since the one before.
+  void add(const Sample& sample, double time_us);
+  /// Of recent launches; 0 before the first has been timed.
+  [[nodiscard]] double typical_us() const { return typical_us_; }
+
+  /// Starts a new comparison, unless it is the winner that the last one was about.
+  void set_winner(const std::string& identity, std::string flags);
+  void set_reason(std::string why_the_baseline_runs);
+  [[nodiscard]] bool is_comparing() const {
+    return !usage_.flags.empty() && usage_.comparison == Comparison::open;
+  }
+  /// What the next launch that the winner fits is to run.
+  [[nodiscard]] Sample next_in_comparison(std::uint64_t number);
+
+  [[nodiscard]] const KernelUsage& usage() const { return usage_; }
+  [[nodiscard]] KernelUsage& usage() { return usage_; }
+  /// Adds what is new since the last call to a record, which other runs may have added to.
+  void add_to(KernelUsage& stored);
+
+ private:
+  void cover(std::uint64_t launches, bool by_winner);
+
+  std::atomic<std::uint64_t> launches_ = 0;
+  std::atomic<double> charged_ = 0;
+  Allowance& allowance_;
+  KernelUsage usage_;
+  KernelUsage written_;  ///< as at the last add_to()
+  std::uint64_t covered_ = 0;
+  std::uint64_t written_launches_ = 0;
+  std::vector<double> recent_us_;
+  double typical_us_ = 0;
+  bool last_was_winner_ = false;
+  std::uint32_t round_ = 1;
+  std::array<std::size_t, 2> in_flight_{};  ///< for the comparison: the baseline's, the winner's
+  std::minstd_rand lot_{std::random_device()()};
+};
+
+}  // namespace hone

@@ -1,0 +1,122 @@
+#pragma once
+
+#include <atomic>
+#include <memory>
+#include <optional>
+
+#include "tuning/auto/argument_history.hpp"
+#include "tuning/auto/autopilot.hpp"
+#include "tuning/auto/tunable.hpp"
+#include "tuning/auto/winner.hpp"
+#include "tuning/class_quota.hpp"
+#include "tuning/steps/tuner.hpp"
+
+namespace hone {
+
+/// Serves one size class of a kernel whose baseline the caller launches itself: in mode auto, and
+/// in every mode under `hone nvcc`. Most launches are only counted. Now and then one is a *visit*,
+/// which is timed and takes the next step towards a winner. Thread-safe.
+class AutoMachine {
+ public:
+  enum class State : std::uint8_t {
+    cold,       ///< the cache has not been looked at
+    measuring,  ///< the class has not used enough GPU time to pay for a search, or for a longer one
+    preparing,  ///< a background job finds the kernel's types, and compiles its baseline
+    searching,  ///< a background job searches on a snapshot
+    loading,    ///< a choice waits for the GPU to be quiet
+    settled,    ///< no search will follow
+  };
+
+  /// The context must be current.
+  AutoMachine(Engine& engine, Tunable& kernel, Modules& modules, const SizeClass& sizes,
+              ClassQuota& quota);
+
+  [[nodiscard]] const SizeClass& sizes() const { return sizes_; }
+
+  /// Calls `plain`, unless it has launched a winner. Of its own errors it throws only MissError.
+  template <class Plain>
+  void launch(const Request& request, const Plain& plain) {
+    const std::uint64_t number = account_.count_launch();
+    if (number >= next_visit_.load(std::memory_order_relaxed) || meter_.is_tracking()) {
+      visit(request, number, std::cref(plain));
+    } else if (!launch_winner(request)) {
+      plain();
+    }
+  }
+
+ private:
+  // auto_machine.cpp: the launches.
+  [[nodiscard]] bool launch_winner(const Request& request) const {
+    const Winner* const winner = in_force_.load(std::memory_order_acquire);
+    const auto selection = winner != nullptr ? winner->select(request) : std::nullopt;
+    return selection && winner->launch(*selection, request);
+  }
+  void visit(const Request& request, std::uint64_t number, const std::function<void()>& plain);
+  void launch_timed(const Request& request, const std::function<void()>& plain);
+  void plan_next_visit();
+  void enter(State next);
+  void advance(const Request& request);
+  [[nodiscard]] bool is_quiet(CUstream stream);
+
+  // auto_machine_choices.cpp: from a choice to a winner that is in force, or has been dropped.
+  void look_in_cache();
+  void adopt(Choice choice);
+  void load(const Request& request);
+  void review_comparison();
+  void drop_winner();
+
+  // auto_machine_searches.cpp: from GPU time to a choice.
+  [[nodiscard]] Seconds worth() const;
+  [[nodiscard]] bool keeps_missing() const;
+  [[nodiscard]] bool wants_search() const;
+  void see_to_job();
+  void go_towards_search(const Request& request);
+  void start_preparing();
+  void start_search(const Request& request);
+  void tune_now(const Request& request);
+  [[nodiscard]] LaunchInfo launch_info(const Request& request) const;
+  [[nodiscard]] Call call(const Request& request) const;
+  [[nodiscard]] Goal next_goal(const Request& request);
+  void decline(const Declined& why);
+
+  [[nodiscard]] Tuner tuner() const;
+
+  // What a launch reads with no lock.
+  std::atomic<std::uint64_t> next_visit_ = 0;
+  std::atomic<const Winner*> in_force_ = nullptr;
+  SizeClass sizes_;
+  Engine& engine_;
+  Tunable& kernel_;
+  Modules& modules_;
+  ClassQuota& quota_;
+  Autopilot& autopilot_;
+  Meter& meter_;
+  const Tuner records_;  ///< only for the cache
+  Account& account_;
+  bool is_pinned_;
+  /// Its launches wait for a tuning, as the mode or the pins ask.
+  bool is_eager_;
+
+  // The Autopilot's mutex guards the rest.
+  State state_ = State::cold;
+  std::uint64_t number_ = 0;  ///< of the launch that is visiting
+  std::uint64_t visits_ = 0;
+  std::uint64_t next_try_ = 0;    ///< the first launch that may start a search
+  std::uint64_t next_quiet_ = 0;  ///< and that may wait for the GPU to be quiet
+  bool is_in_comparison_ = false;
+  bool awaits_quiet_ = false;
+  bool needs_quiet_snapshot_ = false;
+  bool has_logged_ = false;
+  int searches_ = 0;
+  ArgumentHistory arguments_;
+  std::uint64_t guarded_visits_ = 0;
+  std::uint64_t missed_visits_ = 0;
+  std::optional<Choice> choice_;
+  std::shared_ptr<const Prepared> prepared_;
+  /// The earlier ones stay, since a launch on another thread may be using one.
+  std::vector<std::unique_ptr<const Winner>> winners_;
+  std::shared_ptr<const Prepared> being_prepared_;  ///< the job's, until it is done
+  std::unique_ptr<BackgroundJob> job_;              ///< last, since it uses the rest
+};
+
+}  // namespace hone

@@ -1,0 +1,114 @@
+// An AutoMachine's way from a choice to a winner that is in force, or has been dropped.
+#include "support/text.hpp"
+#include "tuning/auto/auto_machine.hpp"
+
+namespace hone {
+namespace {
+
+constexpr const char* not_faster = "its winner was not faster inside the application";
+
+std::optional<double> gain_by_tolerance(const Report& report) {
+  const auto& offer = report.with_tolerance;
+  return offer && offer->time_us && report.winner.time_us
+             ? std::optional(*report.winner.time_us / *offer->time_us)
+             : std::nullopt;
+}
+
+}  // namespace
+
+void AutoMachine::look_in_cache() {
+  const Mode mode = engine_.settings().mode;
+  if (const std::string obstacle = kernel_.obstacle(); !obstacle.empty()) {
+    throw Declined(obstacle);
+  }
+  auto choice = mode == Mode::retune || mode == Mode::baseline
+                    ? std::nullopt
+                    : records_.cached(!is_eager_ || !engine_.may_tune());
+  if (choice) {
+    adopt(std::move(*choice));
+    return;
+  }
+  if (mode == Mode::require && !records_.cached_untuned()) {
+    engine_.report_miss(account_.usage().kernel, records_.key_parts());
+  }
+  // The reason why an earlier run's tuning came to nothing holds until the next is due.
+  const KernelUsage& usage = account_.usage();
+  if (usage.retry_at_seconds == 0 || usage.reason.empty()) {
+    account_.set_reason("it has not yet run for long enough to pay for its tuning");
+  }
+  const bool applies_pins = is_pinned_ && mode != Mode::require;
+  enter(engine_.may_tune() || applies_pins ? State::measuring : State::settled);
+}
+
+void AutoMachine::adopt(Choice choice) {
+  choice_ = std::move(choice);
+  has_logged_ = false;
+  enter(State::loading);
+}
+
+void AutoMachine::load(const Request& request) {
+  const Choice& choice = choice_.value();
+  const Report* const leader = leading_report(choice);
+  const Report& report = leader != nullptr ? *leader : choice.report;
+  account_.usage().with_tolerance = gain_by_tolerance(report);
+  if (leader == nullptr && !is_pinned_) {
+    in_force_ = nullptr;
+    account_.set_reason(report.reason == not_faster ? not_faster : "no variant was faster");
+    engine_.log_choice(is_eager_ ? LogLevel::info : LogLevel::debug, report);
+  } else if (is_quiet(request.shape.stream)) {
+    const Deadline began = deadline_in({});
+    in_force_ = winners_.emplace_back(std::make_unique<Winner>(choice, is_pinned_, modules_)).get();
+    account_.set_winner(winner_identity(choice), report.winner.flags);
+    if (report.outcome == Outcome::tuned) {
+      account_.charge(-time_left(began));
+    }
+    if (is_pinned_ || !engine_.may_tune()) {
+      engine_.log_choice(LogLevel::info, report);
+    } else if (account_.is_comparing()) {
+      Report unseen = report;
+      unseen.reason = "in trials; it is yet to be timed inside the application";
+      engine_.log_choice(is_eager_ ? LogLevel::info : LogLevel::debug, unseen);
+    }
+  } else {
+    return;
+  }
+  guarded_visits_ = missed_visits_ = 0;
+  enter(engine_.may_tune() ? State::measuring : State::settled);
+  review_comparison();
+}
+
+void AutoMachine::review_comparison() {
+  const KernelUsage& usage = account_.usage();
+  if (in_force_.load() == nullptr || state_ == State::loading || is_pinned_) {
+    return;
+  }
+  if (usage.comparison == Comparison::not_faster) {
+    drop_winner();
+  } else if (usage.comparison == Comparison::faster && !std::exchange(has_logged_, true) &&
+             engine_.may_tune()) {
+    Report& report = *leading_report(choice_.value());
+    const double baseline_us = median(usage.baseline_us);
+    const bool is_news = report.baseline.time_us != baseline_us;
+    restate_times(report, baseline_us, usage.speed_up.value_or(1));
+    engine_.log_choice(LogLevel::info, report);
+    if (is_news) {
+      if (choice_->report.winner.flags == report.winner.flags) {
+        restate_times(choice_->report, baseline_us, usage.speed_up.value_or(1));
+      }
+      records_.amend(*choice_);
+    }
+  }
+}
+
+void AutoMachine::drop_winner() {
+  in_force_ = nullptr;
+  job_.reset();
+  account_.set_reason(not_faster);
+  Choice rest = choice_.value();
+  if (demote(rest, not_faster) && engine_.may_tune()) {
+    records_.amend(rest);
+  }
+  adopt(std::move(rest));
+}
+
+}  // namespace hone

@@ -1,0 +1,47 @@
+#include "tuning/auto/comparison.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <functional>
+
+namespace hone {
+namespace {
+
+constexpr double least_seen_gain = 1.01;
+// So few pairs decide only if the two sets of times do not overlap.
+constexpr std::size_t fewest_pairs = 4;
+constexpr std::size_t most_pairs = 64;
+// Standard deviations from an even split of the pairs.
+constexpr double telling_split = 2.5;
+
+std::vector<double> ratios_of(const KernelUsage& usage) {
+  std::vector<double> ratios(std::min(usage.baseline_us.size(), usage.winner_us.size()));
+  for (std::size_t i = 0; i < ratios.size(); ++i) {
+    ratios[i] = usage.baseline_us[i] / usage.winner_us[i];
+  }
+  return ratios;
+}
+
+}  // namespace
+
+double seen_speed_up(const KernelUsage& usage) { return median(ratios_of(usage)); }
+
+Comparison conclude(const KernelUsage& usage) {
+  const std::vector<double> ratios = ratios_of(usage);
+  if (ratios.size() < fewest_pairs) {
+    return Comparison::open;
+  }
+  const auto [best, worst] = std::ranges::minmax(usage.winner_us);
+  const auto [best_plain, worst_plain] = std::ranges::minmax(usage.baseline_us);
+  const auto pairs = static_cast<double>(ratios.size());
+  const auto won = static_cast<double>(
+      std::ranges::count_if(ratios, [](double ratio) { return ratio >= least_seen_gain; }));
+  const bool is_clear = worst * least_seen_gain < best_plain || best > worst_plain ||
+                        std::abs(2 * won - pairs) >= telling_split * std::sqrt(pairs);
+  if (is_clear) {
+    return 2 * won > pairs ? Comparison::faster : Comparison::not_faster;
+  }
+  return ratios.size() < most_pairs ? Comparison::open : Comparison::not_faster;
+}
+
+}  // namespace hone

@@ -1,0 +1,14 @@
+#pragma once
+
+#include "model/usage.hpp"
+
+// Times a winner against the baseline inside the application. Launches may differ in their work, so
+// each of the winner's is set against a neighbour, and which comes first is drawn by lot.
+namespace hone {
+
+/// The median ratio of the pairs. There must be one.
+[[nodiscard]] double seen_speed_up(const KernelUsage& usage);
+
+[[nodiscard]] Comparison conclude(const KernelUsage& usage);
+
+}  // namespace hone

@@ -1,0 +1,61 @@
+#pragma once
+
+#include <atomic>
+#include <deque>
+#include <vector>
+
+#include "cuda/handles.hpp"
+#include "tuning/auto/account.hpp"
+
+namespace hone {
+
+/// Times some of one context's launches with events, and never waits for the times. It also tells
+/// when the GPU is quiet: to load code waits for every stream, and one may be waiting for the host.
+/// The context must be current. Only is_tracking() is thread-safe.
+class Meter {
+ public:
+  Meter(std::uint64_t context, Allowance& allowance) : context_(context), allowance_(allowance) {}
+  Meter(const Meter&) = delete;
+  Meter& operator=(const Meter&) = delete;
+  ~Meter();
+
+  [[nodiscard]] std::uint64_t context() const { return context_; }
+
+  /// False, and with no stop() to follow, if this launch cannot be timed.
+  [[nodiscard]] bool start(CUstream stream) noexcept;
+  void stop(CUstream stream, Account& account, const Sample& sample) noexcept;
+  /// Gives the accounts the times that are ready.
+  void collect();
+
+  /// Whether every launch is to be timed, so that none runs unseen.
+  [[nodiscard]] bool is_tracking() const { return to_track_.load(std::memory_order_relaxed) != 0; }
+  /// Whether the stream and all timed launches are done, at once or within that time.
+  [[nodiscard]] bool drains(CUstream stream, Seconds patience);
+
+  enum class Quiet : std::uint8_t { yes, soon, no };
+  /// Tracks launches until it knows what is queued, and then waits for that if the wait costs the
+  /// application little. Ask again at the next launch for as long as the answer is `soon`.
+  [[nodiscard]] Quiet seek_quiet(CUstream stream, Account& account);
+
+ private:
+  struct Timing {
+    cuda::Event start;
+    cuda::Event end;
+    Account* account = nullptr;
+    Sample sample;
+    bool is_tracked = false;
+  };
+
+  [[nodiscard]] bool is_collected(Timing& timing);
+
+  std::uint64_t context_;
+  Allowance& allowance_;
+  std::atomic<int> to_track_ = 0;
+  /// A tracked launch has ended, and so has all that its stream held before.
+  bool has_caught_up_ = false;
+  Deadline tracked_enough_;
+  std::deque<Timing> pending_;
+  std::vector<Timing> spare_;  ///< the last is the one that start() has recorded
+};
+
+}  // namespace hone

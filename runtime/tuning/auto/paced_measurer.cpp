@@ -1,0 +1,115 @@
+#include "tuning/auto/paced_measurer.hpp"
+
+namespace hone {
+namespace {
+
+// These were measured on an H200: see "Mode auto" in docs/internals.md.
+constexpr Seconds switch_cost{0.35e-3};
+constexpr Seconds context_cost{0.012};
+constexpr double bytes_a_second_a_multiprocessor = 20e9;
+// Of a trial's own wall clock, the least that a busy application loses.
+constexpr double least_share = 0.2;
+// Times that differ by more are of another problem.
+constexpr double same_problem = 1.25;
+
+}  // namespace
+
+TrialCosts::TrialCosts(double kernel_us, std::uint64_t snapshot_bytes, int multiprocessors) {
+  const Seconds kernel(1e-6 * kernel_us);
+  const Seconds copy(2 * static_cast<double>(snapshot_bytes) /
+                     (bytes_a_second_a_multiprocessor * multiprocessors));
+  // The memory is restored, the kernel runs, and the memory is compared.
+  const Seconds run = 2 * switch_cost + 2 * copy + kernel;
+  timing = switch_cost + copy + 2 * std::max(kernel, Seconds(100e-6));
+  check = 2 * switch_cost + 2 * run + 2 * timing;
+  start = context_cost + 8 * run + 2 * timing;
+}
+
+void PacedMeasurer::await(Seconds cost) {
+  const Deadline began = deadline_in({});
+  if (!setup_.allowance.await(cost, setup_.cancel)) {
+    throw Declined("the tuning was cancelled", Declined::Until::later);
+  }
+  held_back_ -= time_left(began);
+}
+
+RecordedTrial* PacedMeasurer::find(const std::string& identity) {
+  const auto found = std::ranges::find(record_.trials, identity, &RecordedTrial::identity);
+  return found != record_.trials.end() ? &*found : nullptr;
+}
+
+Reference PacedMeasurer::prepare(const Candidate& baseline) {
+  await(setup_.costs.start);
+  setup_.account.charge(setup_.costs.start);
+  Reference reference = setup_.trials->prepare(baseline);
+  const double now_us = median(reference.times_us);
+  record_ = setup_.cache.find<SearchRecord>(setup_.key).value_or(SearchRecord());
+  if (std::max(now_us, record_.baseline_us) >
+      same_problem * std::min(now_us, record_.baseline_us)) {
+    record_ = {now_us};
+  }
+  reference.times_us = {record_.baseline_us};
+  checked_.insert(identity(baseline));
+  return reference;
+}
+
+Measurement PacedMeasurer::run(const Candidate& candidate, std::optional<double> enough_us) {
+  const bool is_new = checked_.insert(identity(candidate)).second;
+  const Seconds estimate = is_new ? setup_.costs.check : setup_.costs.timing;
+  await(estimate);
+  const Deadline began = deadline_in({});
+  Measurement measurement = is_new ? setup_.trials->check(candidate, enough_us.value_or(0))
+                                   : setup_.trials->time(candidate);
+  const Seconds took = -time_left(began);
+  const bool lost_worker =
+      measurement.status == Status::crashed || measurement.status == Status::timed_out;
+  setup_.account.charge(lost_worker ? took + setup_.costs.start
+                                    : std::clamp(estimate, least_share * took, took));
+  if (setup_.cancel.stop_requested()) {
+    // It may have been cut off, and taken for a hang.
+    throw Declined("the tuning was cancelled", Declined::Until::later);
+  }
+  return measurement;
+}
+
+Measurement PacedMeasurer::check(const Candidate& candidate, double enough_us) {
+  used_ += setup_.costs.check;
+  const std::string key = identity(candidate);
+  if (const RecordedTrial* known = find(key);
+      known != nullptr && (known->check.status != Status::ok || !known->check.times_us.empty())) {
+    return known->check;
+  }
+  const Measurement measurement = run(candidate, enough_us);
+  std::erase_if(record_.trials, [&](const RecordedTrial& trial) { return trial.identity == key; });
+  record_.trials.push_back({key, measurement});
+  setup_.cache.keep(setup_.key, record_);
+  return measurement;
+}
+
+Measurement PacedMeasurer::time(const Candidate& candidate) {
+  used_ += setup_.costs.timing;
+  const std::string key = identity(candidate);
+  RecordedTrial& trial =
+      find(key) != nullptr ? *find(key) : record_.trials.emplace_back(RecordedTrial{key});
+  if (const std::size_t next = timings_[key]++; next < trial.later_us.size()) {
+    return {.times_us = {trial.later_us[next]}};
+  }
+  Measurement measurement = run(candidate, std::nullopt);
+  if (measurement.status == Status::ok) {
+    trial.later_us.push_back(measurement.times_us.front());
+  } else {
+    trial.check = measurement;
+  }
+  setup_.cache.keep(setup_.key, record_);
+  return measurement;
+}
+
+Measurement PacedMeasurer::confirm(const Candidate& candidate) {
+  return checked_.contains(identity(candidate)) ? Measurement() : run(candidate, 0);
+}
+
+double PacedMeasurer::seconds() const {
+  return std::max(-time_left(start_) - held_back_, used_ / setup_.worth * setup_.budget).count();
+}
+
+}  // namespace hone

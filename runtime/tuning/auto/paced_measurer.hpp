@@ -1,0 +1,67 @@
+#pragma once
+
+#include <map>
+#include <memory>
+#include <set>
+
+#include "cache/cache.hpp"
+#include "search/seams.hpp"
+#include "tuning/auto/account.hpp"
+
+namespace hone {
+
+/// What trials take from an application that wants the GPU meanwhile. The two take turns on it, so
+/// a trial costs its own work and a switch for each time that the worker waits for the GPU.
+struct TrialCosts {
+  TrialCosts(double kernel_us, std::uint64_t snapshot_bytes, int multiprocessors);
+
+  /// Of a search that is worth starting.
+  [[nodiscard]] Seconds least_search() const { return 12 * check + 30 * timing; }
+
+  Seconds timing;
+  Seconds check;
+  Seconds start;  ///< the worker's context, the reference, and the worker's end
+};
+
+/// Holds each trial back until the run can afford it, and keeps the results in the cache. A later
+/// search gets those for nothing, so that one search can be spread over many short runs.
+class PacedMeasurer final : public Measurer, public Clock {
+ public:
+  struct Setup {
+    std::unique_ptr<Measurer> trials;
+    TrialCosts costs;
+    Seconds worth;   ///< what all the search's trials may cost
+    Seconds budget;  ///< what the clock shows by then
+    Account& account;
+    const Allowance& allowance;
+    const Cache& cache;
+    std::string key;
+    std::stop_token cancel;
+  };
+
+  explicit PacedMeasurer(Setup setup) : setup_(std::move(setup)) {}
+
+  Reference prepare(const Candidate& baseline) override;
+  Measurement check(const Candidate& candidate, double enough_us) override;
+  Measurement time(const Candidate& candidate) override;
+  /// A winner must pass on this run's data, whatever an earlier run has seen.
+  Measurement confirm(const Candidate& candidate) override;
+
+  /// The time that it has not been held back, or its share of `worth` if that is more.
+  [[nodiscard]] double seconds() const override;
+
+ private:
+  void await(Seconds cost);
+  [[nodiscard]] Measurement run(const Candidate& candidate, std::optional<double> enough_us);
+  [[nodiscard]] RecordedTrial* find(const std::string& identity);
+
+  Setup setup_;
+  Deadline start_ = deadline_in({});
+  Seconds held_back_{};
+  Seconds used_{};  ///< with what is replayed
+  SearchRecord record_;
+  std::map<std::string, std::size_t> timings_;  ///< how many the search has had of each
+  std::set<std::string> checked_;               ///< in this run
+};
+
+}  // namespace hone

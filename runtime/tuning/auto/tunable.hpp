@@ -1,0 +1,42 @@
+#pragma once
+
+#include <memory>
+#include <stop_token>
+#include <string>
+#include <vector>
+
+#include "trial/call.hpp"
+#include "tuning/kernel_spec.hpp"
+
+namespace hone {
+
+/// All that a tuning needs of a kernel and that takes a compiler to find out.
+struct Prepared {
+  KernelSpec spec;
+  Signature signature;
+  SharedBuild baseline;
+  /// It names memory that an argument may point into too.
+  bool names_memory = false;
+};
+
+/// A kernel in one context, as the library or `hone nvcc` knows it.
+class Tunable {
+ public:
+  virtual ~Tunable() = default;
+
+  /// Enough to find its choices.
+  [[nodiscard]] virtual const KernelSpec& spec() const = 0;
+  [[nodiscard]] virtual std::vector<std::uint64_t> parameter_sizes() const = 0;
+  /// Why it can have no variants; empty if it can.
+  [[nodiscard]] virtual std::string obstacle() const { return {}; }
+
+  /// It makes no call to the driver, so any thread may run it. Throws Error.
+  [[nodiscard]] virtual std::shared_ptr<const Prepared> prepare(const std::string& target,
+                                                                const std::stop_token& cancel) = 0;
+  /// The code that the application runs, where that is not the baseline's build itself.
+  [[nodiscard]] virtual std::optional<Original> original(const Prepared& /*prepared*/) const {
+    return std::nullopt;
+  }
+};
+
+}  // namespace hone

@@ -1,0 +1,52 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "dispatch/plan.hpp"
+
+namespace hone {
+
+/// The variants of a Choice that are to run in place of the application's own launch.
+class Winner {
+ public:
+  /// With `is_pinned`, the choice's baseline is not the application's either. Loading waits for
+  /// every stream.
+  Winner(Choice choice, bool is_pinned, Modules& modules);
+
+  /// Nothing where the application's own launch is to run, as it does in a graph: a node's kernel
+  /// and arguments can be read and changed later.
+  [[nodiscard]] std::optional<Plan::Selection> select(const Request& request,
+                                                      bool* is_miss = nullptr) const {
+    const auto selection = plan_.find(request);
+    if (is_miss != nullptr) {
+      *is_miss = selection && plan_.is_miss(*selection);
+    }
+    return selection && !selection->is_captured && gains_[selection->route] ? selection
+                                                                            : std::nullopt;
+  }
+  /// False if the driver has refused, and the application's own launch is to meet the same error.
+  [[nodiscard]] bool launch(const Plan::Selection& selection, const Request& request) const {
+    return plan_.try_launch(selection, request) == CUDA_SUCCESS;
+  }
+
+ private:
+  std::vector<bool> gains_;  ///< for each route
+  Plan plan_;
+};
+
+/// The report of the first variant that is not the baseline; null if there is none.
+[[nodiscard]] const Report* leading_report(const Choice& choice);
+[[nodiscard]] Report* leading_report(Choice& choice);
+
+/// The same for choices whose variants run the same code.
+[[nodiscard]] std::string winner_identity(const Choice& choice);
+
+/// Takes out the specialisations, or if there are none, the general winner. False if that leaves
+/// nothing to store, since the choice does not hold its baseline.
+[[nodiscard]] bool demote(Choice& choice, const std::string& reason);
+
+/// Has the report give the times that were seen in the application.
+void restate_times(Report& report, double baseline_us, double speed_up);
+
+}  // namespace hone

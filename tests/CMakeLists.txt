@@ -125,6 +125,7 @@ hone_unite(core_tests GROUPS
   system "^tests/(cuda|dispatch|ipc|standin|support|trial)/"
   tuner "^tests/(search|space|team)/"
   records "^tests/(cache|fuzz|model)/"
+  programs "^tests/programs/"
   command "^tests/(cli|formats)/")
 hone_unite(api_tests GROUPS
   launches "^tests/(analysis|dispatch|sources)/"

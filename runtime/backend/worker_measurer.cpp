@@ -20,7 +20,8 @@ Declined::Until until_after(const Error& error) {
 
 }  // namespace
 
-std::future<VerifyKernels> start_verify_kernels(Compiler& compiler, const std::string& arch) {
+std::future<VerifyKernels> start_verify_kernels(Compiler& compiler, const std::string& arch,
+                                                const std::stop_token& cancel) {
   const auto source = std::make_shared<const Source>(
       gather_source({"verify_kernels.cuh",
                      build_info::verify_source,
@@ -31,10 +32,18 @@ std::future<VerifyKernels> start_verify_kernels(Compiler& compiler, const std::s
     // The application can do without them, so they must never be compiled in its own process.
     return compiler.start(source, {.options = {option}}, arch, std::stop_source());
   };
-  return std::async(std::launch::deferred, [changes = start("-DHONE_NO_DIFFERENCES"),
-                                            differences = start("-DHONE_NO_CHANGES")]() mutable {
-    return VerifyKernels{*changes.get().build, *differences.get().build};
-  });
+  return std::async(std::launch::deferred,
+                    [changes = start("-DHONE_NO_DIFFERENCES"),
+                     differences = start("-DHONE_NO_CHANGES"), cancel]() mutable {
+                      for (const auto* job : {&changes, &differences}) {
+                        while (job->wait_for(cancel_period) == std::future_status::timeout) {
+                          if (cancel.stop_requested()) {
+                            throw Declined("the tuning was cancelled", Declined::Until::later);
+                          }
+                        }
+                      }
+                      return VerifyKernels{*changes.get().build, *differences.get().build};
+                    });
 }
 
 void WorkerMeasurer::open_snapshot() {

@@ -14,7 +14,8 @@ namespace hone {
 
 /// Starts the compile of the kernels that verify trials.
 [[nodiscard]] std::future<VerifyKernels> start_verify_kernels(Compiler& compiler,
-                                                              const std::string& arch);
+                                                              const std::string& arch,
+                                                              const std::stop_token& cancel = {});
 
 /// Runs one tuning's trials in a worker, and starts another when a candidate has cost it. The
 /// worker ends with this, which gives all its GPU memory back.

@@ -21,12 +21,12 @@ ProgramKernel::ProgramKernel(Engine& engine, Loaded loaded)
 }
 
 std::shared_ptr<const Prepared> ProgramKernel::prepare(const std::string& target,
-                                                       const std::stop_token& cancel) {
+                                                       const Patience& patience) {
   const std::lock_guard lock(mutex_);
   if (!prepared_) {
     NvccUnit unit = find_unit(*loaded_.index);
     prepared_ = std::make_shared<const Prepared>(prepare_routes(
-        engine_, spec_, std::move(unit.kernels[loaded_.place]), unit.source, target, cancel));
+        engine_, spec_, std::move(unit.kernels[loaded_.place]), unit.source, target, patience));
   }
   return prepared_;
 }

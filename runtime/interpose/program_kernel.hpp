@@ -27,7 +27,7 @@ class ProgramKernel final : public Tunable {
   }
   [[nodiscard]] std::string obstacle() const override { return loaded_.obstacle; }
   [[nodiscard]] std::shared_ptr<const Prepared> prepare(const std::string& target,
-                                                        const std::stop_token& cancel) override;
+                                                        const Patience& patience) override;
   [[nodiscard]] std::optional<Original> original(const Prepared& prepared) const override;
 
  private:

@@ -43,19 +43,20 @@ void take_slots(Signature& described, const Signature& inferred,
 
 /// Throws Error, which says why the source is of no use.
 Signature describe_if_same(Compiler& compiler, const Prepared& by_ptx, const Source& text,
-                           const std::string& target, const std::stop_token& cancel) {
+                           const std::string& target, const Patience& patience) {
   const KernelSpec& spec = by_ptx.spec;
   const NvccKernel& kernel = spec.source->nvcc.value();
   const Seconds limit = longest_source_compile * Seconds(spec.budget);
   const SharedBuild again =
       build_now(compiler, with_kernel(text, kernel, FromSource::all, spec.source->hash),
-                spec.pinned.baseline_recipe(), target, {deadline_in(limit), cancel});
+                spec.pinned.baseline_recipe(), target,
+                {std::min(patience.deadline, deadline_in(limit)), patience.cancel});
   if (again->code != by_ptx.baseline->code) {
     throw CompileError("NVRTC makes other machine code of it than nvcc did");
   }
   Signature signature =
       compiler.describe(text, {kernel.name, kernel.options},
-                        "sm_" + kernel.arch.substr(kernel.arch.find('_') + 1), cancel);
+                        "sm_" + kernel.arch.substr(kernel.arch.find('_') + 1), patience.cancel);
   const auto size_of_named = [&](const Named& named) { return signature.types[named.type].size; };
   if (signature.fallback ||
       !std::ranges::equal(signature.parameters, by_ptx.baseline->traits.parameter_sizes, {},
@@ -70,7 +71,7 @@ Signature describe_if_same(Compiler& compiler, const Prepared& by_ptx, const Sou
 
 Prepared prepare_routes(Engine& engine, KernelSpec spec, NvccKernel kernel,
                         const std::optional<Source>& text, const std::string& target,
-                        const std::stop_token& cancel) {
+                        const Patience& patience) {
   const ptx::Module module = ptx::parse(kernel.ptx);
   const ptx::Function* const entry = module.find(kernel.symbol);
   if (entry == nullptr) {
@@ -84,16 +85,17 @@ Prepared prepare_routes(Engine& engine, KernelSpec spec, NvccKernel kernel,
   const std::string hash = spec.source->hash;
   spec.source = with_kernel(*spec.source, kernel, FromSource::none, hash);
   prepared.baseline = build_now(engine.compiler(), spec.source, spec.pinned.baseline_recipe(),
-                                target, {.cancel = cancel});
+                                target, {.cancel = patience.cancel});
   prepared.spec = std::move(spec);
   try {
-    if (!text) {
-      throw CompileError("its source could not be collected");
+    if (!text || patience.is_over()) {
+      throw CompileError(text ? "the program ends sooner than NVRTC does"
+                              : "its source could not be collected");
     }
-    prepared.signature = describe_if_same(engine.compiler(), prepared, *text, target, cancel);
+    prepared.signature = describe_if_same(engine.compiler(), prepared, *text, target, patience);
     prepared.spec.source = with_kernel(*text, std::move(kernel), FromSource::where_it_helps, hash);
   } catch (const Error& error) {
-    if (cancel.stop_requested()) {
+    if (patience.is_cancelled()) {
       throw Declined("the tuning was cancelled", Declined::Until::later);
     }
     engine.log().debug(cat(prepared.spec.pinned.kernel,

@@ -10,6 +10,6 @@ namespace hone {
 /// code. Throws Error.
 [[nodiscard]] Prepared prepare_routes(Engine& engine, KernelSpec spec, NvccKernel kernel,
                                       const std::optional<Source>& text, const std::string& target,
-                                      const std::stop_token& cancel);
+                                      const Patience& patience);
 
 }  // namespace hone

@@ -40,6 +40,7 @@ struct KernelUsage {
   std::vector<double> baseline_us;
   std::vector<double> winner_us;
   double retry_at_seconds = 0;  ///< of gpu_seconds, after a tuning that came to nothing
+  int cut_preparations = 0;     ///< runs in a row that ended before the kernel's first compiles did
 };
 
 struct ProgramUsage {

@@ -106,6 +106,7 @@ class AutoMachine {
   bool is_in_comparison_ = false;
   bool awaits_quiet_ = false;
   bool needs_quiet_snapshot_ = false;
+  bool was_hurried_ = false;
   bool has_logged_ = false;
   int searches_ = 0;
   ArgumentHistory arguments_;

@@ -88,10 +88,10 @@ void AutoMachine::review_comparison() {
              engine_.may_tune()) {
     Report& report = *leading_report(choice_.value());
     const double baseline_us = median(usage.baseline_us);
-    const bool is_news = report.baseline.time_us != baseline_us;
+    const double stored_speed_up = report.speedup();
     restate_times(report, baseline_us, usage.speed_up.value_or(1));
     engine_.log_choice(LogLevel::info, report);
-    if (is_news) {
+    if (report.speedup() != stored_speed_up) {
       if (choice_->report.winner.flags == report.winner.flags) {
         restate_times(choice_->report, baseline_us, usage.speed_up.value_or(1));
       }

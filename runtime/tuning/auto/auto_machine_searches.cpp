@@ -2,6 +2,7 @@
 #include <sys/resource.h>
 #include <unistd.h>
 
+#include "backend/worker_measurer.hpp"
 #include "support/text.hpp"
 #include "tuning/auto/auto_machine.hpp"
 #include "tuning/auto/paced_measurer.hpp"
@@ -16,6 +17,9 @@ constexpr double share_for_trials = 0.1;
 constexpr double longer_search = 4;
 constexpr int most_searches = 4;
 constexpr std::uint64_t fewest_misses = 4;
+constexpr int most_cut_preparations = 2;
+// A run that has this much to spend has lasted for seconds.
+constexpr Seconds long_run_allowance{0.1};
 
 /// The workers that this thread starts inherit it.
 void give_way_to_application() { setpriority(PRIO_PROCESS, static_cast<id_t>(gettid()), 19); }
@@ -87,12 +91,19 @@ void AutoMachine::go_towards_search(const Request& request) {
 }
 
 void AutoMachine::start_preparing() {
+  // Or a program that always ends too soon would begin the same compile in every run.
+  const bool is_hurried = account_.usage().cut_preparations++ >= most_cut_preparations &&
+                          !autopilot_.allowance().covers(long_run_allowance);
+  const Deadline deadline = is_hurried ? deadline_in({}) : Deadline::max();
   job_ = std::make_unique<BackgroundJob>(
-      engine_.background(), nullptr, [this](const std::stop_token& cancel) {
+      engine_.background(), nullptr, [this, deadline](const std::stop_token& cancel) {
         give_way_to_application();
-        being_prepared_ = kernel_.prepare(records_.target(), cancel);
+        being_prepared_ = kernel_.prepare(records_.target(), {deadline, cancel});
+        // No snapshot is to be held, and no worker paid for, while these compile.
+        (void)start_verify_kernels(engine_.compiler(), records_.blank_report().arch, cancel).get();
         return TuningResult();
       });
+  was_hurried_ = is_hurried;
   enter(State::preparing);
 }
 
@@ -207,6 +218,7 @@ void AutoMachine::see_to_job() {
   }
   if (state_ == State::preparing) {
     prepared_ = std::move(being_prepared_);
+    account_.usage().cut_preparations = was_hurried_ ? most_cut_preparations : 0;
     enter(State::measuring);
     return;
   }

@@ -22,10 +22,11 @@ class LibraryKernel final : public Tunable {
   }
 
   [[nodiscard]] std::shared_ptr<const Prepared> prepare(const std::string& target,
-                                                        const std::stop_token& cancel) override {
+                                                        const Patience& patience) override {
     const KernelSpec& own = kernel_.spec;
-    SharedBuild baseline = build_now(kernel_.engine.compiler(), own.source,
-                                     own.pinned.baseline_recipe(), target, {.cancel = cancel});
+    SharedBuild baseline =
+        build_now(kernel_.engine.compiler(), own.source, own.pinned.baseline_recipe(), target,
+                  {.cancel = patience.cancel});
     return std::make_shared<const Prepared>(Prepared{own, kernel_.signature, std::move(baseline)});
   }
 

@@ -1,10 +1,10 @@
 #pragma once
 
 #include <memory>
-#include <stop_token>
 #include <string>
 #include <vector>
 
+#include "support/deadline.hpp"
 #include "trial/call.hpp"
 #include "tuning/kernel_spec.hpp"
 
@@ -30,9 +30,10 @@ class Tunable {
   /// Why it can have no variants; empty if it can.
   [[nodiscard]] virtual std::string obstacle() const { return {}; }
 
-  /// It makes no call to the driver, so any thread may run it. Throws Error.
+  /// It makes no call to the driver, so any thread may run it. What a tuning can do without is
+  /// given up at the deadline. Throws Error.
   [[nodiscard]] virtual std::shared_ptr<const Prepared> prepare(const std::string& target,
-                                                                const std::stop_token& cancel) = 0;
+                                                                const Patience& patience) = 0;
   /// The code that the application runs, where that is not the baseline's build itself.
   [[nodiscard]] virtual std::optional<Original> original(const Prepared& /*prepared*/) const {
     return std::nullopt;

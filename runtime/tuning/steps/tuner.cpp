@@ -137,7 +137,7 @@ Seconds Tuner::charged() const { return std::min<Seconds>(preparing_, Seconds(bu
 std::unique_ptr<Measurer> Tuner::measurer(TrialData data, const std::stop_token& cancel) {
   auto verify_kernels = ahead_->verify_kernels.valid()
                             ? std::move(ahead_->verify_kernels)
-                            : start_verify_kernels(engine_.compiler(), blank_.arch);
+                            : start_verify_kernels(engine_.compiler(), blank_.arch, cancel);
   if (const auto* const call = std::get_if<Call>(&data)) {
     const TraceRange range("snapshot");
     const std::size_t max_memory = engine_.settings().max_memory;

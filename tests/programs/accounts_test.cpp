@@ -1,0 +1,179 @@
+#include <gmock/gmock.h>
+
+#include "common/environment.hpp"
+#include "interpose/registry.hpp"
+#include "tuning/auto/comparison.hpp"
+#include "tuning/auto/paced_measurer.hpp"
+
+namespace hone::test {
+namespace {
+
+/// Runs launches that take `work(i)`, over `gain` by the winner, until the comparison ends.
+Comparison compare_in_application(double gain, const std::function<double(int)>& work) {
+  Allowance allowance(true);
+  Account account({}, allowance);
+  account.set_winner("code", "-flag");
+  for (int i = 0; i < 1000 && account.is_comparing(); ++i) {
+    const Sample sample = account.next_in_comparison(account.count_launch());
+    account.add(sample, work(i) / (sample.is_winner ? gain : 1));
+  }
+  return account.usage().comparison;
+}
+
+TEST(InApplication, WinnerStaysOnlyIfItIsFaster) {
+  const auto steady = [](int) { return 100.0; };
+  EXPECT_EQ(compare_in_application(1.03, steady), Comparison::faster);
+  EXPECT_EQ(compare_in_application(1.0, steady), Comparison::not_faster);
+  EXPECT_EQ(compare_in_application(0.9, steady), Comparison::not_faster);
+}
+
+TEST(InApplication, WorkThatShrinksFromLaunchToLaunchHidesNoGainAndMakesNone) {
+  const auto shrinking = [](int i) { return 2000.0 - i; };
+  EXPECT_EQ(compare_in_application(1.05, shrinking), Comparison::faster);
+  EXPECT_EQ(compare_in_application(1.0, shrinking), Comparison::not_faster);
+}
+
+TEST(InApplication, ProgramOfOneLaunchMostlyRunsItsWinnerAndStillComesToAVerdict) {
+  Allowance allowance(true);
+  KernelUsage stored;
+  int by_winner = 0;
+  for (int run = 0; run < 12; ++run) {
+    Account account(stored, allowance);
+    account.set_winner("code", "-flag");
+    const Sample sample = account.next_in_comparison(account.count_launch());
+    account.add(sample, sample.is_winner ? 50 : 100);
+    by_winner += sample.is_winner ? 1 : 0;
+    EXPECT_TRUE(run != 1 || sample.is_winner);
+    account.add_to(stored);
+  }
+  EXPECT_EQ(by_winner, 8);
+  EXPECT_EQ(stored.speed_up, 2);
+}
+
+TEST(Accounts, SamplesSpeakForAllLaunchesAndRunsAtOnceAddUp) {
+  Allowance allowance(true);
+  KernelUsage stored;
+  Account first(stored, allowance);
+  Account second(stored, allowance);
+  for (Account* account : {&first, &second}) {
+    for (int i = 0; i < 1000; ++i) {
+      if (const std::uint64_t number = account->count_launch(); i % 100 == 0) {
+        account->add({number}, i == 500 ? 10'010 : 10);  // one has met a pause
+      }
+    }
+    account->add_to(stored);
+    account->add_to(stored);
+  }
+  EXPECT_EQ(stored.launches, 2000U);
+  EXPECT_NEAR(stored.gpu_seconds, 2 * (0.01 + 0.01), 1e-9);
+}
+
+TEST(Accounts, AllowanceGrowsByHalfOfWhatIsSaved) {
+  Allowance allowance(true);
+  allowance.spend(Seconds(1000));
+  EXPECT_FALSE(allowance.covers(Seconds(1)));
+  std::stop_source stop;
+  stop.request_stop();
+  EXPECT_FALSE(allowance.await(Seconds(1), stop.get_token()));
+  allowance.earn(Seconds(1500));
+  EXPECT_FALSE(allowance.covers(Seconds(1)));
+  allowance.earn(Seconds(502));
+  EXPECT_TRUE(allowance.covers(Seconds(1)));
+}
+
+class CountedTrials final : public Measurer {
+ public:
+  CountedTrials(int& count, Status status, double baseline_us)
+      : count_(count), status_(status), baseline_us_(baseline_us) {}
+
+  Reference prepare(const Candidate& /*baseline*/) override { return {.times_us = {baseline_us_}}; }
+  Measurement check(const Candidate& candidate, double /*enough_us*/) override {
+    return time(candidate);
+  }
+  Measurement time(const Candidate& /*candidate*/) override {
+    return {status_, {static_cast<double>(++count_)}};
+  }
+
+ private:
+  int& count_;
+  Status status_;
+  double baseline_us_;
+};
+
+class Pacing : public ::testing::Test {
+ protected:
+  std::unique_ptr<PacedMeasurer> next_run(Status status = Status::ok, double baseline_us = 100) {
+    auto paced = std::make_unique<PacedMeasurer>(
+        PacedMeasurer::Setup{std::make_unique<CountedTrials>(trials, status, baseline_us),
+                             costs,
+                             10 * costs.check,
+                             Seconds(1e6),
+                             account,
+                             allowance,
+                             cache,
+                             std::string(32, 'a'),
+                             {}});
+    (void)paced->prepare({std::make_shared<Build>(Build{.code = "baseline"})});
+    return paced;
+  }
+
+  TempDir dir;
+  Log log{{.log = LogLevel::off}};
+  Cache cache{{dir.path()}, log};
+  Allowance allowance{false};
+  Account account{{}, allowance};
+  TrialCosts costs{100, 0, 132};
+  Candidate variant{std::make_shared<Build>(Build{.code = "variant"})};
+  int trials = 0;
+};
+
+TEST_F(Pacing, LaterRunGetsEarlierTrialsForNothingButTheyCountTowardsTheSearch) {
+  const auto first = next_run();
+  (void)first->check(variant, 0);
+  (void)first->time(variant);
+  const auto second = next_run();
+  EXPECT_THAT(second->check(variant, 0).times_us, ::testing::ElementsAre(1));
+  EXPECT_NEAR(second->seconds(), 1e5, 1);
+  EXPECT_THAT(second->time(variant).times_us, ::testing::ElementsAre(2));
+  EXPECT_EQ(trials, 2);
+  EXPECT_THAT(second->time(variant).times_us, ::testing::ElementsAre(3));
+}
+
+TEST_F(Pacing, WinnerMustPassOnThisRunsData) {
+  (void)next_run()->check(variant, 0);
+  const auto second = next_run(Status::wrong);
+  EXPECT_EQ(second->check(variant, 0).status, Status::ok);
+  EXPECT_EQ(second->confirm(variant).status, Status::wrong);
+}
+
+TEST_F(Pacing, TrialsOfAnotherProblemAreNotReplayed) {
+  (void)next_run()->check(variant, 0);
+  (void)next_run(Status::ok, 200)->check(variant, 0);
+  EXPECT_EQ(trials, 2);
+}
+
+TEST(KernelRegistry, FindsEachOfManyKernelsUntilItsUnitGoes) {
+  Registry registry;
+  const HoneUnit first{};
+  const HoneUnit second{};
+  const std::vector<char> functions(5000);
+  for (const char& function : functions) {
+    registry.add_kernel(&first, &function, "k", nullptr);
+  }
+  registry.add_handle(&second, &functions[7]);
+  EXPECT_TRUE(std::ranges::all_of(functions, [&](const char& function) {
+    return registry.find(&function)->host_function == &function;
+  }));
+  EXPECT_EQ(registry.find(&second), registry.find(&functions[7]));
+  EXPECT_EQ(registry.find(&first), nullptr);
+
+  registry.add_kernel(&second, &functions[1], "k", nullptr);
+  EXPECT_NE(registry.find(&functions[1])->twin, nullptr);
+  registry.remove_unit(&first);
+  EXPECT_EQ(registry.find(&second), nullptr);
+  registry.add_kernel(&first, &functions[2], "other", nullptr);
+  EXPECT_EQ(registry.find(&functions[2])->twin, nullptr);
+}
+
+}  // namespace
+}  // namespace hone::test

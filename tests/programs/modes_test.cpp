@@ -1,0 +1,112 @@
+#include "programs/steps.hpp"
+
+namespace hone::test {
+namespace {
+
+using ::testing::HasSubstr;
+using ::testing::Not;
+
+using Unedited = StepsTest;
+
+TEST_F(Unedited, TrainingRunGivesTheNextRunItsWinnerFromTheFirstLaunch) {
+  const Exit training = tune();
+  EXPECT_EQ(training.out, plain_output);
+  EXPECT_EQ(launched.size(), 40U);
+
+  const Exit next = steps({"plain", "40"});
+  EXPECT_EQ(next.out, plain_output);
+  EXPECT_EQ(by_variants(), 40U);
+  EXPECT_EQ(trials, 0);
+  EXPECT_THAT(next.err, HasSubstr("2.00x baseline"));
+  EXPECT_EQ(std::ranges::count(next.err, '\n'), 2) << next.err;
+  EXPECT_EQ(stats()["launches"], 80);
+  EXPECT_NEAR(stats()["speedup"].get<double>(), 2, 1e-3);
+}
+
+TEST_F(Unedited, WinnerThatIsFasterOnlyInTrialsIsDroppedForGood) {
+  set_speed("worker", "0.5");
+  EXPECT_EQ(tune().out, plain_output);
+  EXPECT_EQ(launched.back(), own_code);
+  EXPECT_THAT(steps({"plain", "40"}).err, Not(HasSubstr("2.00x")));
+  EXPECT_EQ(by_variants(), 0U);
+  EXPECT_THAT(stats()["reason"].get<std::string>(), HasSubstr("not faster inside the application"));
+  steps({"plain", "40"}, {{"HONE_MODE", "require"}});
+  EXPECT_EQ(by_variants(), 0U);
+}
+
+TEST_F(Unedited, GainThatIsReportedIsTheOneSeenInTheProgram) {
+  rules += "; divide: !worker code!=" + own_code + " -> time*1.6";
+  tune();
+  EXPECT_THAT(steps({"plain", "1"}).err, HasSubstr("1.25x baseline"));
+  EXPECT_THAT(run({"hone", "cache", "list"}), prints("1.25x"));
+}
+
+TEST_F(Unedited, VariantThatIsWrongOrFaultsNeverRuns) {
+  for (const char* effect : {"error=1e-3", "trap"}) {
+    set_speed("", std::string("0.5 ") + effect);
+    EXPECT_EQ(steps({"plain", "5"}, {{"HONE_MODE", "retune"}}).out, plain_output);
+    EXPECT_GT(trials, 0);
+    EXPECT_EQ(by_variants(), 0U) << effect;
+  }
+}
+
+TEST_F(Unedited, FoldedWinnerRunsOnlyForItsOwnValue) {
+  flags = "-rest=baseline -fold=auto";
+  tune();
+  steps({"counter", "14"}, {{"HONE_MODE", "cached"}});
+  EXPECT_EQ(by_variants(), 2U);
+  EXPECT_NE(launched.at(7), own_code);
+}
+
+TEST_F(Unedited, PinTakesEffectAtOnceInModeAuto) {
+  flags = "divide: -rest=baseline -dlcm=cg";
+  set_speed("", "3");
+  EXPECT_EQ(steps({"plain", "40"}).out, plain_output);
+  EXPECT_EQ(by_variants(), 40U);
+  EXPECT_EQ(trials, 0);
+}
+
+TEST_F(Unedited, ExportServesAMachineWithNoCompilerAndAMissEndsTheProgram) {
+  tune();
+  ASSERT_EQ(run({"hone", "cache", "export", "choices"}).status, 0);
+  Variables elsewhere{{"HONE_CACHE_DIR", dir.path() / "other"},
+                      {"HONE_MODE", "require"},
+                      {"HONE_WORKER", "/nonexistent"}};
+  EXPECT_THAT(steps({"plain", "3"}, elsewhere), fails(1, "divide"));
+  EXPECT_TRUE(launched.empty());
+  ASSERT_EQ(run({"hone", "cache", "import", "choices"}, elsewhere).status, 0);
+  EXPECT_EQ(steps({"plain", "3"}, elsewhere).out, plain_output);
+  EXPECT_EQ(by_variants(), 3U);
+}
+
+TEST_F(Unedited, EditToHostCodeKeepsTheChoice) {
+  tune();
+  program = build(source_path("tests/programs/sources/steps.cu"), {"-DGREETING=\"hello\""});
+  EXPECT_THAT(steps({"plain", "40"}), prints("hello"));
+  EXPECT_EQ(trials, 0);
+  EXPECT_NE(launched.back(), own_code);
+}
+
+TEST_F(Unedited, ErrorsGraphsResetsAndForksAreAsInThePlainProgram) {
+  tune();
+  for (const char* scene : {"refused", "graph", "reset", "fork"}) {
+    const std::string expected = steps({scene, "10"}, {{"HONE_MODE", "off"}}).out;
+    const std::size_t launches = launched.size();
+    const Exit exit = steps({scene, "10"});
+    EXPECT_EQ(exit.out, expected) << scene;
+    EXPECT_EQ(by_variants(), launches) << scene;
+    EXPECT_EQ(exit.err.find("hone stats"), exit.err.rfind("hone stats")) << exit.err;
+  }
+}
+
+TEST_F(Unedited, BadSettingOrBrokenInstallationLeavesThePlainProgram) {
+  const Exit misspelt = steps({"plain", "3"}, {{"HONE_BUDGET", "soon"}});
+  EXPECT_EQ(misspelt.out, plain_output);
+  EXPECT_THAT(misspelt.err, HasSubstr("the program runs untuned: HONE_BUDGET"));
+  const Exit broken = steps({"plain", "3"}, {{"HONE_MODE", "tune"}, {"HONE_WORKER", "/none"}});
+  EXPECT_EQ(broken.out, plain_output);
+  EXPECT_THAT(broken.err, HasSubstr("the baseline runs"));
+}
+
+}  // namespace
+}  // namespace hone::test

@@ -1,0 +1,49 @@
+#include "launcher/fixture.hpp"
+
+namespace hone::test {
+namespace {
+
+using ::testing::HasSubstr;
+using ::testing::Not;
+
+class StateOfAProgram : public ProgramTest, public ::testing::WithParamInterface<std::string> {
+ protected:
+  void SetUp() override {
+    if (!has_device()) {
+      GTEST_SKIP() << "no GPU";
+    }
+    ProgramTest::SetUp();
+  }
+};
+
+TEST_P(StateOfAProgram, IsThePlainProgramsUnderEveryVariant) {
+  // With no -arch the driver compiles the program's PTX for this GPU.
+  const std::vector<std::string> options{GetParam(), "--extended-lambda"};
+  const std::string program =
+      build(source_path("tests/programs/sources/state.cu"), options, Runtime::real);
+  const Exit plain = run_program({program}, {{"HONE_MODE", "off"}});
+  ASSERT_THAT(plain, prints("calls 820"));
+
+  // A pin has a variant run at every launch, whether it is faster or not.
+  const Exit pinned = run_program({program}, {{"HONE_FLAGS", "-rest=baseline -fold -dlcm=cg"}});
+  EXPECT_EQ(pinned.out, plain.out);
+  for (const std::string kernel : {"weigh", "count", "add_shift", "reverse", "each<"}) {
+    EXPECT_THAT(pinned.err, HasSubstr("| " + kernel));
+  }
+
+  // Trials hold variants against the program's own module.
+  const Exit tuned = run_program(
+      {program},
+      {{"HONE_MODE", "tune"}, {"HONE_LOG", "debug"}, {"HONE_FLAGS", "-rest=baseline -dlcm=auto"}});
+  EXPECT_EQ(tuned.out, plain.out);
+  EXPECT_THAT(tuned.err, HasSubstr("the trials of count"));
+  EXPECT_THAT(tuned.err, Not(HasSubstr("\nwrong ")));
+  EXPECT_THAT(tuned.err, Not(HasSubstr("the baseline failed")));
+}
+
+INSTANTIATE_TEST_SUITE_P(Builds, StateOfAProgram,
+                         ::testing::Values("-arch=native", "--default-stream=per-thread",
+                                           "-rdc=true"));
+
+}  // namespace
+}  // namespace hone::test

@@ -116,12 +116,13 @@ void use_primary_context(CUdevice device) {
   check(driver().context_set(context), "enter the context");
 }
 
-std::optional<std::uint64_t> current_context() {
+[[gnu::hot]] std::optional<std::uint64_t> current_context() {
+  // A thread that has had a context is unlikely to lose it, so its launches are spared a call.
+  thread_local bool had_one = false;
   const Driver& api = driver();
   unsigned long long id = 0;
-  return has_context(api) && api.context_id(nullptr, &id) == CUDA_SUCCESS
-             ? std::optional<std::uint64_t>(id)
-             : std::nullopt;
+  had_one = (had_one || has_context(api)) && api.context_id(nullptr, &id) == CUDA_SUCCESS;
+  return had_one ? std::optional<std::uint64_t>(id) : std::nullopt;
 }
 
 [[gnu::hot]] std::uint64_t enter_context() {

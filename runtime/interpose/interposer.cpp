@@ -65,11 +65,8 @@ Engine* start_engine() noexcept {
   _exit(1);
 }
 
-[[gnu::hot]] int interposed_launch(const HoneLaunch* launch) {
-  RegisteredKernel* const kernel = registry().find(launch->kernel);
-  if (kernel == nullptr) {
-    return launch->plain(launch);
-  }
+[[gnu::hot, gnu::noinline]] int launch_in_context(RegisteredKernel* kernel,
+                                                  const HoneLaunch* launch) {
   static Engine* const engine = start_engine();
   // With none, it is for the runtime to start one.
   const auto context = engine != nullptr ? cuda::current_context() : std::nullopt;
@@ -86,6 +83,15 @@ Engine* start_engine() noexcept {
   } catch (const MissError& miss) {
     stop_for_miss(*engine, miss);
   }
+}
+
+[[gnu::hot]] int interposed_launch(const HoneLaunch* launch) {
+  RegisteredKernel* const kernel = registry().find(launch->kernel);
+  const Site* const site =
+      kernel != nullptr ? kernel->sites.load(std::memory_order_acquire) : nullptr;
+  // A second context shows itself at the next visit, and until then is counted with the first.
+  const bool passes = site != nullptr && site->next() == nullptr && site->lets_pass(*launch);
+  return kernel == nullptr || passes ? launch->plain(launch) : launch_in_context(kernel, launch);
 }
 
 void note_attributes_changed(const void* key) {

@@ -14,6 +14,16 @@ namespace {
 // Of the budget. A search needs time for several rounds of such compiles.
 constexpr double longest_source_compile = 0.25;
 
+// The file's other kernels are then not tried.
+constexpr int most_slow_compiles = 2;
+
+int count_slow_compiles(const Source& text, int more) {
+  static auto* const mutex = new std::mutex;
+  static auto* const counts = new std::map<std::string, int>;
+  const std::lock_guard lock(*mutex);
+  return (*counts)[text.hash] += more;
+}
+
 SharedSource with_kernel(Source source, NvccKernel kernel, FromSource from_source,
                          const std::string& hash) {
   kernel.from_source = from_source;
@@ -47,10 +57,18 @@ Signature describe_if_same(Compiler& compiler, const Prepared& by_ptx, const Sou
   const KernelSpec& spec = by_ptx.spec;
   const NvccKernel& kernel = spec.source->nvcc.value();
   const Seconds limit = longest_source_compile * Seconds(spec.budget);
-  const SharedBuild again =
-      build_now(compiler, with_kernel(text, kernel, FromSource::all, spec.source->hash),
-                spec.pinned.baseline_recipe(), target,
-                {std::min(patience.deadline, deadline_in(limit)), patience.cancel});
+  const Deadline end = std::min(patience.deadline, deadline_in(limit));
+  if (count_slow_compiles(text, 0) >= most_slow_compiles || time_left(end) <= Seconds(0)) {
+    throw CompileError("NVRTC takes too long over its file");
+  }
+  SharedBuild again;
+  try {
+    again = build_now(compiler, with_kernel(text, kernel, FromSource::all, spec.source->hash),
+                      spec.pinned.baseline_recipe(), target, {end, patience.cancel});
+  } catch (const CompileError&) {
+    (void)count_slow_compiles(text, time_left(end) <= Seconds(0) ? 1 : 0);
+    throw;
+  }
   if (again->code != by_ptx.baseline->code) {
     throw CompileError("NVRTC makes other machine code of it than nvcc did");
   }
@@ -88,9 +106,13 @@ Prepared prepare_routes(Engine& engine, KernelSpec spec, NvccKernel kernel,
                                 target, {.cancel = patience.cancel});
   prepared.spec = std::move(spec);
   try {
-    if (!text || patience.is_over()) {
-      throw CompileError(text ? "the program ends sooner than NVRTC does"
-                              : "its source could not be collected");
+    if (!text) {
+      throw CompileError("its source could not be collected");
+    }
+    // A lambda's type has no name, and CUB's kernels lie in a namespace that is named for the
+    // build.
+    if (contains(kernel.name, "{") || contains(kernel.name, "CUB_")) {
+      throw CompileError("NVRTC cannot be given its name");
     }
     prepared.signature = describe_if_same(engine.compiler(), prepared, *text, target, patience);
     prepared.spec.source = with_kernel(*text, std::move(kernel), FromSource::where_it_helps, hash);

@@ -113,6 +113,7 @@ Site* Site::make(Engine& engine, const RegisteredKernel& kernel, std::uint64_t c
 Site::Site(Engine& engine, CUfunction function, ProgramKernel::Loaded loaded, std::uint64_t context,
            int kind, Site* next)
     : next_(next),
+      context_(context),
       kind_(kind),
       modules_(context),
       engine_(engine),
@@ -124,8 +125,9 @@ Site::Site(Engine& engine, CUfunction function, ProgramKernel::Loaded loaded, st
   }
 }
 
-Site::Node::Node(Site& site, const SizeClass& sizes)
+Site::Node::Node(Site& site, std::uint64_t of_class, const SizeClass& sizes)
     : next(site.newest_.load()),
+      key(of_class),
       machine(site.engine_, site.kernel_, site.modules_, sizes, site.quota_) {}
 
 [[gnu::noinline]] void Site::read_limits() {
@@ -145,20 +147,18 @@ inline bool Site::is_within_limits(const ShapeData& shape) {
          shape.shared_bytes <= max_shared_bytes_.load(std::memory_order_relaxed);
 }
 
-[[gnu::noinline]] AutoMachine* Site::add_machine(const SizeClass& sizes) noexcept {
+[[gnu::noinline]] Site::Node* Site::add_node(std::uint64_t key, const ShapeData& shape) noexcept {
   try {
     const std::lock_guard lock(mutex_);
-    for (Node& node : nodes_) {
-      if (node.machine.sizes() == sizes) {
-        return &node.machine;
-      }
+    if (Node* const just_added = find(key)) {
+      return just_added;
     }
     if (nodes_.size() >= std::max<std::size_t>(most_machines, engine_.settings().max_classes)) {
       return nullptr;
     }
-    Node& node = nodes_.emplace_back(*this, sizes);
+    Node& node = nodes_.emplace_back(*this, key, size_class(shape));
     newest_.store(&node, std::memory_order_release);
-    return &node.machine;
+    return &node;
   } catch (const std::exception&) {
     return nullptr;
   }
@@ -173,19 +173,16 @@ inline bool Site::is_within_limits(const ShapeData& shape) {
   if (!is_within_limits(shape.data())) {
     return launch.plain(&launch);
   }
-  const SizeClass sizes = size_class(shape.data());
-  Node* node = newest_.load(std::memory_order_acquire);
-  while (node != nullptr && node->machine.sizes() != sizes) {
-    node = node->next;
-  }
-  AutoMachine* const machine = node != nullptr ? &node->machine : add_machine(sizes);
-  if (machine == nullptr) {
+  const std::uint64_t key = class_key(launch);
+  Node* node = find(key);
+  node = node != nullptr ? node : add_node(key, shape.data());
+  if (node == nullptr) {
     return launch.plain(&launch);
   }
   const ShapeSource source(shape);
   int error = 0;
-  machine->launch({source, shape.data(), no_constraints_, {{}, launch.arguments}},
-                  [&] { error = launch.plain(&launch); });
+  node->machine.launch({source, shape.data(), no_constraints_, {{}, launch.arguments}},
+                       [&] { error = launch.plain(&launch); });
   return error;
 }
 

@@ -10,6 +10,15 @@
 
 namespace hone {
 
+/// The same for launches of one kind and size class.
+[[nodiscard]] inline std::uint64_t class_key(const HoneLaunch& launch) {
+  auto key = static_cast<std::uint64_t>(launch.kind);
+  for (std::size_t i = 0; i < 3; ++i) {
+    key = (key << 6U | std::bit_width(launch.grid[i] - 1)) << 11U | (launch.block[i] & 2047U);
+  }
+  return key << 7U | (launch.shared_bytes != 0 ? std::bit_width(launch.shared_bytes - 1) + 1 : 0);
+}
+
 /// One kind of launch of one registered kernel in one context. Thread-safe, and never destroyed.
 class Site {
  public:
@@ -18,10 +27,15 @@ class Site {
                                   std::uint64_t context, int kind, Site* next);
 
   [[nodiscard]] bool serves(std::uint64_t context, int kind) const {
-    return modules_.context() == context && kind_ == kind;
+    return context_ == context && kind_ == kind;
   }
   [[nodiscard]] Site* next() const { return next_; }
 
+  /// As AutoMachine::lets_pass. It asks the driver nothing, not even for the current context.
+  [[nodiscard]] bool lets_pass(const HoneLaunch& launch) const {
+    Node* const node = find(class_key(launch));
+    return node != nullptr && node->machine.lets_pass();
+  }
   /// Gives a cudaError_t. Throws only MissError.
   [[nodiscard]] int launch(const HoneLaunch& launch);
   void note_attributes_changed() { has_limits_ = false; }
@@ -29,22 +43,31 @@ class Site {
  private:
   /// A link in a list that only grows, so that it can be searched with no lock.
   struct Node {
-    Node(Site& site, const SizeClass& sizes);
+    Node(Site& site, std::uint64_t of_class, const SizeClass& sizes);
 
     Node* next;
+    std::uint64_t key;
     AutoMachine machine;
   };
 
   Site(Engine& engine, CUfunction function, ProgramKernel::Loaded loaded, std::uint64_t context,
        int kind, Site* next);
 
+  [[nodiscard]] Node* find(std::uint64_t key) const {
+    Node* node = newest_.load(std::memory_order_acquire);
+    while (node != nullptr && node->key != key) {
+      node = node->next;
+    }
+    return node;
+  }
   /// Whether the plain kernel takes that launch. A variant might take more.
   [[nodiscard]] bool is_within_limits(const ShapeData& shape);
   void read_limits();
   /// Null past the limit of classes.
-  [[nodiscard]] AutoMachine* add_machine(const SizeClass& sizes) noexcept;
+  [[nodiscard]] Node* add_node(std::uint64_t key, const ShapeData& shape) noexcept;
 
   Site* next_;
+  std::uint64_t context_;
   int kind_;
   std::atomic<bool> has_limits_ = false;
   std::atomic<std::int64_t> max_threads_ = 0;

@@ -59,7 +59,7 @@ struct Reference {
 /// Tuning cannot be done, so the baseline runs. It never reaches the application.
 class Declined : public Error {
  public:
-  enum class Until : std::uint8_t { never, later, idle_stream };
+  enum class Until : std::uint8_t { never, later, idle_stream, affordable };
 
   explicit Declined(const std::string& reason, Until until = Until::never)
       : Error(reason), until_(until) {}

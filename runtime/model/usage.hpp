@@ -40,7 +40,6 @@ struct KernelUsage {
   std::vector<double> baseline_us;
   std::vector<double> winner_us;
   double retry_at_seconds = 0;  ///< of gpu_seconds, after a tuning that came to nothing
-  int cut_preparations = 0;     ///< runs in a row that ended before the kernel's first compiles did
 };
 
 struct ProgramUsage {
@@ -48,6 +47,7 @@ struct ProgramUsage {
   std::uint64_t runs = 0;
   std::int64_t last_run = 0;  ///< seconds since 1970
   std::vector<KernelUsage> kernels;
+  std::vector<double> recent_seconds;  ///< how long each of the last runs took
 };
 
 /// What trials have shown of one machine code at one launch shape.

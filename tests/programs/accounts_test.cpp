@@ -68,6 +68,19 @@ TEST(Accounts, SamplesSpeakForAllLaunchesAndRunsAtOnceAddUp) {
   EXPECT_NEAR(stored.gpu_seconds, 2 * (0.01 + 0.01), 1e-9);
 }
 
+TEST(Accounts, ShortRunStartsAWorkerOnlyIfItIsKnownToOutlastIt) {
+  // However long this process has run, its earnings are then gone.
+  const auto short_run = [](Seconds more) {
+    auto allowance = std::make_unique<Allowance>(true, time_running() + more);
+    allowance->earn(-time_running());
+    return allowance;
+  };
+  EXPECT_FALSE(short_run(Seconds(0.2))->covers_worker(Seconds(0.03)));
+  EXPECT_TRUE(short_run(Seconds(60))->covers_worker(Seconds(0.03)));
+  EXPECT_FALSE(short_run(Seconds(60))->covers_worker(Seconds(0.05)));
+  EXPECT_FALSE(short_run(Seconds(60))->await(Seconds(0.05), {}));
+}
+
 TEST(Accounts, AllowanceGrowsByHalfOfWhatIsSaved) {
   Allowance allowance(true);
   allowance.spend(Seconds(1000));
@@ -77,7 +90,7 @@ TEST(Accounts, AllowanceGrowsByHalfOfWhatIsSaved) {
   EXPECT_FALSE(allowance.await(Seconds(1), stop.get_token()));
   allowance.earn(Seconds(1500));
   EXPECT_FALSE(allowance.covers(Seconds(1)));
-  allowance.earn(Seconds(502));
+  allowance.earn(Seconds(503));
   EXPECT_TRUE(allowance.covers(Seconds(1)));
 }
 

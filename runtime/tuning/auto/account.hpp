@@ -18,7 +18,7 @@ struct Sample {
   std::uint32_t round = 0;
 };
 
-/// The usage of one size class, in this run and the earlier ones. Only count_launch() and charge()
+/// The usage of one size class, in this run and the earlier ones. Only the first three methods
 /// are thread-safe.
 class Account {
  public:
@@ -26,6 +26,7 @@ class Account {
 
   /// Gives the launch's number.
   std::uint64_t count_launch() { return launches_.fetch_add(1, std::memory_order_relaxed); }
+  [[nodiscard]] std::uint64_t launches() const { return launches_.load(std::memory_order_relaxed); }
   /// Time that its tuning has taken from the application.
   void charge(Seconds cost);
 

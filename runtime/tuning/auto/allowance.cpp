@@ -8,27 +8,46 @@ namespace {
 
 // No run is to take both 3% and 50 ms longer. The rest of each is for what is not counted.
 constexpr double share_of_run = 0.02;
-constexpr Seconds least_allowance{0.035};
+constexpr Seconds sum_for_short_run{0.038};
 // Savings are estimates, and a run that has a winner should also end sooner.
 constexpr double share_of_savings = 0.5;
+// The driver ends one context at a time, so the program's exit waits for a worker's.
+constexpr Seconds exit_cost{0.035};
+constexpr Seconds worker_start{0.35};
+constexpr Seconds worker_end{0.12};
 
 const Deadline library_loaded = std::chrono::steady_clock::now();
 
 }  // namespace
 
+Seconds time_running() { return -time_left(library_loaded); }
+
 // A run may end at any moment, so only the time that has passed counts.
+Seconds Allowance::earned() const {
+  return share_of_run * time_running() + share_of_savings * saved() - exit_cost;
+}
+
+bool Allowance::is_long_run() const { return !has_limit_ || earned() >= sum_for_short_run; }
+
 bool Allowance::covers(Seconds cost) const {
-  const Seconds granted = std::max(least_allowance, share_of_run * -time_left(library_loaded));
-  return !has_limit_ || spent() + cost <= granted + share_of_savings * saved();
+  return !has_limit_ || spent() + cost <= std::max(sum_for_short_run, earned());
+}
+
+Deadline Allowance::end_of_trials() const {
+  return is_long_run() ? Deadline::max() : deadline_in(usual_run_ - time_running() - worker_end);
+}
+
+bool Allowance::covers_worker(Seconds cost) const {
+  return covers(cost) && time_left(end_of_trials()) > worker_start;
 }
 
 bool Allowance::await(Seconds cost, const std::stop_token& cancel) const {
   std::mutex mutex;
   std::condition_variable_any stopped;
-  for (std::unique_lock lock(mutex); !cancel.stop_requested() && !covers(cost);) {
+  for (std::unique_lock lock(mutex); !cancel.stop_requested() && !covers(cost) && is_long_run();) {
     stopped.wait_for(lock, cancel, std::chrono::milliseconds(20), [] { return false; });
   }
-  return !cancel.stop_requested();
+  return !cancel.stop_requested() && covers(cost);
 }
 
 }  // namespace hone

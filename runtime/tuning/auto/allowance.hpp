@@ -7,14 +7,24 @@
 
 namespace hone {
 
-/// How much of this run's time tuning may still take from the application. Thread-safe.
+/// Since libhone was loaded, which under `hone nvcc` is when the program started.
+[[nodiscard]] Seconds time_running();
+
+/// How much of this run's time tuning may still take from the application. A long run earns a share
+/// of its time. A short one has a fixed sum, and its trials must be over before it is. Thread-safe.
 class Allowance {
  public:
-  /// Without a limit it only keeps count.
-  explicit Allowance(bool has_limit) : has_limit_(has_limit) {}
+  /// Without a limit it only keeps count. `usual_run` is how long the program has lately run for at
+  /// least, or 0.
+  explicit Allowance(bool has_limit, Seconds usual_run = {})
+      : has_limit_(has_limit), usual_run_(usual_run) {}
 
   [[nodiscard]] bool covers(Seconds cost) const;
-  /// Waits until it does. False if a stop is requested first.
+  /// The same, if the run is also likely to outlast a trial worker that starts now.
+  [[nodiscard]] bool covers_worker(Seconds cost) const;
+  /// Until when a trial worker may live.
+  [[nodiscard]] Deadline end_of_trials() const;
+  /// Waits until it covers that. False if a stop is requested first, or if the run is too short.
   [[nodiscard]] bool await(Seconds cost, const std::stop_token& cancel) const;
 
   void spend(Seconds cost) { spent_ += cost.count(); }
@@ -24,7 +34,12 @@ class Allowance {
   [[nodiscard]] Seconds saved() const { return Seconds(saved_); }
 
  private:
+  /// With something set aside for a worker that is still there at the exit.
+  [[nodiscard]] Seconds earned() const;
+  [[nodiscard]] bool is_long_run() const;
+
   bool has_limit_;
+  Seconds usual_run_;
   std::atomic<double> spent_ = 0;
   std::atomic<double> saved_ = 0;
 };

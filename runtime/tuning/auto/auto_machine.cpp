@@ -36,13 +36,13 @@ bool has_pins(const Pinned& pinned) {
 
 AutoMachine::AutoMachine(Engine& engine, Tunable& kernel, Modules& modules, const SizeClass& sizes,
                          ClassQuota& quota)
-    : sizes_(sizes),
+    : meter_(engine.autopilot().meter(modules.context())),
+      sizes_(sizes),
       engine_(engine),
       kernel_(kernel),
       modules_(modules),
       quota_(quota),
       autopilot_(engine.autopilot()),
-      meter_(autopilot_.meter(modules.context())),
       records_({engine, kernel.spec(), no_signature()}, sizes),
       account_(autopilot_.account(blank_usage(records_))),
       is_pinned_(has_pins(kernel.spec().pinned)),
@@ -130,13 +130,23 @@ bool AutoMachine::is_quiet(CUstream stream) {
   if (number_ < next_quiet_) {
     return false;
   }
+  if (is_seeking_quiet_ && meter_.has_run_out()) {
+    return put_off_quiet();
+  }
   using Quiet = Meter::Quiet;
   const Quiet answer = !is_eager_                              ? meter_.seek_quiet(stream, account_)
                        : meter_.drains(stream, eager_patience) ? Quiet::yes
                                                                : Quiet::no;
-  awaits_quiet_ = answer == Quiet::soon;
-  next_quiet_ = answer == Quiet::no ? 2 * number_ + 1 : 0;
-  return answer == Quiet::yes;
+  awaits_quiet_ = is_seeking_quiet_ = answer == Quiet::soon;
+  return answer == Quiet::no ? put_off_quiet() : answer == Quiet::yes;
+}
+
+// Each try costs the application time.
+bool AutoMachine::put_off_quiet() {
+  is_seeking_quiet_ = false;
+  next_quiet_ = number_ + quiet_gap_;
+  quiet_gap_ *= 8;
+  return false;
 }
 
 void AutoMachine::launch_timed(const Request& request, const std::function<void()>& plain) {

@@ -33,6 +33,16 @@ class AutoMachine {
 
   [[nodiscard]] const SizeClass& sizes() const { return sizes_; }
 
+  /// Counts a launch and says so, if all that there is to do is the caller's own launch.
+  [[nodiscard]] bool lets_pass() {
+    if (in_force_.load(std::memory_order_relaxed) != nullptr || meter_.is_tracking() ||
+        account_.launches() >= next_visit_.load(std::memory_order_relaxed)) {
+      return false;
+    }
+    (void)account_.count_launch();
+    return true;
+  }
+
   /// Calls `plain`, unless it has launched a winner. Of its own errors it throws only MissError.
   template <class Plain>
   void launch(const Request& request, const Plain& plain) {
@@ -48,8 +58,7 @@ class AutoMachine {
   // auto_machine.cpp: the launches.
   [[nodiscard]] bool launch_winner(const Request& request) const {
     const Winner* const winner = in_force_.load(std::memory_order_acquire);
-    const auto selection = winner != nullptr ? winner->select(request) : std::nullopt;
-    return selection && winner->launch(*selection, request);
+    return winner != nullptr && winner->launch(request);
   }
   void visit(const Request& request, std::uint64_t number, const std::function<void()>& plain);
   void launch_timed(const Request& request, const std::function<void()>& plain);
@@ -57,6 +66,7 @@ class AutoMachine {
   void enter(State next);
   void advance(const Request& request);
   [[nodiscard]] bool is_quiet(CUstream stream);
+  [[nodiscard]] bool put_off_quiet();
 
   // auto_machine_choices.cpp: from a choice to a winner that is in force, or has been dropped.
   void look_in_cache();
@@ -84,13 +94,13 @@ class AutoMachine {
   // What a launch reads with no lock.
   std::atomic<std::uint64_t> next_visit_ = 0;
   std::atomic<const Winner*> in_force_ = nullptr;
+  Meter& meter_;
   SizeClass sizes_;
   Engine& engine_;
   Tunable& kernel_;
   Modules& modules_;
   ClassQuota& quota_;
   Autopilot& autopilot_;
-  Meter& meter_;
   const Tuner records_;  ///< only for the cache
   Account& account_;
   bool is_pinned_;
@@ -104,9 +114,10 @@ class AutoMachine {
   std::uint64_t next_try_ = 0;    ///< the first launch that may start a search
   std::uint64_t next_quiet_ = 0;  ///< and that may wait for the GPU to be quiet
   bool is_in_comparison_ = false;
-  bool awaits_quiet_ = false;
+  std::uint64_t quiet_gap_ = 4;
+  bool is_seeking_quiet_ = false;
+  bool awaits_quiet_ = false;  ///< as of this visit
   bool needs_quiet_snapshot_ = false;
-  bool was_hurried_ = false;
   bool has_logged_ = false;
   int searches_ = 0;
   ArgumentHistory arguments_;

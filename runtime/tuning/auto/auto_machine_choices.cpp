@@ -70,6 +70,9 @@ void AutoMachine::load(const Request& request) {
       engine_.log_choice(is_eager_ ? LogLevel::info : LogLevel::debug, unseen);
     }
   } else {
+    if (awaits_quiet_) {
+      autopilot_.note_comparison();
+    }
     return;
   }
   guarded_visits_ = missed_visits_ = 0;

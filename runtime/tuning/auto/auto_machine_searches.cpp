@@ -17,9 +17,6 @@ constexpr double share_for_trials = 0.1;
 constexpr double longer_search = 4;
 constexpr int most_searches = 4;
 constexpr std::uint64_t fewest_misses = 4;
-constexpr int most_cut_preparations = 2;
-// A run that has this much to spend has lasted for seconds.
-constexpr Seconds long_run_allowance{0.1};
 
 /// The workers that this thread starts inherit it.
 void give_way_to_application() { setpriority(PRIO_PROCESS, static_cast<id_t>(gettid()), 19); }
@@ -59,7 +56,7 @@ bool AutoMachine::wants_search() const {
          usage.gpu_seconds >= usage.retry_at_seconds &&
          worth() >= std::min<Seconds>(costs.least_search(), kernel_.spec().budget) &&
          (!account_.is_comparing() || keeps_missing()) && !autopilot_.is_short_of_memory() &&
-         autopilot_.allowance().covers(costs.start + costs.check);
+         autopilot_.allowance().covers_worker(costs.start + 3 * costs.check);
 }
 
 void AutoMachine::go_towards_search(const Request& request) {
@@ -92,9 +89,7 @@ void AutoMachine::go_towards_search(const Request& request) {
 
 void AutoMachine::start_preparing() {
   // Or a program that always ends too soon would begin the same compile in every run.
-  const bool is_hurried = account_.usage().cut_preparations++ >= most_cut_preparations &&
-                          !autopilot_.allowance().covers(long_run_allowance);
-  const Deadline deadline = is_hurried ? deadline_in({}) : Deadline::max();
+  const Deadline deadline = deadline_in(time_left(autopilot_.allowance().end_of_trials()) / 2);
   job_ = std::make_unique<BackgroundJob>(
       engine_.background(), nullptr, [this, deadline](const std::stop_token& cancel) {
         give_way_to_application();
@@ -103,7 +98,6 @@ void AutoMachine::start_preparing() {
         (void)start_verify_kernels(engine_.compiler(), records_.blank_report().arch, cancel).get();
         return TuningResult();
       });
-  was_hurried_ = is_hurried;
   enter(State::preparing);
 }
 
@@ -209,16 +203,20 @@ void AutoMachine::tune_now(const Request& request) {
 }
 
 void AutoMachine::see_to_job() {
+  if (state_ == State::searching &&
+      time_left(autopilot_.allowance().end_of_trials()) <= Seconds(0)) {
+    job_->request_stop();
+  }
   if (job_ == nullptr || !job_->is_done()) {
     return;
   }
+  const bool was_stopped = job_->was_stopped();
   BackgroundJob::Result result = std::exchange(job_, nullptr)->take();
   if (const auto* why = std::get_if<Declined>(&result)) {
-    throw *why;
+    throw was_stopped ? Declined(why->what(), Declined::Until::affordable) : *why;
   }
   if (state_ == State::preparing) {
     prepared_ = std::move(being_prepared_);
-    account_.usage().cut_preparations = was_hurried_ ? most_cut_preparations : 0;
     enter(State::measuring);
     return;
   }
@@ -229,7 +227,8 @@ void AutoMachine::see_to_job() {
 
 void AutoMachine::decline(const Declined& why) {
   job_.reset();
-  if (why.until() == Declined::Until::idle_stream && !std::exchange(needs_quiet_snapshot_, true)) {
+  if (why.until() == Declined::Until::affordable || (why.until() == Declined::Until::idle_stream &&
+                                                     !std::exchange(needs_quiet_snapshot_, true))) {
     enter(State::measuring);
     return;
   }

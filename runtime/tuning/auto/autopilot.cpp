@@ -20,6 +20,7 @@ constexpr Seconds store_period{30};
 constexpr Seconds claim_life{0.5};
 // Trials would disturb the times of a comparison.
 constexpr Seconds comparison_gap{0.05};
+constexpr std::size_t recent_runs = 3;
 // Edits leave accounts behind, and every run reads them all.
 constexpr std::size_t most_accounts = 1000;
 
@@ -38,6 +39,14 @@ std::string own_executable() {
   return std::filesystem::read_symlink("/proc/self/exe", ignored);
 }
 
+ProgramUsage stored_usage(const Cache& cache, const std::string& program) {
+  return cache.find<ProgramUsage>(hash_of(program)).value_or(ProgramUsage{program});
+}
+
+Seconds shortest_run(const ProgramUsage& usage) {
+  return Seconds(usage.recent_seconds.empty() ? 0 : std::ranges::min(usage.recent_seconds));
+}
+
 std::map<std::string, KernelUsage> by_key(std::vector<KernelUsage> kernels) {
   std::map<std::string, KernelUsage> keyed;
   for (KernelUsage& kernel : kernels) {
@@ -50,14 +59,15 @@ std::map<std::string, KernelUsage> by_key(std::vector<KernelUsage> kernels) {
 }  // namespace
 
 Autopilot::Autopilot(detail::Engine& engine)
+    : Autopilot(engine, stored_usage(engine.cache(), own_executable())) {}
+
+Autopilot::Autopilot(detail::Engine& engine, ProgramUsage stored)
     : engine_(engine),
-      allowance_(engine.settings().mode == Mode::automatic),
+      allowance_(engine.settings().mode == Mode::automatic, shortest_run(stored)),
       owner_(getpid()),
-      program_(own_executable()),
+      program_(stored.path),
+      stored_(by_key(std::move(stored.kernels))),
       next_store_(deadline_in(store_period)) {
-  if (auto usage = engine.cache().find<ProgramUsage>(hash_of(program_))) {
-    stored_ = by_key(std::move(usage->kernels));
-  }
   engine.background().hurry_at_exit();
   // The CUDA runtime has started by now, so this runs before that shuts down.
   [[maybe_unused]] static const int registered = std::atexit(end_all);
@@ -155,9 +165,13 @@ void Autopilot::store() {
   // The ranks of a job end together. One that gets no turn may lose another's figures, and no more.
   const auto turn =
       ipc::lock_on_machine(cat("hone-usage-", getuid(), '-', key), {deadline_in(Seconds(0.01))});
-  ProgramUsage usage = engine_.cache().find<ProgramUsage>(key).value_or(ProgramUsage{program_});
+  ProgramUsage usage = stored_usage(engine_.cache(), program_);
   usage.runs += std::exchange(has_counted_run_, true) ? 0 : 1;
   usage.last_run = std::time(nullptr);
+  if (has_ended_) {
+    usage.recent_seconds.insert(usage.recent_seconds.begin(), time_running().count());
+    usage.recent_seconds.resize(std::min(usage.recent_seconds.size(), recent_runs));
+  }
   auto kernels = by_key(std::exchange(usage.kernels, {}));
   const std::lock_guard lock(lists_mutex_);
   std::set<std::string> keys_in_use;

@@ -39,11 +39,14 @@ class Autopilot {
   /// Notes that an account would like to be tuned. True if it is the costliest of those that have
   /// lately said so, and the GPU is needed neither for another tuning nor for a comparison.
   [[nodiscard]] bool claim_turn(const Account& account, double seconds_at_stake);
+  /// A winner is being loaded or compared.
   void note_comparison() { compared_ = deadline_in({}); }
   /// So that a run which is killed is not all lost.
   void store_if_due();
 
  private:
+  Autopilot(detail::Engine& engine, ProgramUsage stored);
+
   static void end_all();
 
   /// Unlocked if that takes long: the holder may be a launch that waits for this very thread.

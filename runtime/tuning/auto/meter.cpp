@@ -100,11 +100,8 @@ bool Meter::drains(CUstream stream, Seconds patience) {
 
 Meter::Quiet Meter::seek_quiet(CUstream stream, Account& account) {
   if (!is_tracking()) {
-    if (!allowance_.covers(most_timings * timing_cost)) {
-      return Quiet::no;
-    }
     to_track_ = most_timings;
-    has_caught_up_ = false;
+    has_caught_up_ = has_waited_ = false;
     tracked_enough_ = deadline_in(tracking_window);
     for (Timing& earlier : pending_) {
       earlier.is_tracked = false;
@@ -118,12 +115,13 @@ Meter::Quiet Meter::seek_quiet(CUstream stream, Account& account) {
     queued += Seconds(1e-6 * timing.account->typical_us());
   }
   const bool is_deep = pending_.size() >= deep_queue;
-  if (!is_deep && !allowance_.covers(queued)) {
+  if (!is_deep && queued > tracking_window && !allowance_.covers(queued)) {
     return Quiet::soon;
   }
   const Deadline began = deadline_in({});
   const bool is_quiet = drains(stream, 2 * queued + tracking_window);
   to_track_ = 0;
+  has_waited_ = true;
   if (!is_deep || !is_quiet) {
     account.charge(-time_left(began));
   }

@@ -29,6 +29,8 @@ class Meter {
 
   /// Whether every launch is to be timed, so that none runs unseen.
   [[nodiscard]] bool is_tracking() const { return to_track_.load(std::memory_order_relaxed) != 0; }
+  /// Whether the last spell of that ended before the GPU was waited for.
+  [[nodiscard]] bool has_run_out() const { return !is_tracking() && !has_waited_; }
   /// Whether the stream and all timed launches are done, at once or within that time.
   [[nodiscard]] bool drains(CUstream stream, Seconds patience);
 
@@ -53,6 +55,7 @@ class Meter {
   std::atomic<int> to_track_ = 0;
   /// A tracked launch has ended, and so has all that its stream held before.
   bool has_caught_up_ = false;
+  bool has_waited_ = true;
   Deadline tracked_enough_;
   std::deque<Timing> pending_;
   std::vector<Timing> spare_;  ///< the last is the one that start() has recorded

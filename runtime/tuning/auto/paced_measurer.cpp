@@ -28,7 +28,7 @@ TrialCosts::TrialCosts(double kernel_us, std::uint64_t snapshot_bytes, int multi
 void PacedMeasurer::await(Seconds cost) {
   const Deadline began = deadline_in({});
   if (!setup_.allowance.await(cost, setup_.cancel)) {
-    throw Declined("the tuning was cancelled", Declined::Until::later);
+    throw Declined("the run cannot afford more trials", Declined::Until::affordable);
   }
   held_back_ -= time_left(began);
 }

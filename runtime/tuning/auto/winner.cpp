@@ -32,7 +32,18 @@ Choice with_baseline_if(bool is_needed, Choice choice) {
 
 Winner::Winner(Choice choice, bool is_pinned, Modules& modules)
     : gains_(gains_of(choice, is_pinned)),
-      plan_(with_baseline_if(is_pinned, std::move(choice)), modules) {}
+      plan_(with_baseline_if(is_pinned, std::move(choice)), modules) {
+  const Plan::Route& route = plan_.first_route();
+  const Guard& guard = route.variant->guard;
+  if (gains_.front() && !route.variant->build.is_stateful() && !guard.block && !guard.grid) {
+    first_ = {route.entry.function, route.variant->launch, route.guard};
+  }
+}
+
+bool Winner::launch_selected(const Request& request) const {
+  const auto selection = select(request);
+  return selection && launch(*selection, request);
+}
 
 const Report* leading_report(const Choice& choice) {
   for (const Specialisation& special : choice.specialisations) {

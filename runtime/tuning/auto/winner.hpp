@@ -30,7 +30,30 @@ class Winner {
     return plan_.try_launch(selection, request) == CUDA_SUCCESS;
   }
 
+  /// Both of those.
+  [[nodiscard]] bool launch(const Request& request) const {
+    if (first_.function != nullptr && request.source.fixed() != nullptr &&
+        request.constraints.empty() && request.shape.hints.empty() &&
+        first_.guard.holds(request.passed)) {
+      return !is_captured(request.shape.stream) &&
+             cuda::launch(cuda::driver(), first_.function, geometry_of(first_.rule, request.shape),
+                          request.shape.stream, request.passed.bound) == CUDA_SUCCESS;
+    }
+    return launch_selected(request);
+  }
+
  private:
+  /// The first route, in one place, since the driver's launch empties the CPU's caches. The driver
+  /// checks its limits.
+  struct First {
+    CUfunction function = nullptr;  ///< null if there is more to its launch than this holds
+    LaunchRule rule;
+    ArgumentGuard guard;
+  };
+
+  [[nodiscard]] bool launch_selected(const Request& request) const;
+
+  First first_;
   std::vector<bool> gains_;  ///< for each route
   Plan plan_;
 };

@@ -148,9 +148,11 @@ Measurement WorkerMeasurer::time(const Candidate& candidate) {
 }
 
 Patience WorkerMeasurer::trial_patience() const {
+  // A trial that hangs takes half of the GPU from an application that goes on using it.
+  const double least = setup_.snapshot.layout.is_gpu_busy ? 0.5 : 2;
   // Copies and comparisons go at well over a gigabyte a second, even on a GPU that others share.
   const double memory = static_cast<double>(setup_.snapshot.layout.bytes()) / 1e9;
-  return {deadline_in(Seconds(2 + memory + 30e-6 * baseline_us_)), setup_.cancel};
+  return {deadline_in(Seconds(least + memory + 30e-6 * baseline_us_)), setup_.cancel};
 }
 
 Measurement WorkerMeasurer::run(const Candidate& candidate, std::optional<double> enough_us) {

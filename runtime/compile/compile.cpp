@@ -1,5 +1,8 @@
 #include "compile/compile.hpp"
 
+#include <sys/times.h>
+#include <unistd.h>
+
 #include <algorithm>
 #include <set>
 
@@ -11,7 +14,9 @@
 #include "compile/readers/reflection.hpp"
 #include "compile/unit.hpp"
 #include "hone/error.hpp"
+#include "ptx/extract.hpp"
 #include "ptx/parser.hpp"
+#include "ptx/printer.hpp"
 #include "source/lexing.hpp"
 #include "support/demangle.hpp"
 #include "support/hash.hpp"
@@ -95,6 +100,26 @@ auto with_module(const cuda::Nvrtc& nvrtc, const Source& source, const Recipe& r
   return use(compiled, module, kernel);
 }
 
+constexpr double slow_compile_seconds = 1;
+
+/// With nvcc's, which is a child.
+double cpu_seconds() {
+  tms spent{};
+  times(&spent);
+  return static_cast<double>(spent.tms_utime + spent.tms_cutime) /
+         static_cast<double>(sysconf(_SC_CLK_TCK));
+}
+
+/// Nothing for a kernel that needs more of its module than its code.
+std::optional<SlowCompile> slow_compile(const ptx::Module& module, const std::string& symbol,
+                                        double seconds, std::string arch) {
+  const ptx::Module own = ptx::Extractor(module).extract(symbol);
+  if (!ptx::program_variables(own).empty() || !ptx::obstacle_to_moving(own).empty()) {
+    return std::nullopt;
+  }
+  return SlowCompile{seconds, ptx::print(own), std::move(arch)};
+}
+
 /// Where an error is, such as "a.cu(3)".
 std::string place_of_error(const std::string& messages) {
   const std::string error = first_error(messages);
@@ -142,7 +167,17 @@ Build compile(const cuda::Nvrtc& nvrtc, const Source& source, const Recipe& reci
   const std::string target = choose_target(nvrtc.toolchain, arch);
   Recipe verbose = recipe;
   verbose.options.emplace_back("--ptxas-options=-v");
-  Build build = with_module(nvrtc, source, verbose, target, make_build);
+  const double began = cpu_seconds();
+  Build build = with_module(
+      nvrtc, source, verbose, target,
+      [&](const Compiled& compiled, const ptx::Module& module, const ptx::Function* kernel) {
+        const double seconds = cpu_seconds() - began;
+        Build made = make_build(compiled, module, kernel);
+        if (kernel != nullptr && !recipe.wrapper && seconds > slow_compile_seconds) {
+          made.slow = slow_compile(module, made.symbol, seconds, ptx_target(nvrtc.toolchain, arch));
+        }
+        return made;
+      });
   build.module =
       Hasher().add(source.hash).add(recipe.options).add(target).add(compose_main(recipe)).digest();
   return build;

@@ -18,9 +18,10 @@ namespace {
 using Options = std::vector<std::string>;
 
 /// A recipe names the plain value of each maths flag too, which here means the build's own.
-Options changes_in(Options options) {
-  std::erase_if(options, [](const std::string& option) {
-    return ptx::is_one_of(option,
+Options changes_in(Options options, const Options& own) {
+  std::erase_if(options, [&](const std::string& option) {
+    return std::ranges::count(own, option) != 0 ||
+           ptx::is_one_of(option,
                           {"--ftz=false", "--prec-div=true", "--prec-sqrt=true", "--fmad=true"});
   });
   return options;
@@ -108,7 +109,7 @@ std::size_t place_among(const std::vector<std::string>& variables, const std::st
 Build compile_nvcc_variant(const cuda::Nvrtc& nvrtc, const Source& source, const Recipe& recipe,
                            const std::string& arch) {
   const NvccKernel& kernel = source.nvcc.value();
-  const Options changes = changes_in(recipe.options);
+  const Options changes = changes_in(recipe.options, kernel.options);
   Options options = laid_over(kernel.options, changes);
   ptx::Module module;
   if (kernel.from_source == FromSource::all ||

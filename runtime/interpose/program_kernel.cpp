@@ -35,8 +35,8 @@ std::optional<Original> ProgramKernel::original(const Prepared& prepared) const 
   if (loaded_.fatbin.empty()) {
     return std::nullopt;
   }
-  Original original{prepared.baseline->code, indexed().symbol,
-                    copy_bytes(loaded_.fatbin.data(), loaded_.fatbin.size()), loaded_.variables};
+  Original original{indexed().symbol, copy_bytes(loaded_.fatbin.data(), loaded_.fatbin.size()),
+                    loaded_.variables};
   for (Mirror& variable : original.variables) {
     variable.is_written = std::ranges::count(prepared.baseline->traits.globals_written,
                                              source_name(variable.symbol)) != 0;

@@ -39,10 +39,10 @@ std::vector<std::string> front_end_options(const std::vector<std::string>& given
     if (ptx::is_one_of(name, {"ftz", "prec-div", "prec-sqrt", "use_fast_math", "restrict",
                               "extra-device-vectorization"})) {
       options.push_back(option);
-    } else if (ptx::is_one_of(name, {"define-macro", "undefine-macro", "include-path",
-                                     "system-include", "pre-include", "std", "compiler-options",
-                                     "extended-lambda", "expt-extended-lambda",
-                                     "expt-relaxed-constexpr"})) {
+    } else if (ptx::is_one_of(name,
+                              {"define-macro", "undefine-macro", "include-path", "system-include",
+                               "pre-include", "std", "compiler-options", "extended-lambda",
+                               "expt-extended-lambda", "expt-relaxed-constexpr"})) {
       to_translate.push_back(quote_flag(option));
     }
   }
@@ -87,11 +87,16 @@ std::string record_unit(const NvccCompile& compile, bool embeds) {
       const std::string& symbol = kernel->name;
       const ptx::Module own = extractor.extract(symbol);
       const std::string name = kernel_name(symbol);
-      index.kernels.push_back({symbol, arch,
-                               Hasher().add(ptx::fingerprint(own)).add(for_ptxas).digest(),
-                               kernel->parameter_sizes(), ptx::program_variables(own),
-                               ptx::obstacle_to_moving(own)});
-      unit.kernels.push_back({ptx::print(own), symbol, arch, index.kernels.back().variables,
+      const std::vector<std::string> variables = ptx::program_variables(own);
+      // A variant that is compiled from the source may have a const table's values in its code.
+      const std::string hash = Hasher()
+                                   .add(ptx::fingerprint(own))
+                                   .add(ptx::fingerprint(extractor.initial_values(variables)))
+                                   .add(for_ptxas)
+                                   .digest();
+      index.kernels.push_back(
+          {symbol, arch, hash, kernel->parameter_sizes(), variables, ptx::obstacle_to_moving(own)});
+      unit.kernels.push_back({ptx::print(own), symbol, arch, variables,
                               namesakes[name] > 1 ? overload_name(symbol) : name, options});
     }
   }

@@ -43,7 +43,7 @@ struct RegisteredKernel {
   const char* symbol = nullptr;
   const void* fatbin = nullptr;
   /// What another unit had registered for the same host function.
-  const RegisteredKernel* twin = nullptr;
+  RegisteredKernel* twin = nullptr;
   std::atomic<Site*> sites = nullptr;
 };
 
@@ -63,8 +63,11 @@ class Registry {
     }
     const Slot& slot = slot_for(*table, key);
     // An empty slot may have gone to another key meanwhile.
-    RegisteredKernel* const found = slot.key.load() == key ? slot.kernel.load() : nullptr;
-    return found != nullptr && !found->unit->is_gone() ? found : nullptr;
+    RegisteredKernel* found = slot.key.load() == key ? slot.kernel.load() : nullptr;
+    while (found != nullptr && found->unit->is_gone()) {
+      found = found->twin;
+    }
+    return found;
   }
 
  private:

@@ -87,15 +87,21 @@ Site* Site::make(Engine& engine, const RegisteredKernel& kernel, std::uint64_t c
                  Site* next) {
   const cuda::RelaxedCapture relaxed;
   void* found = nullptr;
-  if (kernel.unit->find_function(&found, kernel.host_function) != 0) {
+  Allowance& allowance = engine.autopilot().allowance();
+  if (!allowance.covers_bookkeeping() ||
+      kernel.unit->find_function(&found, kernel.host_function) != 0) {
     return nullptr;
   }
+  const Deadline began = deadline_in({});  // the plain launch would have loaded the kernel too
   auto* const function = static_cast<CUfunction>(found);
   const int version = attribute_of(function, CU_FUNC_ATTRIBUTE_PTX_VERSION);
   ProgramKernel::Loaded loaded = find_entry(*kernel.unit, kernel.symbol, version);
   loaded.fatbin = whole_fatbin(kernel.fatbin);
   // Each file that instantiates a template registers it, and the runtime launches one of those.
   for (const RegisteredKernel* twin = kernel.twin; twin != nullptr; twin = twin->twin) {
+    if (twin->unit->is_gone()) {
+      continue;
+    }
     const ProgramKernel::Loaded theirs = find_entry(*twin->unit, twin->symbol, version);
     if (theirs.index->kernels[theirs.place].hash != loaded.index->kernels[loaded.place].hash) {
       loaded.obstacle = "several files compile it, and not alike";
@@ -107,7 +113,9 @@ Site* Site::make(Engine& engine, const RegisteredKernel& kernel, std::uint64_t c
   if (loaded.obstacle.empty() && !locate_variables(function, loaded)) {
     loaded.obstacle = "the driver does not give the address of a variable that it uses";
   }
-  return new Site(engine, function, std::move(loaded), context, kind, next);
+  auto* const site = new Site(engine, function, std::move(loaded), context, kind, next);
+  allowance.spend(-time_left(began));
+  return site;
 }
 
 Site::Site(Engine& engine, CUfunction function, ProgramKernel::Loaded loaded, std::uint64_t context,
@@ -153,11 +161,15 @@ inline bool Site::is_within_limits(const ShapeData& shape) {
     if (Node* const just_added = find(key)) {
       return just_added;
     }
-    if (nodes_.size() >= std::max<std::size_t>(most_machines, engine_.settings().max_classes)) {
+    Allowance& allowance = engine_.autopilot().allowance();
+    const Deadline began = deadline_in({});
+    if (!allowance.covers_bookkeeping() ||
+        nodes_.size() >= std::max<std::size_t>(most_machines, engine_.settings().max_classes)) {
       return nullptr;
     }
     Node& node = nodes_.emplace_back(*this, key, size_class(shape));
     newest_.store(&node, std::memory_order_release);
+    allowance.spend(-time_left(began));
     return &node;
   } catch (const std::exception&) {
     return nullptr;

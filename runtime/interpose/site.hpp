@@ -22,7 +22,8 @@ namespace hone {
 /// One kind of launch of one registered kernel in one context. Thread-safe, and never destroyed.
 class Site {
  public:
-  /// Null if the runtime cannot load the kernel, which the plain launch will then report.
+  /// Null if the run cannot afford it yet, or if the runtime cannot load the kernel, which the
+  /// plain launch will then report.
   [[nodiscard]] static Site* make(Engine& engine, const RegisteredKernel& kernel,
                                   std::uint64_t context, int kind, Site* next);
 
@@ -34,7 +35,7 @@ class Site {
   /// As AutoMachine::lets_pass. It asks the driver nothing, not even for the current context.
   [[nodiscard]] bool lets_pass(const HoneLaunch& launch) const {
     Node* const node = find(class_key(launch));
-    return node != nullptr && node->machine.lets_pass();
+    return node != nullptr && node->machine.lets_pass(static_cast<CUstream>(launch.stream));
   }
   /// Gives a cudaError_t. Throws only MissError.
   [[nodiscard]] int launch(const HoneLaunch& launch);
@@ -63,7 +64,7 @@ class Site {
   /// Whether the plain kernel takes that launch. A variant might take more.
   [[nodiscard]] bool is_within_limits(const ShapeData& shape);
   void read_limits();
-  /// Null past the limit of classes.
+  /// Null past the limit of classes, or if the run cannot afford it yet.
   [[nodiscard]] Node* add_node(std::uint64_t key, const ShapeData& shape) noexcept;
 
   Site* next_;

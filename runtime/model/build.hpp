@@ -93,6 +93,12 @@ struct Global {
   bool is_managed = false;
 };
 
+struct SlowCompile {
+  double seconds = 0;  ///< of CPU time
+  std::string ptx;     ///< the kernel's, as NvccKernel has it
+  std::string arch;
+};
+
 /// One variant's code.
 struct Build {
   Bytes image;  ///< a cubin, or PTX where NVRTC is too old for the GPU
@@ -103,6 +109,8 @@ struct Build {
   Resources resources;
   Traits traits;
   std::vector<Global> globals;
+  /// Only after a slow compile, so that variants can be made without another.
+  std::optional<SlowCompile> slow{};
 
   /// Whether the module's globals hold state, which two copies of it would split.
   [[nodiscard]] bool is_stateful() const {

@@ -23,7 +23,10 @@ struct CompiledVariant {
 };
 
 [[nodiscard]] inline CompiledVariant compiled_variant_of(const Candidate& candidate) {
-  return {*candidate.build, candidate.launch, candidate.parameters, candidate.guard};
+  CompiledVariant variant{*candidate.build, candidate.launch, candidate.parameters,
+                          candidate.guard};
+  variant.build.slow.reset();
+  return variant;
 }
 
 struct Specialisation {

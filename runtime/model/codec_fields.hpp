@@ -63,7 +63,8 @@ HONE_FIELDS(Traits, cooperates, has_atomics, uses_textures, uses_float, divides,
             uses_context, fusion);
 HONE_FIELDS(Global, name, symbol, size, written, escapes, starts_nonzero, is_managed);
 HONE_FIELDS(GlobalValue, name, bytes);
-HONE_FIELDS(Build, image, is_ptx, symbol, code, module, resources, traits, globals);
+HONE_FIELDS(SlowCompile, seconds, ptx, arch);
+HONE_FIELDS(Build, image, is_ptx, symbol, code, module, resources, traits, globals, slow);
 HONE_FIELDS(Fold, position, size, bits);
 HONE_FIELDS(NoAlias, first, second);
 HONE_FIELDS(Guard, values, apart, aligned, block, grid);

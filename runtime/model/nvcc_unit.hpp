@@ -36,7 +36,8 @@ struct NvccUnit {
 struct IndexedKernel {
   std::string symbol;
   std::string arch;
-  /// Of its PTX and ptxas's options. It stays the same when other code of the file is edited.
+  /// Of its PTX, its variables' initial values and ptxas's options. It stays the same when other
+  /// code of the file is edited.
   std::string hash;
   std::vector<std::uint64_t> parameter_sizes;
   std::vector<std::string> variables;  ///< as NvccKernel has them

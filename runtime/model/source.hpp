@@ -15,7 +15,7 @@ struct SourceFile {
 /// Which variants of an NvccKernel are compiled from its source, and not from its PTX.
 enum class FromSource : std::uint8_t { none, where_it_helps, all };
 
-/// A kernel that nvcc has compiled into a program.
+/// A kernel that nvcc has compiled into a program, or one of the library's that compiles slowly.
 struct NvccKernel {
   std::string ptx;  ///< the kernel and what it uses, and no more
   std::string symbol;
@@ -45,7 +45,8 @@ struct Source {
   std::string hash;
   /// NVRTC cannot compile it. The hash then covers the system's headers too.
   bool needs_nvcc = false;
-  /// Under `hone nvcc`. The hash is then the kernel's, and the files may have no text.
+  /// Where variants are made from PTX. The hash is then the kernel's, and the files may have no
+  /// text.
   std::optional<NvccKernel> nvcc;
 
   [[nodiscard]] const std::string& path() const { return files.front().path; }

@@ -130,6 +130,22 @@ Module Extractor::extract(std::string_view symbol) const {
   return extracted;
 }
 
+Module Extractor::initial_values(const std::vector<std::string>& variables) const {
+  Module found;
+  std::set<std::size_t> seen;
+  for (std::vector<std::string_view> wanted(variables.begin(), variables.end()); !wanted.empty();) {
+    auto [next, end] = items_.equal_range(wanted.back());
+    for (wanted.pop_back(); next != end; ++next) {
+      const auto* const variable = std::get_if<Declaration>(&module_.items[next->second]);
+      if (variable != nullptr && variable->initializer && seen.insert(next->second).second) {
+        found.items.emplace_back(*variable);
+        std::ranges::copy(variable->initializer->names(), std::back_inserter(wanted));
+      }
+    }
+  }
+  return found;
+}
+
 bool is_program_variable(const Declaration& declaration) {
   return (declaration.has(".global") || declaration.has(".const")) &&
          !is_compilers_own(declaration.name);

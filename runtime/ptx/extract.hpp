@@ -18,6 +18,8 @@ class Extractor {
   /// The kernel with the functions and variables that it uses, and no line information. The
   /// program's variables lose their initial values, which are the program's to keep.
   [[nodiscard]] Module extract(std::string_view symbol) const;
+  /// Those variables with their initial values, and all that these point to.
+  [[nodiscard]] Module initial_values(const std::vector<std::string>& variables) const;
 
  private:
   const Module& module_;

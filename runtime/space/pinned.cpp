@@ -97,6 +97,13 @@ bool Pinned::is_in_play(const Axis& axis, const LaunchInfo& launch_info) const {
   return !axis.on_request || pins.axes.contains(axis.name);
 }
 
+bool Pinned::changes_build() const {
+  return std::ranges::any_of(axes, [&](const Axis* axis) {
+    const std::string* pin = pin_of(*axis);
+    return pin != nullptr && *pin != axis->plain && axis->settle == nullptr;
+  });
+}
+
 bool Pinned::searches_builds() const {
   return !parameters.empty() || std::ranges::any_of(axes, [&](const Axis* axis) {
     return axis->compiles() && !axis->on_request && searches(*axis);

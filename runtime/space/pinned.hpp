@@ -27,6 +27,8 @@ struct Pinned {
   [[nodiscard]] bool searches(const Axis& axis) const;
   /// Whether the variants of that launch have a value for it.
   [[nodiscard]] bool is_in_play(const Axis& axis, const LaunchInfo& launch_info) const;
+  /// Whether a pin makes the baseline another build than the plain one.
+  [[nodiscard]] bool changes_build() const;
   /// Whether a search is likely to need many compiles.
   [[nodiscard]] bool searches_builds() const;
   /// Whether any variant may need a Wrapper.

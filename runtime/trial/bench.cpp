@@ -55,8 +55,7 @@ void Bench::copy_variables(const Entrant& entrant, Copy which) {
 }
 
 void Bench::load(const Build& build) {
-  if (const auto& original = workspace_.layout().original;
-      original && original->code == build.code) {
+  if (const auto& original = workspace_.layout().original; original && loaded_.empty()) {
     load_original(*original, build);
     return;
   }

@@ -33,6 +33,7 @@ class Bench {
   Bench(const Bench&) = delete;
   Bench& operator=(const Bench&) = delete;
 
+  /// The baseline comes first.
   void load(const Build& build);
 
   /// Comes first.

@@ -59,7 +59,6 @@ struct Mirror {
 /// The module that an unedited program runs. Trials run it in place of the baseline's build, so
 /// that variants are held against the program's own results and times.
 struct Original {
-  std::string code;  ///< of the baseline's build
   std::string symbol;
   Bytes image;
   std::vector<Mirror> variables;  ///< it has copies of its own

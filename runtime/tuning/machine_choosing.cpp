@@ -57,6 +57,15 @@ std::optional<const Plan*> TuningMachine::serve_busy_stream(const Request& reque
       settle_on_what_is_loaded(attempt_for(request))) {
     return plan();
   }
+  if (plan() == nullptr && engine().settings().mode == Mode::automatic &&
+      !cuda::is_idle(shape.stream)) {
+    Attempt attempt = attempt_for(request);
+    if (const Choice choice = attempt.baseline_or_stored();
+        attempt.is_loaded(choice.baseline.value_or(choice.general))) {
+      go_on_without_loading(attempt_for(request));
+      return plan();
+    }
+  }
   if (schedule_.drains(shape.stream)) {
     if (state() == State::aside) {
       enter(State::cold);

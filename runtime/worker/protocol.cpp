@@ -12,7 +12,7 @@ HONE_FIELDS(View, extent, element, ignored, label, use);
 HONE_FIELDS(GlobalView, name, element);
 HONE_FIELDS(Values, arguments, globals);
 HONE_FIELDS(Mirror, symbol, address, bytes, is_written);
-HONE_FIELDS(Original, code, symbol, image, variables);
+HONE_FIELDS(Original, symbol, image, variables);
 HONE_FIELDS(Layout, segments, views, values, perturbed_values, written_globals, original,
             is_gpu_busy);
 HONE_FIELDS(VerifyKernels, changes, differences);

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# libhone exports only what the public headers declare.
+# libhone exports only what the public headers declare, and the entry for the stub of hone nvcc.
 # shellcheck source=common.sh
 source "$(dirname "$0")/common.sh"
 
@@ -17,4 +17,4 @@ while read -r symbol; do
     [[ $word == operator ]] || grep -qx "$word" <<<"$declared" ||
       fail "exports $symbol, but no public header has '$word'"
   done
-done <<<"$symbols"
+done < <(grep -vx hone_interposer_v1 <<<"$symbols")

@@ -182,6 +182,8 @@ TEST(KernelRegistry, FindsEachOfManyKernelsUntilItsUnitGoes) {
 
   registry.add_kernel(&second, &functions[1], "k", nullptr);
   EXPECT_NE(registry.find(&functions[1])->twin, nullptr);
+  registry.remove_unit(&second);
+  EXPECT_EQ(registry.find(&functions[1])->twin, nullptr);
   registry.remove_unit(&first);
   EXPECT_EQ(registry.find(&second), nullptr);
   registry.add_kernel(&first, &functions[2], "other", nullptr);

@@ -32,6 +32,13 @@ TEST_F(ModeAuto, ShortRunsAddUpToAWinner) {
   EXPECT_GT(stats()["saved_seconds"].get<double>(), 0.4);
 }
 
+TEST_F(ModeAuto, ProgramThatQueuesAllItsLaunchesAtOnceIsTunedToo) {
+  for (int runs = 0; runs < 100 && by_variants() == 0; ++runs) {
+    ASSERT_EQ(steps({"burst", "3000", "1000"}).out, plain_output);
+  }
+  EXPECT_GT(by_variants(), 0U);
+}
+
 TEST_F(ModeAuto, AllocationThatNeedsTheTrialsMemoryGetsIt) {
   // There is no room for both the snapshot and the last allocation, and the trials never end.
   rules = "divide: worker -> sleep=3";

@@ -73,6 +73,17 @@ TEST_F(RecordedKernel, HashIsOfTheKernelAndNotOfItsFile) {
   EXPECT_NE(record("#define SCALE 3\n" + looping, {"--maxrregcount=32"}).hash, hash);
 }
 
+TEST_F(RecordedKernel, HashCoversTheTablesThatAVariantMayHaveFolded) {
+  const auto hash_with = [&](const std::string& value) {
+    return record("__device__ const float inner[] = {" + value + R"(, 2};
+      __device__ const float* const tables[] = {inner, inner + 1};
+      __global__ void k(float* p, int n) { *p = *tables[n & 1]; })")
+        .hash;
+  };
+  EXPECT_EQ(hash_with("1.5f"), hash_with("1.5f"));
+  EXPECT_NE(hash_with("1.5f"), hash_with("7.25f"));
+}
+
 TEST_F(RecordedKernel, IndexHoldsNoPtxAndALostUnitIsNamed) {
   record("#define SCALE 3\n" + looping);
   EXPECT_THAT(encode(index), Not(HasSubstr("ld.param")));

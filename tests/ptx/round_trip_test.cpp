@@ -50,12 +50,13 @@ void expect_round_trip(const std::filesystem::path& file, Recipe recipe) {
   expect_round_trip(compile_device_code(nvrtc(), source, recipe, "sm_90").compiled, recipe.options);
 }
 
-constexpr std::array<std::string_view, 3> files_for_nvcc{"examples/cuda_runtime.cu",
-                                                         "tests/package/consumer/with_runtime.cu",
-                                                         "tests/sources/files/thrust_seq.cu"};
+constexpr std::array<std::string_view, 4> files_for_nvcc{
+    "tests/programs/sources/state.cu", "examples/cuda_runtime.cu",
+    "tests/package/consumer/with_runtime.cu", "tests/sources/files/thrust_seq.cu"};
 
 Recipe recipe_for(const std::filesystem::path& file) {
   const std::map<std::string, Recipe> recipes{
+      {"doors", {"scale<float>"}},
       {"namespaced_template", {"img::ops::brighten<unsigned char, 4>"}},
       {"numbered", {"numbered<1>"}},
       {"param_macro_clash", {"", {"-DBLOCK_THREADS=128"}}},
@@ -94,10 +95,10 @@ TEST(RoundTrip, KeepsTheCodeOfTheFilesThatNeedNvcc) {
   const TempDir directory;
   for (const std::string_view file : files_for_nvcc) {
     SCOPED_TRACE(file);
-    const CommandResult result =
-        run_command({with_nvcc().toolchain.nvcc, "-std=c++17", "-arch=sm_90", "-ptx", "-o", "k.ptx",
-                     "-I" + source_path("include").string(), source_path(std::string(file))},
-                    directory.path());
+    const CommandResult result = run_command(
+        {with_nvcc().toolchain.nvcc, "-std=c++17", "--extended-lambda", "-arch=sm_90", "-ptx", "-o",
+         "k.ptx", "-I" + source_path("include").string(), source_path(std::string(file))},
+        directory.path());
     ASSERT_TRUE(result.ok) << result.output;
     expect_round_trip(read_text(directory.path() / "k.ptx"));
   }

@@ -73,6 +73,15 @@ TEST_F(CompilerFault, CompileThatNeverEndsCostsOnlyTheBudget) {
   EXPECT_THAT(report.reason, HasSubstr("the budget ended the search"));
 }
 
+TEST_F(CompilerFault, KernelThatCompilesSlowlyGetsItsVariantsFromItsPtx) {
+  settings.budget = std::chrono::seconds(4);
+  settings.flags = search_only({"dlcm", "fold"});
+  const ScopedVariable fault("FAULTY_NVRTC", "slow");
+  const Report report = launch();
+  EXPECT_EQ(report.outcome, Outcome::tuned) << report.reason;
+  EXPECT_EQ(count_trials(report, Status::ok), 6) << to_table(report);
+}
+
 TEST_F(CompilerFault, CrashOnTheBaselineIsAnErrorAndNoCrash) {
   const ScopedVariable fault("FAULTY_NVRTC", "crash");
   EXPECT_THAT(error_of<CompileError>([&] { (void)kernel("increment", {.flags = "-ftz=true"}); }),

@@ -1,10 +1,12 @@
-// NVRTC, but for the compiles with -ftz=true: those do what FAULTY_NVRTC says.
+// NVRTC, but for the compiles with -ftz=true: those do what FAULTY_NVRTC says. If that is "slow",
+// every compile of a kernel's source takes a second of CPU time.
 
 #include <dlfcn.h>
 #include <unistd.h>
 
 #include <algorithm>
 #include <cstdlib>
+#include <ctime>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -29,9 +31,20 @@ namespace {
 extern "C" __attribute__((visibility("default"))) int nvrtcCompileProgram(
     void* program, int count, const char* const* options) {
   const char* const fault = std::getenv("FAULTY_NVRTC");
-  if (fault != nullptr && std::any_of(options, options + count, [](std::string_view option) {
-        return option.ends_with("ftz=true");
-      })) {
+  if (fault != nullptr && std::string_view(fault) == "slow") {
+    const bool is_source = std::none_of(options, options + count, [](std::string_view option) {
+      return option == "-G" || option.starts_with("-DHONE_") ||
+             option.starts_with("--ptxas-options=/");
+    });
+    for (const std::clock_t start = std::clock();
+         is_source && std::clock() - start < CLOCKS_PER_SEC * 11 / 10;) {
+      for (volatile int spin = 0; spin < 1'000'000;) {
+        spin = spin + 1;
+      }
+    }
+  } else if (fault != nullptr && std::any_of(options, options + count, [](std::string_view option) {
+               return option.ends_with("ftz=true");
+             })) {
     misbehave(fault);
   }
   const auto real =

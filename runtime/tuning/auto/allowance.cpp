@@ -8,7 +8,9 @@ namespace {
 
 // No run is to take both 3% and 50 ms longer. The rest of each is for what is not counted.
 constexpr double share_of_run = 0.02;
-constexpr Seconds sum_for_short_run{0.038};
+constexpr Seconds sum_for_short_run{0.035};
+// Beyond that, so that trials which use it all up keep no kernel from its winner.
+constexpr Seconds sum_for_bookkeeping{0.005};
 // Savings are estimates, and a run that has a winner should also end sooner.
 constexpr double share_of_savings = 0.5;
 // The driver ends one context at a time, so the program's exit waits for a worker's.
@@ -32,6 +34,8 @@ bool Allowance::is_long_run() const { return !has_limit_ || earned() >= sum_for_
 bool Allowance::covers(Seconds cost) const {
   return !has_limit_ || spent() + cost <= std::max(sum_for_short_run, earned());
 }
+
+bool Allowance::covers_bookkeeping() const { return covers(-sum_for_bookkeeping); }
 
 Deadline Allowance::end_of_trials() const {
   return is_long_run() ? Deadline::max() : deadline_in(usual_run_ - time_running() - worker_end);

@@ -22,6 +22,8 @@ class Allowance {
   [[nodiscard]] bool covers(Seconds cost) const;
   /// The same, if the run is also likely to outlast a trial worker that starts now.
   [[nodiscard]] bool covers_worker(Seconds cost) const;
+  /// Whether one more kernel or size class may be looked after.
+  [[nodiscard]] bool covers_bookkeeping() const;
   /// Until when a trial worker may live.
   [[nodiscard]] Deadline end_of_trials() const;
   /// Waits until it covers that. False if a stop is requested first, or if the run is too short.

@@ -25,13 +25,6 @@ KernelUsage blank_usage(const Tuner& tuner) {
   return {tuner.key(), blank.kernel, blank.source, blank.device, blank.problem};
 }
 
-bool has_pins(const Pinned& pinned) {
-  return std::ranges::any_of(pinned.axes, [&](const Axis* axis) {
-    const std::string* pin = pinned.pin_of(*axis);
-    return pin != nullptr && *pin != axis->plain && axis->settle == nullptr;
-  });
-}
-
 }  // namespace
 
 AutoMachine::AutoMachine(Engine& engine, Tunable& kernel, Modules& modules, const SizeClass& sizes,
@@ -45,7 +38,7 @@ AutoMachine::AutoMachine(Engine& engine, Tunable& kernel, Modules& modules, cons
       autopilot_(engine.autopilot()),
       records_({engine, kernel.spec(), no_signature()}, sizes),
       account_(autopilot_.account(blank_usage(records_))),
-      is_pinned_(has_pins(kernel.spec().pinned)),
+      is_pinned_(kernel.spec().pinned.changes_build()),
       is_eager_((engine.settings().mode != Mode::automatic &&
                  engine.settings().mode != Mode::background) ||
                 (is_pinned_ && !kernel.spec().pinned.searches_builds())),
@@ -70,6 +63,7 @@ void AutoMachine::visit(const Request& request, std::uint64_t number,
                         const std::function<void()>& plain) {
   const bool is_in_graph = cuda::is_capturing(request.shape.stream);
   auto lock = is_eager_ && !is_in_graph ? std::unique_lock(autopilot_.mutex())
+              : meter_.is_tracking()    ? autopilot_.lock_briefly()
                                         : std::unique_lock(autopilot_.mutex(), std::try_to_lock);
   if (lock && is_in_graph && state_ == State::cold && account_.usage().gpu_seconds == 0) {
     account_.set_reason("it is launched from a graph");
@@ -84,6 +78,7 @@ void AutoMachine::visit(const Request& request, std::uint64_t number,
     next_visit_ = state_ == State::settled ? UINT64_MAX : 0;
   }
   lock = {};
+  meter_.note_untracked();
   if (!launch_winner(request)) {
     plain();
   }
@@ -97,7 +92,9 @@ void AutoMachine::advance(const Request& request) {
     engine_.background().tidy();
     arguments_.note(request.passed);
     if (state_ == State::cold) {
+      const Deadline began = deadline_in({});
       look_in_cache();
+      autopilot_.allowance().spend(-time_left(began));
     }
     see_to_job();
     review_comparison();
@@ -123,10 +120,6 @@ void AutoMachine::advance(const Request& request) {
 
 bool AutoMachine::is_quiet(CUstream stream) {
   constexpr Seconds eager_patience{2};
-  // The runtime loads a kernel at its first launch, and so has just waited as a load would.
-  if (number_ == 0 && meter_.drains(stream, {})) {
-    return true;
-  }
   if (number_ < next_quiet_) {
     return false;
   }
@@ -170,6 +163,8 @@ void AutoMachine::launch_timed(const Request& request, const std::function<void(
   }
   if (is_timed) {
     meter_.stop(stream, account_, sample);
+  } else {
+    meter_.note_untracked();
   }
   is_in_comparison_ = sample.round != 0;
 }
@@ -182,6 +177,9 @@ void AutoMachine::plan_next_visit() {
     period = 1;
   } else if (typical_us != 0) {
     period = static_cast<std::uint64_t>(visit_period_us / std::max(typical_us, shortest_launch_us));
+  }
+  if (period > 1) {
+    meter_.note_untimed();
   }
   // A fixed period could always fall on the same step of the application's own cycle.
   next_visit_ = number_ + 1 + (period > 1 ? period / 2 + visits_ * 7919 % period : 0);

@@ -6,6 +6,7 @@
 
 #include "tuning/auto/argument_history.hpp"
 #include "tuning/auto/autopilot.hpp"
+#include "tuning/auto/paced_measurer.hpp"
 #include "tuning/auto/tunable.hpp"
 #include "tuning/auto/winner.hpp"
 #include "tuning/class_quota.hpp"
@@ -34,7 +35,8 @@ class AutoMachine {
   [[nodiscard]] const SizeClass& sizes() const { return sizes_; }
 
   /// Counts a launch and says so, if all that there is to do is the caller's own launch.
-  [[nodiscard]] bool lets_pass() {
+  [[nodiscard]] bool lets_pass(CUstream stream) {
+    meter_.note_stream(stream);
     if (in_force_.load(std::memory_order_relaxed) != nullptr || meter_.is_tracking() ||
         account_.launches() >= next_visit_.load(std::memory_order_relaxed)) {
       return false;
@@ -46,6 +48,7 @@ class AutoMachine {
   /// Calls `plain`, unless it has launched a winner. Of its own errors it throws only MissError.
   template <class Plain>
   void launch(const Request& request, const Plain& plain) {
+    meter_.note_stream(request.shape.stream);
     const std::uint64_t number = account_.count_launch();
     if (number >= next_visit_.load(std::memory_order_relaxed) || meter_.is_tracking()) {
       visit(request, number, std::cref(plain));
@@ -81,6 +84,11 @@ class AutoMachine {
   [[nodiscard]] bool wants_search() const;
   void see_to_job();
   void go_towards_search(const Request& request);
+  [[nodiscard]] TrialCosts costs_of(std::uint64_t snapshot_bytes) const;
+  [[nodiscard]] std::string preparation_key() const;
+  /// As much of an earlier run's as a snapshot needs; null if there is none.
+  [[nodiscard]] std::shared_ptr<const Prepared> recall_preparation() const;
+  [[nodiscard]] std::shared_ptr<const Prepared> prepare_in_job(const std::stop_token& cancel) const;
   void start_preparing();
   void start_search(const Request& request);
   void tune_now(const Request& request);
@@ -127,7 +135,7 @@ class AutoMachine {
   std::shared_ptr<const Prepared> prepared_;
   /// The earlier ones stay, since a launch on another thread may be using one.
   std::vector<std::unique_ptr<const Winner>> winners_;
-  std::shared_ptr<const Prepared> being_prepared_;  ///< the job's, until it is done
+  std::shared_ptr<const Prepared> newly_prepared_;  ///< the job's, until it is done
   std::unique_ptr<BackgroundJob> job_;              ///< last, since it uses the rest
 };
 

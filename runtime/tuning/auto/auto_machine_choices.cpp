@@ -31,9 +31,9 @@ void AutoMachine::look_in_cache() {
   if (mode == Mode::require && !records_.cached_untuned()) {
     engine_.report_miss(account_.usage().kernel, records_.key_parts());
   }
-  // The reason why an earlier run's tuning came to nothing holds until the next is due.
+  // An earlier run's reason holds until this one has another.
   const KernelUsage& usage = account_.usage();
-  if (usage.retry_at_seconds == 0 || usage.reason.empty()) {
+  if (usage.reason.empty() || usage.gpu_seconds == 0) {
     account_.set_reason("it has not yet run for long enough to pay for its tuning");
   }
   const bool applies_pins = is_pinned_ && mode != Mode::require;
@@ -43,6 +43,7 @@ void AutoMachine::look_in_cache() {
 void AutoMachine::adopt(Choice choice) {
   choice_ = std::move(choice);
   has_logged_ = false;
+  guarded_visits_ = missed_visits_ = 0;
   enter(State::loading);
 }
 
@@ -59,9 +60,7 @@ void AutoMachine::load(const Request& request) {
     const Deadline began = deadline_in({});
     in_force_ = winners_.emplace_back(std::make_unique<Winner>(choice, is_pinned_, modules_)).get();
     account_.set_winner(winner_identity(choice), report.winner.flags);
-    if (report.outcome == Outcome::tuned) {
-      account_.charge(-time_left(began));
-    }
+    autopilot_.allowance().spend(-time_left(began));
     if (is_pinned_ || !engine_.may_tune()) {
       engine_.log_choice(LogLevel::info, report);
     } else if (account_.is_comparing()) {

@@ -3,9 +3,11 @@
 #include <unistd.h>
 
 #include "backend/worker_measurer.hpp"
+#include "support/build_info.hpp"
+#include "support/hash.hpp"
 #include "support/text.hpp"
 #include "tuning/auto/auto_machine.hpp"
-#include "tuning/auto/paced_measurer.hpp"
+#include "tuning/auto/paced_search.hpp"
 #include "tuning/steps/call_facts.hpp"
 
 namespace hone {
@@ -15,6 +17,7 @@ namespace {
 constexpr double share_for_trials = 0.1;
 // A search that was cut short goes on once it may take this many times as long.
 constexpr double longer_search = 4;
+constexpr const char* has_begun = "its tuning has begun, and goes on in later runs";
 constexpr int most_searches = 4;
 constexpr std::uint64_t fewest_misses = 4;
 
@@ -36,8 +39,9 @@ Seconds AutoMachine::worth() const {
 }
 
 bool AutoMachine::keeps_missing() const {
-  return missed_visits_ >= fewest_misses && 2 * missed_visits_ > guarded_visits_ &&
-         choice_.value().gains_nothing_without != arguments_.changing();
+  return choice_ && !choice_->specialisations.empty() && missed_visits_ >= fewest_misses &&
+         2 * missed_visits_ > guarded_visits_ &&
+         choice_->gains_nothing_without != arguments_.changing();
 }
 
 bool AutoMachine::wants_search() const {
@@ -48,15 +52,17 @@ bool AutoMachine::wants_search() const {
     return !choice_ || keeps_missing();
   }
   const KernelUsage& usage = account_.usage();
-  const TrialCosts costs(account_.typical_us(), 0, records_.device().multiprocessors);
   const bool may_go_on =
       choice_ && choice_->cut_by_budget_ms != 0 &&
       worth() >= longer_search * std::chrono::milliseconds(choice_->cut_by_budget_ms);
   return (!choice_ || may_go_on || keeps_missing()) &&
          usage.gpu_seconds >= usage.retry_at_seconds &&
-         worth() >= std::min<Seconds>(costs.least_search(), kernel_.spec().budget) &&
-         (!account_.is_comparing() || keeps_missing()) && !autopilot_.is_short_of_memory() &&
-         autopilot_.allowance().covers_worker(costs.start + 3 * costs.check);
+         worth() >= std::min<Seconds>(costs_of(0).least_search(), kernel_.spec().budget) &&
+         (!account_.is_comparing() || keeps_missing()) && !autopilot_.is_short_of_memory();
+}
+
+TrialCosts AutoMachine::costs_of(std::uint64_t snapshot_bytes) const {
+  return {account_.typical_us(), snapshot_bytes, records_.device().multiprocessors};
 }
 
 void AutoMachine::go_towards_search(const Request& request) {
@@ -71,40 +77,67 @@ void AutoMachine::go_towards_search(const Request& request) {
     }
     return;
   }
+  if (const TrialCosts costs = costs_of(0);
+      !autopilot_.allowance().covers_worker(costs.start + 3 * costs.check)) {
+    if (!choice_ && account_.usage().reason != has_begun) {
+      account_.set_reason(too_short_for_trials);
+    }
+    return;
+  }
   // Most of a kernel's gain comes with its first search.
   const double at_stake = account_.usage().gpu_seconds / (choice_ ? longer_search : 1);
   if (!autopilot_.claim_turn(account_, at_stake)) {
     return;
   }
+  prepared_ = prepared_ ? prepared_ : recall_preparation();
   if (!prepared_) {
     start_preparing();
   } else if ((!needs_quiet_snapshot_ && !modules_.is_stateful()) ||
              is_quiet(request.shape.stream)) {
     start_search(request);
-  }
-  if (!choice_) {
-    account_.set_reason("its tuning has begun, and goes on in later runs");
+    if (!choice_) {
+      account_.set_reason(has_begun);
+    }
   }
 }
 
-void AutoMachine::start_preparing() {
+std::string AutoMachine::preparation_key() const {
+  return Hasher().add(records_.key()).add(build_info::id).digest();
+}
+
+// Many programs queue all their launches at once, so a snapshot cannot wait for a job.
+std::shared_ptr<const Prepared> AutoMachine::recall_preparation() const {
+  auto signature = engine_.cache().find<Signature>(preparation_key());
+  auto baseline = engine_.cache().find<Build>(preparation_key());
+  return signature && baseline ? std::make_shared<const Prepared>(
+                                     Prepared{kernel_.spec(), std::move(*signature),
+                                              std::make_shared<Build>(std::move(*baseline))})
+                               : nullptr;
+}
+
+std::shared_ptr<const Prepared> AutoMachine::prepare_in_job(const std::stop_token& cancel) const {
+  give_way_to_application();
   // Or a program that always ends too soon would begin the same compile in every run.
   const Deadline deadline = deadline_in(time_left(autopilot_.allowance().end_of_trials()) / 2);
-  job_ = std::make_unique<BackgroundJob>(
-      engine_.background(), nullptr, [this, deadline](const std::stop_token& cancel) {
-        give_way_to_application();
-        being_prepared_ = kernel_.prepare(records_.target(), {deadline, cancel});
-        // No snapshot is to be held, and no worker paid for, while these compile.
-        (void)start_verify_kernels(engine_.compiler(), records_.blank_report().arch, cancel).get();
-        return TuningResult();
-      });
+  auto prepared = kernel_.prepare(records_.target(), {deadline, cancel});
+  // No worker is to be paid for while these compile.
+  (void)start_verify_kernels(engine_.compiler(), records_.blank_report().arch, cancel).get();
+  engine_.cache().keep(preparation_key(), prepared->signature);
+  engine_.cache().keep(preparation_key(), *prepared->baseline);
+  return prepared;
+}
+
+void AutoMachine::start_preparing() {
+  job_ = std::make_unique<BackgroundJob>(engine_.background(), nullptr,
+                                         [this](const std::stop_token& cancel) {
+                                           newly_prepared_ = prepare_in_job(cancel);
+                                           return TuningResult();
+                                         });
   enter(State::preparing);
 }
 
 LaunchInfo AutoMachine::launch_info(const Request& request) const {
   LaunchInfo facts = launch_info_of(request, prepared_->signature, records_.device(), {});
-  facts.has_pointers_in_globals =
-      prepared_->spec.source->nvcc ? prepared_->names_memory : facts.has_pointers_in_globals;
   for (const Position i : arguments_.changing()) {
     facts.arguments->at(i).keeps_changing = true;
   }
@@ -120,54 +153,36 @@ Call AutoMachine::call(const Request& request) const {
 }
 
 Goal AutoMachine::next_goal(const Request& request) {
-  if (!choice_ || !keeps_missing()) {
+  if (!keeps_missing()) {
     return {.may_yield = engine_.settings().mode != Mode::retune};
   }
-  return specialisation_goal(*choice_, request.passed, arguments_.changing());
+  return specialisation_goal(choice_.value(), request.passed, arguments_.changing());
 }
 
 void AutoMachine::start_search(const Request& request) {
+  // In a trial it would wait in vain, and take the GPU from the application meanwhile.
+  if (prepared_->baseline->traits.accesses.communicates && meter_.has_many_streams() &&
+      engine_.settings().mode == Mode::automatic) {
+    throw Declined("it may wait for a kernel of another stream; HONE_MODE=tune tries it");
+  }
   const Deadline began = deadline_in({});
-  Tuner own = tuner();
-  own.check_means();
+  auto order = std::make_shared<SearchOrder>(*prepared_, engine_, sizes_);
+  order->tuner.check_means();
+  order->facts = launch_info(request);
+  order->goal = next_goal(request);
   Call launch = call(request);
   launch.may_wait = needs_quiet_snapshot_ || cuda::is_idle(request.shape.stream);
   auto [snapshot, filling] =
-      start_snapshot(launch, own.device(), memory_for_trials(engine_.settings()));
-  snapshot.layout.is_gpu_busy = true;
-  const TrialCosts costs(account_.typical_us(), snapshot.layout.bytes(),
-                         own.device().multiprocessors);
-  const Seconds may_take = std::max(worth(), costs.least_search());
-  Search search = [this, own, costs, may_take, facts = launch_info(request),
-                   goal = next_goal(request),
-                   held = std::make_shared<Snapshot>(std::move(snapshot))](
-                      const std::stop_token& cancel) mutable {
-    give_way_to_application();
-    const Space space = own.prepare(facts, cancel);
-    if (space.size() == 1) {
-      return own.pin(space, goal);
-    }
-    const auto turn = own.wait_for_turn(cancel);
-    if (auto theirs = goal.may_yield ? own.cached(false) : std::nullopt) {
-      return goal.result_of(std::move(*theirs));
-    }
-    if (!turn) {
-      throw Declined("another process is still tuning on this GPU", Declined::Until::later);
-    }
-    PoolBuilder builder(engine_.compiler(), prepared_->spec.source, own.target(), cancel);
-    PacedMeasurer trials({own.measurer(std::move(*held), cancel), costs, may_take,
-                          prepared_->spec.budget, account_, autopilot_.allowance(), engine_.cache(),
-                          own.key(), cancel});
-    Choice choice = own.tune(space, builder, trials, trials);
-    if (choice.cut_by_budget_ms != 0) {
-      choice.cut_by_budget_ms = std::min<std::int64_t>(
-          choice.cut_by_budget_ms, std::chrono::ceil<std::chrono::milliseconds>(may_take).count());
-    }
-    return own.keep(std::move(choice), goal);
-  };
-  job_ =
-      std::make_unique<BackgroundJob>(engine_.background(), std::move(filling), std::move(search));
-  account_.charge(-time_left(began) + costs.timing);
+      start_snapshot(launch, records_.device(), memory_for_trials(engine_.settings()));
+  order->costs = costs_of(snapshot.layout.bytes());
+  order->worth = std::max(worth(), order->costs.least_search());
+  order->snapshot = std::move(snapshot);
+  account_.charge(-time_left(began) + order->costs.timing);
+  job_ = std::make_unique<BackgroundJob>(
+      engine_.background(), std::move(filling), [this, order](const std::stop_token& cancel) {
+        newly_prepared_ = prepare_in_job(cancel);
+        return search_at_pace(*order, *newly_prepared_, account_, cancel);
+      });
   enter(State::searching);
 }
 
@@ -185,7 +200,7 @@ void AutoMachine::tune_now(const Request& request) {
                                : std::nullopt) {
     throw Declined(untuned->report.reason);
   }
-  const Space space = own.prepare(launch_info(request));
+  const Space space = own.prepare(with_globals_of(*prepared_, launch_info(request)));
   if (auto choice = own.without_search(space)) {
     adopt(choice->report.outcome == Outcome::pinned ? own.keep(std::move(*choice), goal).choice
                                                     : std::move(*choice));
@@ -203,20 +218,17 @@ void AutoMachine::tune_now(const Request& request) {
 }
 
 void AutoMachine::see_to_job() {
-  if (state_ == State::searching &&
-      time_left(autopilot_.allowance().end_of_trials()) <= Seconds(0)) {
-    job_->request_stop();
-  }
   if (job_ == nullptr || !job_->is_done()) {
     return;
   }
-  const bool was_stopped = job_->was_stopped();
   BackgroundJob::Result result = std::exchange(job_, nullptr)->take();
+  if (newly_prepared_) {
+    prepared_ = std::exchange(newly_prepared_, nullptr);
+  }
   if (const auto* why = std::get_if<Declined>(&result)) {
-    throw was_stopped ? Declined(why->what(), Declined::Until::affordable) : *why;
+    throw *why;
   }
   if (state_ == State::preparing) {
-    prepared_ = std::move(being_prepared_);
     enter(State::measuring);
     return;
   }
@@ -248,7 +260,11 @@ void AutoMachine::decline(const Declined& why) {
       cat(usage.kernel, ", ", usage.problem, ": ",
           in_force_.load() != nullptr ? "the earlier choice stays" : "the baseline runs",
           ", since ", why.what()));
-  enter(why.may_pass() && engine_.may_tune() ? State::measuring : State::settled);
+  if (state_ == State::loading && why.may_pass()) {
+    (void)put_off_quiet();
+  } else {
+    enter(why.may_pass() && engine_.may_tune() ? State::measuring : State::settled);
+  }
 }
 
 }  // namespace hone

@@ -21,8 +21,8 @@ constexpr Seconds claim_life{0.5};
 // Trials would disturb the times of a comparison.
 constexpr Seconds comparison_gap{0.05};
 constexpr std::size_t recent_runs = 3;
-// Edits leave accounts behind, and every run reads them all.
-constexpr std::size_t most_accounts = 1000;
+// Every run reads and writes them all. Those with a winner stay in any case.
+constexpr std::size_t most_accounts = 100;
 
 struct Autopilots {
   std::mutex mutex;
@@ -116,10 +116,11 @@ std::unique_lock<std::mutex> Autopilot::lock_briefly() {
 }
 
 bool Autopilot::release_memory() {
-  is_short_of_memory_ = true;
   // A launch on another thread may be taking a snapshot just now.
-  (void)lock_briefly();
-  return engine_.background().cancel();
+  const auto lock = lock_briefly();
+  const bool has_freed = engine_.background().cancel();
+  is_short_of_memory_ = is_short_of_memory_ || has_freed;
+  return has_freed;
 }
 
 void Autopilot::collect() {
@@ -185,7 +186,10 @@ void Autopilot::store() {
   std::ranges::sort(usage.kernels, std::greater<>(), [&](const KernelUsage& kernel) {
     return std::pair(keys_in_use.contains(kernel.key), kernel.gpu_seconds);
   });
-  usage.kernels.resize(std::min(usage.kernels.size(), most_accounts));
+  std::size_t place = 0;
+  std::erase_if(usage.kernels, [&](const KernelUsage& kernel) {
+    return ++place > most_accounts && (kernel.flags.empty() || !keys_in_use.contains(kernel.key));
+  });
   engine_.cache().keep(key, usage);
 }
 

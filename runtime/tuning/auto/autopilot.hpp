@@ -27,13 +27,15 @@ class Autopilot {
   [[nodiscard]] Meter& meter(std::uint64_t context);
   /// `blank` says which. It starts from what earlier runs have stored.
   [[nodiscard]] Account& account(const KernelUsage& blank);
-  /// Ends the tuning that is under way, and lets no other start. Whether that freed any memory.
+  /// Ends any tuning that is under way, and then lets no other start. False if there was none.
   bool release_memory();
   /// Takes what times it can before the current context is destroyed.
   void leave_context();
 
   /// Guards the rest, the meters and the accounts.
   [[nodiscard]] std::mutex& mutex() { return mutex_; }
+  /// Unlocked if that takes long: the holder may be a launch that waits for this very thread.
+  [[nodiscard]] std::unique_lock<std::mutex> lock_briefly();
   [[nodiscard]] bool has_ended() const { return has_ended_; }
   [[nodiscard]] bool is_short_of_memory() const { return is_short_of_memory_; }
   /// Notes that an account would like to be tuned. True if it is the costliest of those that have
@@ -49,8 +51,6 @@ class Autopilot {
 
   static void end_all();
 
-  /// Unlocked if that takes long: the holder may be a launch that waits for this very thread.
-  [[nodiscard]] std::unique_lock<std::mutex> lock_briefly();
   void collect();
   void end();
   void store();

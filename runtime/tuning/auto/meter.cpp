@@ -13,8 +13,9 @@ constexpr int most_timings = 2048;
 constexpr Seconds timing_cost{4e-6};
 // Long enough for the application's other streams to show themselves.
 constexpr Seconds tracking_window{0.002};
-// A host that is this far ahead has nothing to do but launch, and loses nothing by a wait.
-constexpr std::size_t deep_queue = 64;
+// More than the driver queues. A host that has launched so many and is still ahead is being held
+// back by that queue, and loses nothing by a wait.
+constexpr int endless_launches = 1200;
 // Past this many that are not done, later ones of other streams are not looked for.
 constexpr int most_skipped = 3;
 
@@ -29,6 +30,19 @@ Meter::~Meter() {
       timing.end.abandon();
     }
   }
+}
+
+void Meter::note_other_stream(CUstream stream) {
+  // Each thread means another stream by this one handle.
+  if (CUstream first = no_stream();
+      stream == CU_STREAM_PER_THREAD ||
+      (!only_stream_.compare_exchange_strong(first, stream) && first != stream)) {
+    has_many_streams_ = true;
+  }
+}
+
+bool Meter::is_known_quiet(CUstream stream) {
+  return (!has_many_streams_ || !has_untimed_) && drains(stream, {});
 }
 
 bool Meter::start(CUstream stream) noexcept {
@@ -99,9 +113,14 @@ bool Meter::drains(CUstream stream, Seconds patience) {
 }
 
 Meter::Quiet Meter::seek_quiet(CUstream stream, Account& account) {
+  if (is_known_quiet(stream)) {
+    to_track_ = 0;
+    has_waited_ = true;
+    return Quiet::yes;
+  }
   if (!is_tracking()) {
     to_track_ = most_timings;
-    has_caught_up_ = has_waited_ = false;
+    has_untracked_ = has_caught_up_ = has_waited_ = false;
     tracked_enough_ = deadline_in(tracking_window);
     for (Timing& earlier : pending_) {
       earlier.is_tracked = false;
@@ -114,12 +133,13 @@ Meter::Quiet Meter::seek_quiet(CUstream stream, Account& account) {
   for (const Timing& timing : pending_) {
     queued += Seconds(1e-6 * timing.account->typical_us());
   }
-  const bool is_deep = pending_.size() >= deep_queue;
+  const bool is_deep = most_timings - to_track_ >= endless_launches;
   if (!is_deep && queued > tracking_window && !allowance_.covers(queued)) {
     return Quiet::soon;
   }
   const Deadline began = deadline_in({});
-  const bool is_quiet = drains(stream, 2 * queued + tracking_window);
+  const bool is_quiet =
+      drains(stream, 2 * queued + tracking_window) && (!has_untracked_ || !has_many_streams_);
   to_track_ = 0;
   has_waited_ = true;
   if (!is_deep || !is_quiet) {

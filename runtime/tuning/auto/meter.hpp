@@ -11,7 +11,7 @@ namespace hone {
 
 /// Times some of one context's launches with events, and never waits for the times. It also tells
 /// when the GPU is quiet: to load code waits for every stream, and one may be waiting for the host.
-/// The context must be current. Only is_tracking() is thread-safe.
+/// The context must be current. Only the first five methods are thread-safe.
 class Meter {
  public:
   Meter(std::uint64_t context, Allowance& allowance) : context_(context), allowance_(allowance) {}
@@ -21,18 +21,33 @@ class Meter {
 
   [[nodiscard]] std::uint64_t context() const { return context_; }
 
+  /// Whether every launch is to be timed, so that none runs unseen.
+  [[nodiscard]] bool is_tracking() const { return to_track_.load(std::memory_order_relaxed) != 0; }
+  /// For every launch.
+  void note_stream(CUstream stream) {
+    if (stream != only_stream_.load(std::memory_order_relaxed) &&
+        !has_many_streams_.load(std::memory_order_relaxed)) {
+      note_other_stream(stream);
+    }
+  }
+  /// For a launch that has not been timed, or will not be.
+  void note_untimed() { has_untimed_ = true; }
+  void note_untracked() { has_untimed_ = has_untracked_ = true; }
+
   /// False, and with no stop() to follow, if this launch cannot be timed.
   [[nodiscard]] bool start(CUstream stream) noexcept;
   void stop(CUstream stream, Account& account, const Sample& sample) noexcept;
   /// Gives the accounts the times that are ready.
   void collect();
 
-  /// Whether every launch is to be timed, so that none runs unseen.
-  [[nodiscard]] bool is_tracking() const { return to_track_.load(std::memory_order_relaxed) != 0; }
+  [[nodiscard]] bool has_many_streams() const { return has_many_streams_; }
   /// Whether the last spell of that ended before the GPU was waited for.
   [[nodiscard]] bool has_run_out() const { return !is_tracking() && !has_waited_; }
   /// Whether the stream and all timed launches are done, at once or within that time.
   [[nodiscard]] bool drains(CUstream stream, Seconds patience);
+
+  /// Whether the GPU is quiet, as far as can be told with no tracking and no wait.
+  [[nodiscard]] bool is_known_quiet(CUstream stream);
 
   enum class Quiet : std::uint8_t { yes, soon, no };
   /// Tracks launches until it knows what is queued, and then waits for that if the wait costs the
@@ -48,11 +63,17 @@ class Meter {
     bool is_tracked = false;
   };
 
+  [[nodiscard]] CUstream no_stream() { return reinterpret_cast<CUstream>(this); }
+  void note_other_stream(CUstream stream);
   [[nodiscard]] bool is_collected(Timing& timing);
 
   std::uint64_t context_;
   Allowance& allowance_;
   std::atomic<int> to_track_ = 0;
+  std::atomic<CUstream> only_stream_ = no_stream();
+  std::atomic<bool> has_many_streams_ = false;
+  std::atomic<bool> has_untimed_ = false;
+  std::atomic<bool> has_untracked_ = false;  ///< during this spell of tracking
   /// A tracked launch has ended, and so has all that its stream held before.
   bool has_caught_up_ = false;
   bool has_waited_ = true;

@@ -27,7 +27,8 @@ TrialCosts::TrialCosts(double kernel_us, std::uint64_t snapshot_bytes, int multi
 
 void PacedMeasurer::await(Seconds cost) {
   const Deadline began = deadline_in({});
-  if (!setup_.allowance.await(cost, setup_.cancel)) {
+  if (time_left(setup_.allowance.end_of_trials()) <= Seconds(0) ||
+      !setup_.allowance.await(cost, setup_.cancel)) {
     throw Declined("the run cannot afford more trials", Declined::Until::affordable);
   }
   held_back_ -= time_left(began);
@@ -39,6 +40,11 @@ RecordedTrial* PacedMeasurer::find(const std::string& identity) {
 }
 
 Reference PacedMeasurer::prepare(const Candidate& baseline) {
+  // The snapshot's size was not known when the search was begun.
+  if (setup_.allowance.end_of_trials() != Deadline::max() &&
+      !setup_.allowance.covers(setup_.costs.start + setup_.costs.check)) {
+    throw Declined(too_short_for_trials, Declined::Until::later);
+  }
   await(setup_.costs.start);
   setup_.account.charge(setup_.costs.start);
   Reference reference = setup_.trials->prepare(baseline);

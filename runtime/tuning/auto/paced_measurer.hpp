@@ -10,17 +10,21 @@
 
 namespace hone {
 
+inline constexpr const char* too_short_for_trials =
+    "no run has been long enough to hide its trials; HONE_MODE=tune tunes it";
+
 /// What trials take from an application that wants the GPU meanwhile. The two take turns on it, so
 /// a trial costs its own work and a switch for each time that the worker waits for the GPU.
 struct TrialCosts {
+  TrialCosts() = default;
   TrialCosts(double kernel_us, std::uint64_t snapshot_bytes, int multiprocessors);
 
   /// Of a search that is worth starting.
   [[nodiscard]] Seconds least_search() const { return 12 * check + 30 * timing; }
 
-  Seconds timing;
-  Seconds check;
-  Seconds start;  ///< the worker's context, the reference, and the worker's end
+  Seconds timing{};
+  Seconds check{};
+  Seconds start{};  ///< the worker's context, the reference, and the worker's end
 };
 
 /// Holds each trial back until the run can afford it, and keeps the results in the cache. A later

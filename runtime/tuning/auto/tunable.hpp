@@ -19,6 +19,14 @@ struct Prepared {
   bool names_memory = false;
 };
 
+/// A program's variants hold its variables' addresses, which say nothing of what those hold.
+[[nodiscard]] inline LaunchInfo with_globals_of(const Prepared& prepared, LaunchInfo facts) {
+  if (prepared.spec.source->nvcc) {
+    facts.has_pointers_in_globals = prepared.names_memory;
+  }
+  return facts;
+}
+
 /// A kernel in one context, as the library or `hone nvcc` knows it.
 class Tunable {
  public:

@@ -66,9 +66,6 @@ class BackgroundJob {
   [[nodiscard]] bool has_result() const {
     return is_done() && std::holds_alternative<TuningResult>(result_);
   }
-  /// It does not wait for the job to stop.
-  void request_stop() { cancel_.request_stop(); }
-  [[nodiscard]] bool was_stopped() const { return cancel_.stop_requested(); }
   /// Waits for it.
   [[nodiscard]] Result take();
 

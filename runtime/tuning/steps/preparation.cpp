@@ -2,6 +2,7 @@
 
 #include "compile/fallback.hpp"
 #include "space/objection.hpp"
+#include "support/hash.hpp"
 #include "support/text.hpp"
 
 namespace hone {
@@ -27,6 +28,26 @@ void check_launch_kind(const Build& baseline, const LaunchInfo& launch_info,
 }
 
 }  // namespace
+
+SharedSource source_of_variants(const KernelSpec& spec, const Build& baseline) {
+  const Pinned& pinned = spec.pinned;
+  const bool needs_source =
+      !pinned.parameters.empty() || std::ranges::any_of(pinned.axes, [&](const Axis* axis) {
+        const std::string* pin = pinned.pin_of(*axis);
+        return pin != nullptr && *pin != axis->plain && axis->stage == Stage::wrapper;
+      });
+  if (!baseline.slow || needs_source ||
+      4 * Seconds(baseline.slow->seconds) < Seconds(spec.budget)) {
+    return spec.source;
+  }
+  return std::make_shared<const Source>(
+      Source{.files = {{spec.source->path()}},
+             .hash = hash_of(baseline.slow->ptx),
+             .nvcc = NvccKernel{.ptx = baseline.slow->ptx,
+                                .symbol = baseline.symbol,
+                                .arch = baseline.slow->arch,
+                                .options = pinned.baseline_recipe().options}});
+}
 
 SharedBuild build_now(Compiler& compiler, SharedSource source, Recipe recipe,
                       const std::string& target, const Patience& patience) {
@@ -72,9 +93,9 @@ Space prepare_space(Compiler& compiler, const KernelSpec& spec, const Signature&
     launch_info.shape.block = *required;
   }
   try {
-    if (wrapped.valid()) {
+    if (wrapped.valid() && source_of_variants(spec, *launch_info.baseline) == spec.source) {
       // It takes about as long as the plain one, unless it has sent the compiler into a loop.
-      const Seconds allowed = std::max({Seconds(10), -4 * time_left(began), Seconds(spec.budget)});
+      const Seconds allowed = std::max({Seconds(5), -time_left(began), Seconds(spec.budget) / 2});
       if (wrapped.wait_until(deadline_in(allowed)) == std::future_status::timeout) {
         gives_up.request_stop();
       }

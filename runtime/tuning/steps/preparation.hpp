@@ -14,6 +14,10 @@ namespace hone {
                                   LaunchInfo launch_info, int& compiled,
                                   const std::stop_token& cancel = {});
 
+/// The kernel's own, unless its baseline took so long to compile that the budget would go on a few
+/// more such compiles. Its variants are then made from the baseline's PTX.
+[[nodiscard]] SharedSource source_of_variants(const KernelSpec& spec, const Build& baseline);
+
 /// Waits for one build. Throws CompileError, also when patience ends.
 [[nodiscard]] SharedBuild build_now(Compiler& compiler, SharedSource source, Recipe recipe,
                                     const std::string& target, const Patience& patience);

@@ -60,6 +60,11 @@ Space Tuner::prepare(LaunchInfo launch_info, const std::stop_token& cancel) {
   launch_info.precision = spec_.tolerance;
   Space space = prepare_space(engine_.compiler(), spec_, signature_, target_,
                               std::move(launch_info), compiled_, cancel);
+  source_ = source_of_variants(spec_, *space.launch_info().baseline);
+  if (source_ != spec_.source) {
+    engine_.log().debug(
+        cat(blank_.kernel, ": it compiles slowly, so its variants come from its PTX"));
+  }
   for (const std::string& note : space.notes()) {
     engine_.log().debug(cat(blank_.kernel, ": ", note));
   }
@@ -101,7 +106,7 @@ TuningResult Tuner::tune(const Space& space, TrialData data, const Goal& goal,
   budget_ = engine_.affordable(spec_.budget);
   const BudgetClock clock(engine_, charged());
   std::unique_ptr<Measurer> trials = measurer(std::move(data), cancel);
-  PoolBuilder builder(engine_.compiler(), spec_.source, target_, cancel);
+  PoolBuilder builder(engine_.compiler(), source_, target_, cancel);
   Tuning tuning;
   try {
     tuning = search(space, builder, *trials, clock);

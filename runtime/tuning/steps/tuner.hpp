@@ -35,6 +35,8 @@ class Tuner {
   [[nodiscard]] const Report& blank_report() const { return blank_; }
   [[nodiscard]] KeyParts key_parts() const;
   [[nodiscard]] const std::string& target() const { return target_; }
+  /// What variants are compiled from, once prepare() has run.
+  [[nodiscard]] const SharedSource& source() const { return source_; }
   [[nodiscard]] const std::string& key() const { return key_; }
   /// The key that another size class would have.
   [[nodiscard]] std::string key_for(const SizeClass& sizes) const;
@@ -99,6 +101,7 @@ class Tuner {
   std::string target_;
   Report blank_;
   std::string key_;
+  SharedSource source_ = spec_.source;
   int compiled_ = 0;
 
   struct Ahead {

@@ -43,13 +43,14 @@ void run(int launches, int milliseconds) {
   }
   for (int step = 0; step < launches; ++step) {
     divide<<<size / 64, 64, 0, stream>>>(out, a, b, is("counter") ? size - step % 7 : size);
-    if (milliseconds != 0 && step % (launches / 100) == 0) {
+    if (milliseconds != 0 && !is("burst") && step % (launches / 100) == 0) {
       usleep(10 * milliseconds);
     }
   }
   if (is("graph")) {
     printf("capture %d\n", cudaStreamEndCapture(stream, &graph));
   }
+  usleep(is("burst") ? 1000 * milliseconds : 0);
   float values[size];
   cudaMemcpy(values, out, sizeof values, cudaMemcpyDeviceToHost);
   double sum = 0;

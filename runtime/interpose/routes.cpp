@@ -11,8 +11,9 @@
 namespace hone {
 namespace {
 
-// Of the budget. A search needs time for several rounds of such compiles.
-constexpr double longest_source_compile = 0.25;
+// Of the budget, for the baseline and for the source together. A search needs time for several
+// rounds of such compiles.
+constexpr double share_for_first_compiles = 0.3;
 
 // The file's other kernels are then not tried.
 constexpr int most_slow_compiles = 2;
@@ -56,8 +57,7 @@ Signature describe_if_same(Compiler& compiler, const Prepared& by_ptx, const Sou
                            const std::string& target, const Patience& patience) {
   const KernelSpec& spec = by_ptx.spec;
   const NvccKernel& kernel = spec.source->nvcc.value();
-  const Seconds limit = longest_source_compile * Seconds(spec.budget);
-  const Deadline end = std::min(patience.deadline, deadline_in(limit));
+  const Deadline end = patience.deadline;
   if (count_slow_compiles(text, 0) >= most_slow_compiles || time_left(end) <= Seconds(0)) {
     throw CompileError("NVRTC takes too long over its file");
   }
@@ -102,8 +102,13 @@ Prepared prepare_routes(Engine& engine, KernelSpec spec, NvccKernel kernel,
       });
   const std::string hash = spec.source->hash;
   spec.source = with_kernel(*spec.source, kernel, FromSource::none, hash);
-  prepared.baseline = build_now(engine.compiler(), spec.source, spec.pinned.baseline_recipe(),
-                                target, {.cancel = patience.cancel});
+  const Seconds budget = spec.budget;
+  const Patience for_source{
+      std::min(patience.deadline, deadline_in(share_for_first_compiles * budget)), patience.cancel};
+  // The program does not need it, and a variant would take as long again.
+  prepared.baseline =
+      build_now(engine.compiler(), spec.source, spec.pinned.baseline_recipe(), target,
+                {deadline_in(std::max(budget / 2, Seconds(1))), patience.cancel});
   prepared.spec = std::move(spec);
   try {
     if (!text) {
@@ -114,7 +119,7 @@ Prepared prepare_routes(Engine& engine, KernelSpec spec, NvccKernel kernel,
     if (contains(kernel.name, "{") || contains(kernel.name, "CUB_")) {
       throw CompileError("NVRTC cannot be given its name");
     }
-    prepared.signature = describe_if_same(engine.compiler(), prepared, *text, target, patience);
+    prepared.signature = describe_if_same(engine.compiler(), prepared, *text, target, for_source);
     prepared.spec.source = with_kernel(*text, std::move(kernel), FromSource::where_it_helps, hash);
   } catch (const Error& error) {
     if (patience.is_cancelled()) {

@@ -28,6 +28,9 @@ struct Call {
   /// Its trials run on the application's memory, where what is left out cannot be put back.
   bool is_in_place = false;
   std::optional<Original> original{};
+  /// Trials may have GPU memory in place of a little pinned host memory. That misleads their times,
+  /// so it is only for winners that are timed again inside the application.
+  bool may_copy_pinned = false;
 };
 
 }  // namespace hone

@@ -21,6 +21,8 @@ constexpr std::uint64_t max_untyped_table = std::uint64_t{64} << 10;
 // Each allocation costs launches in every check.
 constexpr std::size_t max_extents = 4096;
 constexpr std::size_t max_anchors_an_extent = 64;
+// Enough for flags and results that the host reads.
+constexpr std::uint64_t max_pinned_bytes = std::uint64_t{64} << 10;
 
 bool may_hide_pointer(const Run& run) {
   return run.kind == TypeKind::unknown || run.kind == TypeKind::record ||
@@ -128,9 +130,13 @@ class Finder {
         next != allocations_.begin() && std::prev(next)->second.holds(address)) {
       return std::prev(next)->second;
     }
+    const Place place = place_of(address);
+    if (place == Place::pinned) {
+      return claim_pinned(address);
+    }
     CUdeviceptr base = 0;
     std::size_t size = 0;
-    if (place_of(address) != Place::here ||
+    if (place != Place::here ||
         cuda::driver().address_range(&base, &size, address) != CUDA_SUCCESS) {
       return std::nullopt;
     }
@@ -143,6 +149,19 @@ class Finder {
       note_guess("an array among adjacent mappings can be copied");
     }
     return allocations_[found_.extents.back().address] = found_.extents.back();
+  }
+
+  /// A kernel that waits for the host there would wait for ever on a copy.
+  std::optional<Extent> claim_pinned(std::uint64_t address) {
+    const cuda::Range range = cuda::range_around(address);
+    const Extent extent{range.begin, range.end - range.begin};
+    if (!call_.may_copy_pinned || call_.is_in_place ||
+        call_.baseline.traits.accesses.communicates || !extent.holds(address) ||
+        extent.bytes > max_pinned_bytes) {
+      return std::nullopt;
+    }
+    found_.extents.push_back(extent);
+    return allocations_[extent.address] = extent;
   }
 
   /// An array in virtual memory may go on in the next mappings of its reservation.

@@ -58,6 +58,12 @@ TEST_F(Unedited, FoldedWinnerRunsOnlyForItsOwnValue) {
   EXPECT_NE(launched.at(7), own_code);
 }
 
+TEST_F(Unedited, KernelThatUsesALittlePinnedMemoryIsTuned) {
+  const Exit exit = tune("pinned");
+  EXPECT_EQ(exit.out, plain_output);
+  EXPECT_NE(launched.back(), own_code) << exit.err;
+}
+
 TEST_F(Unedited, PinTakesEffectAtOnceInModeAuto) {
   flags = "divide: -rest=baseline -dlcm=cg";
   set_speed("", "3");

@@ -37,6 +37,7 @@ TEST_P(StateOfAProgram, IsThePlainProgramsUnderEveryVariant) {
       {{"HONE_MODE", "tune"}, {"HONE_LOG", "debug"}, {"HONE_FLAGS", "-rest=baseline -dlcm=auto"}});
   EXPECT_EQ(tuned.out, plain.out);
   EXPECT_THAT(tuned.err, HasSubstr("the trials of count"));
+  EXPECT_THAT(tuned.err, HasSubstr("the trials of report_last"));
   EXPECT_THAT(tuned.err, Not(HasSubstr("\nwrong ")));
   EXPECT_THAT(tuned.err, Not(HasSubstr("the baseline failed")));
 }

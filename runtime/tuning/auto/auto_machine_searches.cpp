@@ -79,7 +79,8 @@ void AutoMachine::go_towards_search(const Request& request) {
   }
   if (const TrialCosts costs = costs_of(0);
       !autopilot_.allowance().covers_worker(costs.start + 3 * costs.check)) {
-    if (!choice_ && account_.usage().reason != has_begun) {
+    if (const KernelUsage& usage = account_.usage();
+        !choice_ && usage.reason != has_begun && usage.retry_at_seconds == 0) {
       account_.set_reason(too_short_for_trials);
     }
     return;
@@ -149,6 +150,7 @@ Call AutoMachine::call(const Request& request) const {
   Call made = call_of(request, prepared_->signature, *prepared_->baseline, modules_,
                       engine_.settings().isolation);
   made.original = is_pinned_ ? std::nullopt : kernel_.original(*prepared_);
+  made.may_copy_pinned = !is_pinned_;
   return made;
 }
 
@@ -192,6 +194,7 @@ void AutoMachine::tune_now(const Request& request) {
   const std::unique_ptr<Account, decltype(charge)> on_any_exit(&account_, charge);
   prepared_ = prepared_ ? prepared_ : kernel_.prepare(records_.target(), {});
   Tuner own = tuner();
+  own.count_against_budget(-time_left(began));
   const Goal goal = next_goal(request);
   const std::string conditions =
       own.conditions(kinds_of_arguments(request, prepared_->signature, own.device()));

@@ -57,7 +57,7 @@ SharedBuild build_now(Compiler& compiler, SharedSource source, Recipe recipe,
   while (job.wait_for(cancel_period) == std::future_status::timeout) {
     if (patience.is_over()) {
       gives_up.request_stop();
-      throw CompileError("the compiler takes too long over it");
+      throw CompileError("the compiler takes too long over it; raise HONE_BUDGET");
     }
   }
   return job.get().build;

@@ -137,7 +137,9 @@ Choice Tuner::tune(const Space& space, Builder& builder, Measurer& measurer, con
 
 // Neither the stream's own work nor another's tuning counts against the budget. The baseline must
 // be compiled anyway, and a slow one is not to leave the search with nothing.
-Seconds Tuner::charged() const { return std::min<Seconds>(preparing_, Seconds(budget_) / 4); }
+Seconds Tuner::charged() const {
+  return spent_before_ + std::min<Seconds>(preparing_, Seconds(budget_) / 4);
+}
 
 std::unique_ptr<Measurer> Tuner::measurer(TrialData data, const std::stop_token& cancel) {
   auto verify_kernels = ahead_->verify_kernels.valid()

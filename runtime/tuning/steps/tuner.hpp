@@ -60,6 +60,8 @@ class Tuner {
   /// Starts what a tuning will need, so that this overlaps the baseline's compile. `reached` is a
   /// guess at the snapshot's memory, if there is one.
   void start_ahead(std::vector<Extent> reached);
+  /// Time that has gone into this tuning already, and that the application had no need of.
+  void count_against_budget(Seconds spent) { spent_before_ = spent; }
   [[nodiscard]] Space prepare(LaunchInfo launch_info, const std::stop_token& cancel = {});
   [[nodiscard]] Choice untimed(const Space& space, Outcome outcome, std::string reason);
   /// The choice, if the mode or a space of one leaves nothing to search for.
@@ -96,6 +98,7 @@ class Tuner {
   const Signature& signature_;
   Deadline start_ = std::chrono::steady_clock::now();
   Seconds preparing_{};
+  Seconds spent_before_{};
   std::chrono::milliseconds budget_ = engine_.affordable(spec_.budget);
   cuda::Device device_ = cuda::current_device();
   std::string target_;

@@ -97,6 +97,10 @@ RUNTIME_API int cudaMallocManaged(CUdeviceptr* address, std::size_t bytes, unsig
   return attempt([&] { check(cuda().managed_allocate(address, bytes, flags)); });
 }
 
+RUNTIME_API int cudaHostAlloc(void** address, std::size_t bytes, unsigned /*flags*/) {
+  return attempt([&] { check(cuda().host_allocate(address, bytes, CU_MEMHOSTALLOC_DEVICEMAP)); });
+}
+
 RUNTIME_API int cudaFree(CUdeviceptr address) {
   return attempt([&] {
     const Driver& driver = cuda();

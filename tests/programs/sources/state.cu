@@ -53,6 +53,15 @@ __global__ void add_shift(float* data, int n) {
   }
 }
 
+__global__ void report_last(float* data, float* pinned, int n) {
+  if (const int i = thread_index(); i < n) {
+    data[i] *= 0.7F;
+    if (i == n - 1) {
+      *pinned += data[i];
+    }
+  }
+}
+
 // It may be given the very variable that it names.
 __global__ void add_totals(float* data, int n) {
   if (const int i = thread_index(); i < n) {
@@ -144,6 +153,13 @@ void use_launches(float* data) {
     reverse<<<blocks, threads, bytes>>>(data, -1, step, 0.3);
   }
   show("attribute", data);
+
+  float* pinned = nullptr;
+  cudaMallocHost(&pinned, sizeof *pinned);
+  *pinned = 1;
+  report_last<<<blocks, threads>>>(data, pinned, size);
+  show("pinned", data);
+  std::printf("last %a\n", *pinned);
 
   void* arguments[] = {&data};
   cudaLaunchCooperativeKernel(rotate, 8, threads, arguments);

@@ -26,6 +26,10 @@ float* filled(float first) {
     values[i] = first + 0.37F * i;
   }
   float* data = nullptr;
+  if (is("pinned") && first == 3) {
+    cudaMallocHost(&data, sizeof values);
+    return static_cast<float*>(memcpy(data, values, sizeof values));
+  }
   cudaMalloc(&data, sizeof values);
   cudaMemcpy(data, values, sizeof values, cudaMemcpyHostToDevice);
   return data;

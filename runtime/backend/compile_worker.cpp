@@ -131,7 +131,8 @@ typename Request::Reply CompileWorker::run(const Request& request, const std::st
   }
 }
 
-Signature CompileWorker::describe(const protocol::CompilerInput& input, const std::stop_token& cancel) {
+Signature CompileWorker::describe(const protocol::CompilerInput& input,
+                                  const std::stop_token& cancel) {
   return run(protocol::Describe{input}, cancel);
 }
 

@@ -31,7 +31,8 @@ class CompileWorker {
 
   /// These throw CompileError when the compiler crashes or is cancelled, too. A compile that can be
   /// cancelled is one that the application can do without, and never runs in its process.
-  [[nodiscard]] Signature describe(const protocol::CompilerInput& input, const std::stop_token& cancel);
+  [[nodiscard]] Signature describe(const protocol::CompilerInput& input,
+                                   const std::stop_token& cancel);
   [[nodiscard]] std::vector<std::string> list_kernels(const protocol::CompilerInput& input);
   [[nodiscard]] Build compile(const protocol::CompilerInput& input, const std::stop_token& cancel);
   [[nodiscard]] Build assemble(const Assembly& input, const std::stop_token& cancel);

@@ -44,7 +44,9 @@ void sort_newest_first(std::vector<CacheEntry>& entries) {
 
 // A lost build costs a compile and a lost choice a tuning. Choices are found through signatures.
 Cache::Cache(const std::vector<std::string>& directories, const Log& log, std::uint64_t max_bytes)
-    : store_(directories, log, {shelf<Build>, shelf<SearchRecord>, shelf<Untuned>, shelf<ProgramUsage>, shelf<Choice>, shelf<Signature>, shelf<NvccUnit>},
+    : store_(directories, log,
+             {shelf<Build>, shelf<SearchRecord>, shelf<Untuned>, shelf<ProgramUsage>, shelf<Choice>,
+              shelf<Signature>, shelf<NvccUnit>},
              max_bytes),
       log_(log) {}
 
@@ -147,7 +149,9 @@ bool Cache::remove_choice(const std::string& key) const {
 }
 
 Cleared Cache::clear() const {
-  return remove({shelf<Choice>, shelf<Untuned>, shelf<Build>, shelf<Signature>, shelf<SearchRecord>, shelf<ProgramUsage>}, std::nullopt);
+  return remove({shelf<Choice>, shelf<Untuned>, shelf<Build>, shelf<Signature>, shelf<SearchRecord>,
+                 shelf<ProgramUsage>},
+                std::nullopt);
 }
 
 }  // namespace hone

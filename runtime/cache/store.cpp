@@ -151,7 +151,8 @@ bool Store::has_written(std::string_view shelf, const std::string& key) const {
   return is_file(roots_.front() / shelf / key);
 }
 
-void Store::write(std::string_view shelf, const std::string& key, std::string_view payload, bool makes_room) const {
+void Store::write(std::string_view shelf, const std::string& key, std::string_view payload,
+                  bool makes_room) const {
   if (!trusts(roots_.front(), shelf)) {
     return;
   }

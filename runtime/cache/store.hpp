@@ -40,7 +40,8 @@ class Store {
   [[nodiscard]] std::optional<std::string> read(std::string_view shelf,
                                                 const std::string& key) const;
   [[nodiscard]] std::optional<std::string> read(const File& file) const;
-  void write(std::string_view shelf, const std::string& key, std::string_view payload, bool makes_room = true) const;
+  void write(std::string_view shelf, const std::string& key, std::string_view payload,
+             bool makes_room = true) const;
   [[nodiscard]] bool has_written(std::string_view shelf, const std::string& key) const;
 
   /// The files that hone named, half-written ones too, the writable directory's first.

@@ -51,8 +51,9 @@ void reach_variables_by_address(Module& module, const Slots& slots) {
   }
   for (Declaration* variable : each<Declaration>(module.items)) {
     if (const auto slot = slots.find(variable->name); slot != slots.end()) {
-      *variable = {.qualifiers = {{".visible"}, {".const"}, {".align", {Operand::number(8)}}, {".u64"}},
-                   .name = slot->second};
+      *variable = {
+          .qualifiers = {{".visible"}, {".const"}, {".align", {Operand::number(8)}}, {".u64"}},
+          .name = slot->second};
       continue;
     }
     // One pointer may lead to the program's constants or to the compiler's.

@@ -10,6 +10,8 @@ foreach(target standin_runtime logging_libhone)
   hone_configure_test_target(${target})
   target_include_directories(${target} PRIVATE .. ${PROJECT_SOURCE_DIR}/runtime)
   target_link_libraries(${target} PRIVATE hone_dependencies)
+  # nvcc links programs to these, and knows nothing of the tree's sanitizer.
+  set_property(TARGET ${target} PROPERTY LINK_OPTIONS "")
 endforeach()
 hone_unite(standin_runtime)
 hone_place_target(standin_runtime ${HONE_STANDIN_DIR})

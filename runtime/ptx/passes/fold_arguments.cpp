@@ -30,10 +30,10 @@ void load_constant(Instruction& instruction, const ParameterLoad& load, ScalarTy
   // The analysis of fusion knows a floating-point constant by its spelling.
   const bool is_real = (load.type.kind == 'f' || target.kind == 'f') && target.size >= 4;
   instruction.opcode = cat(is_real ? "mov.f" : "mov.b", 8 * target.size);
-  instruction.operands[1] = {Operand::Kind::number,
-                             !is_real           ? fmt::format("0x{:X}", bits)
-                             : target.size == 4 ? fmt::format("0f{:08X}", bits)
-                                                : fmt::format("0d{:016X}", bits)};
+  instruction.operands[1] = {Operand::Kind::number, !is_real ? fmt::format("0x{:X}", bits)
+                                                    : target.size == 4
+                                                        ? fmt::format("0f{:08X}", bits)
+                                                        : fmt::format("0d{:016X}", bits)};
 }
 
 }  // namespace

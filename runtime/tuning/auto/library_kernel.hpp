@@ -15,6 +15,7 @@ class LibraryKernel final : public Tunable {
 
   [[nodiscard]] std::vector<std::uint64_t> parameter_sizes() const override {
     std::vector<std::uint64_t> sizes;
+    sizes.reserve(kernel_.signature.parameters.size());
     for (const Named& parameter : kernel_.signature.parameters) {
       sizes.push_back(kernel_.signature.types[parameter.type].size);
     }

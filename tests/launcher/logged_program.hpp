@@ -14,7 +14,7 @@ class LoggedProgramTest : public ProgramTest {
                                 Variables variables = {}) const {
     variables.emplace("LD_LIBRARY_PATH", build_path("standin/logging").native() + ':' +
                                              build_path("standin").native());
-    return run_program(command, variables);
+    return run(command, variables);
   }
 };
 

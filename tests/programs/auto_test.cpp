@@ -9,8 +9,14 @@ class ModeAuto : public StepsTest {
  protected:
   /// The stand-in's launches take 100 us of its own clock, so these use a second of GPU time.
   Exit busy_run(const std::string& scene = "plain", const Variables& variables = {}) {
-    return steps({scene, "10000", "1000", std::to_string(1024 << 20)}, variables);
+    return steps({scene, "10000", next_length(), std::to_string(1024 << 20)}, variables);
   }
+
+  /// In milliseconds. Each is longer, so that a slow machine's compiles fit into one in the end.
+  std::string next_length() { return std::to_string(length_ += 100); }
+
+ private:
+  int length_ = 900;
 };
 
 TEST_F(ModeAuto, ShortRunIsMeasuredAndStartsNothing) {
@@ -24,7 +30,7 @@ TEST_F(ModeAuto, ShortRunIsMeasuredAndStartsNothing) {
 }
 
 TEST_F(ModeAuto, ShortRunsAddUpToAWinner) {
-  for (int runs = 0; runs < 100 && by_variants() < 9000; ++runs) {
+  for (int runs = 0; runs < 50 && by_variants() < 9000; ++runs) {
     ASSERT_EQ(busy_run().out, plain_output);
     ASSERT_EQ(launched.size(), 10000U);
   }
@@ -33,8 +39,8 @@ TEST_F(ModeAuto, ShortRunsAddUpToAWinner) {
 }
 
 TEST_F(ModeAuto, ProgramThatQueuesAllItsLaunchesAtOnceIsTunedToo) {
-  for (int runs = 0; runs < 100 && by_variants() == 0; ++runs) {
-    ASSERT_EQ(steps({"burst", "3000", "1000"}).out, plain_output);
+  for (int runs = 0; runs < 50 && by_variants() == 0; ++runs) {
+    ASSERT_EQ(steps({"burst", "3000", next_length()}).out, plain_output);
   }
   EXPECT_GT(by_variants(), 0U);
 }
@@ -45,7 +51,7 @@ TEST_F(ModeAuto, AllocationThatNeedsTheTrialsMemoryGetsIt) {
   const Variables tight{{"STANDIN_FREE_MEMORY", std::to_string((1024 + 3 * 2) << 20)},
                         {"HONE_LOG", "debug"},
                         {"HONE_MODE", "background"}};
-  for (int runs = 0; runs < 100; ++runs) {
+  for (int runs = 0; runs < 50; ++runs) {
     const Exit exit = busy_run("greedy", tight);
     ASSERT_THAT(exit, prints("allocation 0"));
     if (exit.err.find("to searching") != std::string::npos) {

@@ -14,7 +14,9 @@ class LoggedProgramTest : public ProgramTest {
                                 Variables variables = {}) const {
     variables.emplace("LD_LIBRARY_PATH", build_path("standin/logging").native() + ':' +
                                              build_path("standin").native());
-    return run(command, variables);
+    // With a log_path, AddressSanitizer would leave a value in errno.
+    variables.emplace("ASAN_OPTIONS", "intercept_tls_get_addr=0");
+    return run_program(command, variables);
   }
 };
 

@@ -114,7 +114,7 @@ Site* Site::make(Engine& engine, const RegisteredKernel& kernel, std::uint64_t c
     loaded.obstacle = "the driver does not give the address of a variable that it uses";
   }
   auto* const site = new Site(engine, function, std::move(loaded), context, kind, next);
-  allowance.spend(-time_left(began));
+  allowance.spend_on_bookkeeping(-time_left(began));
   return site;
 }
 
@@ -169,7 +169,7 @@ inline bool Site::is_within_limits(const ShapeData& shape) {
     }
     Node& node = nodes_.emplace_back(*this, key, size_class(shape));
     newest_.store(&node, std::memory_order_release);
-    allowance.spend(-time_left(began));
+    allowance.spend_on_bookkeeping(-time_left(began));
     return &node;
   } catch (const std::exception&) {
     return nullptr;

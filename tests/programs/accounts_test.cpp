@@ -81,6 +81,16 @@ TEST(Accounts, ShortRunStartsAWorkerOnlyIfItIsKnownToOutlastIt) {
   EXPECT_FALSE(short_run(Seconds(60))->await(Seconds(0.05), {}));
 }
 
+TEST(Accounts, TrialsThatOverrunKeepNoKernelFromItsWinner) {
+  Allowance allowance(true);
+  allowance.spend(Seconds(1e6));
+  EXPECT_TRUE(allowance.covers_bookkeeping());
+  allowance.spend_on_bookkeeping(Seconds(0.02));
+  EXPECT_FALSE(allowance.covers_bookkeeping());
+  allowance.forgive(Seconds(1e6));
+  EXPECT_TRUE(allowance.covers_bookkeeping());
+}
+
 TEST(Accounts, AllowanceGrowsByHalfOfWhatIsSaved) {
   Allowance allowance(true);
   allowance.spend(Seconds(1000));
@@ -122,7 +132,7 @@ class Pacing : public ::testing::Test {
                              10 * costs.check,
                              Seconds(1e6),
                              account,
-                             allowance,
+                             *allowance,
                              cache,
                              std::string(32, 'a'),
                              {}});
@@ -133,8 +143,9 @@ class Pacing : public ::testing::Test {
   TempDir dir;
   Log log{{.log = LogLevel::off}};
   Cache cache{{dir.path()}, log};
-  Allowance allowance{false};
-  Account account{{}, allowance};
+  Allowance unlimited{false};
+  const Allowance* allowance = &unlimited;
+  Account account{{}, unlimited};
   TrialCosts costs{100, 0, 132};
   Candidate variant{std::make_shared<Build>(Build{.code = "variant"})};
   int trials = 0;
@@ -150,6 +161,22 @@ TEST_F(Pacing, LaterRunGetsEarlierTrialsForNothingButTheyCountTowardsTheSearch) 
   EXPECT_THAT(second->time(variant).times_us, ::testing::ElementsAre(2));
   EXPECT_EQ(trials, 2);
   EXPECT_THAT(second->time(variant).times_us, ::testing::ElementsAre(3));
+}
+
+TEST_F(Pacing, SearchThatSpansShortRunsDoesNotGrowWithThem) {
+  EXPECT_EQ(length_of_search(Seconds(5), costs, 0, false), costs.least_search());
+  EXPECT_EQ(length_of_search(Seconds(5), costs, 250, false), Seconds(1));
+  EXPECT_EQ(length_of_search(Seconds(5), costs, 0, true), Seconds(5));
+}
+
+TEST_F(Pacing, ShortRunHasNoRaces) {
+  Allowance short_run(true, time_running() + Seconds(600));
+  short_run.earn(-2 * time_running());
+  allowance = &short_run;
+  const auto paced = next_run();
+  (void)paced->check(variant, 0);
+  EXPECT_THAT(paced->time(variant).times_us, ::testing::ElementsAre(1));
+  EXPECT_EQ(trials, 1);
 }
 
 TEST_F(Pacing, WinnerMustPassOnThisRunsData) {

@@ -67,7 +67,8 @@ TEST_F(Unedited, KernelThatUsesALittlePinnedMemoryIsTuned) {
 TEST_F(Unedited, PinTakesEffectAtOnceInModeAuto) {
   flags = "divide: -rest=baseline -dlcm=cg";
   set_speed("", "3");
-  EXPECT_EQ(steps({"plain", "40"}).out, plain_output);
+  // The second context comes after the first one's compile, which the run could not have afforded.
+  EXPECT_EQ(steps({"reset", "20"}).out, plain_output + plain_output);
   EXPECT_EQ(by_variants(), 40U);
   EXPECT_EQ(trials, 0);
 }

@@ -32,10 +32,13 @@ Seconds Allowance::earned() const {
 bool Allowance::is_long_run() const { return !has_limit_ || earned() >= sum_for_short_run; }
 
 bool Allowance::covers(Seconds cost) const {
-  return !has_limit_ || spent() + cost <= std::max(sum_for_short_run, earned());
+  return !has_limit_ ||
+         spent() - Seconds(forgiven_) + cost <= std::max(sum_for_short_run, earned());
 }
 
-bool Allowance::covers_bookkeeping() const { return covers(-sum_for_bookkeeping); }
+bool Allowance::covers_bookkeeping() const {
+  return Seconds(on_bookkeeping_) < sum_for_bookkeeping || covers(-sum_for_bookkeeping);
+}
 
 Deadline Allowance::end_of_trials() const {
   return is_long_run() ? Deadline::max() : deadline_in(usual_run_ - time_running() - worker_end);

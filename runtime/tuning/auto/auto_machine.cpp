@@ -94,7 +94,7 @@ void AutoMachine::advance(const Request& request) {
     if (state_ == State::cold) {
       const Deadline began = deadline_in({});
       look_in_cache();
-      autopilot_.allowance().spend(-time_left(began));
+      autopilot_.allowance().spend_on_bookkeeping(-time_left(began));
     }
     see_to_job();
     review_comparison();

@@ -60,7 +60,7 @@ void AutoMachine::load(const Request& request) {
     const Deadline began = deadline_in({});
     in_force_ = winners_.emplace_back(std::make_unique<Winner>(choice, is_pinned_, modules_)).get();
     account_.set_winner(winner_identity(choice), report.winner.flags);
-    autopilot_.allowance().spend(-time_left(began));
+    autopilot_.allowance().spend_on_bookkeeping(-time_left(began));
     if (is_pinned_ || !engine_.may_tune()) {
       engine_.log_choice(LogLevel::info, report);
     } else if (account_.is_comparing()) {

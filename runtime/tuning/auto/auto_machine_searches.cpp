@@ -15,8 +15,6 @@ namespace {
 
 // Of the GPU time that a class has used, what its trials may take.
 constexpr double share_for_trials = 0.1;
-// A search that was cut short goes on once it may take this many times as long.
-constexpr double longer_search = 4;
 constexpr const char* has_begun = "its tuning has begun, and goes on in later runs";
 constexpr int most_searches = 4;
 constexpr std::uint64_t fewest_misses = 4;
@@ -177,7 +175,8 @@ void AutoMachine::start_search(const Request& request) {
   auto [snapshot, filling] =
       start_snapshot(launch, records_.device(), memory_for_trials(engine_.settings()));
   order->costs = costs_of(snapshot.layout.bytes());
-  order->worth = std::max(worth(), order->costs.least_search());
+  order->worth = length_of_search(worth(), order->costs, choice_ ? choice_->cut_by_budget_ms : 0,
+                                  autopilot_.allowance().is_long_run());
   order->snapshot = std::move(snapshot);
   account_.charge(-time_left(began) + order->costs.timing);
   job_ = std::make_unique<BackgroundJob>(
@@ -190,7 +189,11 @@ void AutoMachine::start_search(const Request& request) {
 
 void AutoMachine::tune_now(const Request& request) {
   const Deadline began = deadline_in({});
-  const auto charge = [&](Account* account) { account->charge(-time_left(began)); };
+  const auto charge = [&](Account* account) {
+    const Seconds took = -time_left(began);
+    autopilot_.allowance().forgive(took);
+    account->charge(took);
+  };
   const std::unique_ptr<Account, decltype(charge)> on_any_exit(&account_, charge);
   prepared_ = prepared_ ? prepared_ : kernel_.prepare(records_.target(), {});
   Tuner own = tuner();

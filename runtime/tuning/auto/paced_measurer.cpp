@@ -25,6 +25,12 @@ TrialCosts::TrialCosts(double kernel_us, std::uint64_t snapshot_bytes, int multi
   start = context_cost + 8 * run + 2 * timing;
 }
 
+Seconds length_of_search(Seconds worth, const TrialCosts& costs, std::int64_t last_ms,
+                         bool is_long_run) {
+  const Seconds next_step = longer_search * std::chrono::milliseconds(last_ms);
+  return std::max(costs.least_search(), is_long_run ? worth : std::min(worth, next_step));
+}
+
 void PacedMeasurer::await(Seconds cost) {
   const Deadline began = deadline_in({});
   if (time_left(setup_.allowance.end_of_trials()) <= Seconds(0) ||
@@ -41,7 +47,7 @@ RecordedTrial* PacedMeasurer::find(const std::string& identity) {
 
 Reference PacedMeasurer::prepare(const Candidate& baseline) {
   // The snapshot's size was not known when the search was begun.
-  if (setup_.allowance.end_of_trials() != Deadline::max() &&
+  if (!setup_.allowance.is_long_run() &&
       !setup_.allowance.covers(setup_.costs.start + setup_.costs.check)) {
     throw Declined(too_short_for_trials, Declined::Until::later);
   }
@@ -52,7 +58,7 @@ Reference PacedMeasurer::prepare(const Candidate& baseline) {
   record_ = setup_.cache.find<SearchRecord>(setup_.key).value_or(SearchRecord());
   if (std::max(now_us, record_.baseline_us) >
       same_problem * std::min(now_us, record_.baseline_us)) {
-    record_ = {now_us};
+    record_ = {now_us, {{identity(baseline), {.times_us = {now_us}}}}};
   }
   reference.times_us = {record_.baseline_us};
   checked_.insert(identity(baseline));
@@ -99,6 +105,11 @@ Measurement PacedMeasurer::time(const Candidate& candidate) {
       find(key) != nullptr ? *find(key) : record_.trials.emplace_back(RecordedTrial{key});
   if (const std::size_t next = timings_[key]++; next < trial.later_us.size()) {
     return {.times_us = {trial.later_us[next]}};
+  }
+  // Each run would have to load and check every finalist again. The comparison inside the
+  // application decides in the end.
+  if (!setup_.allowance.is_long_run() && !trial.check.times_us.empty()) {
+    return {.times_us = {median(trial.check.times_us)}};
   }
   Measurement measurement = run(candidate, std::nullopt);
   if (measurement.status == Status::ok) {

@@ -27,6 +27,15 @@ struct TrialCosts {
   Seconds start{};  ///< the worker's context, the reference, and the worker's end
 };
 
+/// A search that was cut short goes on once it may take this many times as long.
+inline constexpr double longer_search = 4;
+
+/// What a search's trials may cost, for a kernel that is worth so much and whose last search was
+/// cut at `last_ms`. Short runs add to the worth faster than they get through trials, so for them
+/// the end must stay where it is.
+[[nodiscard]] Seconds length_of_search(Seconds worth, const TrialCosts& costs, std::int64_t last_ms,
+                                       bool is_long_run);
+
 /// Holds each trial back until the run can afford it, and keeps the results in the cache. A later
 /// search gets those for nothing, so that one search can be spread over many short runs.
 class PacedMeasurer final : public Measurer, public Clock {

@@ -20,7 +20,7 @@ function(hone_add_test_library target)
   hone_unite(${target} AS ${target})
 endfunction()
 
-hone_add_test_library(hone_test_common common/environment.cpp)
+hone_add_test_library(hone_test_common common/environment.cpp common/new_process.cpp)
 target_include_directories(hone_test_common PUBLIC .)
 target_compile_definitions(hone_test_common PRIVATE HONE_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 target_link_libraries(hone_test_common PUBLIC GTest::gmock GTest::gtest ${CMAKE_DL_LIBS})

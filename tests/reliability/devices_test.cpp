@@ -1,28 +1,11 @@
-#include <unistd.h>
-
-#include <iostream>
-
+#include "common/new_process.hpp"
 #include "reliability/fixture.hpp"
 
 namespace hone::test {
 namespace {
 
-/// The driver starts once in a process, so each test needs a new one.
 class Devices : public ReliabilityTest {
  protected:
-  void expect_in_new_process(const std::function<void()>& test) {
-    ::testing::GTEST_FLAG(death_test_style) = "threadsafe";
-    const auto run = [&] {
-      test();
-      for (const Logged& record : log) {
-        std::cerr << record.message << '\n';
-      }
-      std::filesystem::remove_all(directory.path());
-      _exit(HasFailure() ? 1 : 0);
-    };
-    EXPECT_EXIT(run(), ::testing::ExitedWithCode(0), "");
-  }
-
   void enter(int device) {
     (void)service().diagnose();  // starts the driver
     void* context = nullptr;

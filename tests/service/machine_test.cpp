@@ -2,8 +2,8 @@
 
 #include <algorithm>
 #include <csignal>
-#include <iostream>
 
+#include "common/new_process.hpp"
 #include "service/fixture.hpp"
 
 namespace hone::test {
@@ -27,21 +27,16 @@ TEST_F(Machine, DiagnosisOfAWholeMachineFindsEverything) {
                   StartsWith("headers: "), StartsWith("nvcc: "), HasSubstr("0 choices")));
 }
 
-// The driver starts once in a process, so this needs a new one.
 TEST_F(Machine, NoDeviceIsAnErrorAtTheLaunch) {
-  ::testing::GTEST_FLAG(death_test_style) = "threadsafe";
   const ScopedVariable none("STANDIN_NO_DEVICE", "1");
-  const auto launch = [&] {
+  expect_in_new_process([&] {
     const Kernel increment = kernel("increment");
-    const std::string message =
-        error_of<UnavailableError>([&] { increment.launch(threads(n), nullptr, n); });
+    EXPECT_THAT(error_of<UnavailableError>([&] { increment.launch(threads(n), nullptr, n); }),
+                ::testing::ContainsRegex("no GPU: .*CUDA_ERROR_NO_DEVICE"));
     const Check gpu = service().diagnose().at(1);
-    std::cerr << message << "; " << gpu.name << ": " << gpu.advice;
-    std::filesystem::remove_all(directory.path());
-    _exit(0);
-  };
-  EXPECT_EXIT(launch(), ::testing::ExitedWithCode(0),
-              "no GPU: .*CUDA_ERROR_NO_DEVICE.*; gpu: Check nvidia-smi");
+    EXPECT_EQ(gpu.name, "gpu");
+    EXPECT_THAT(gpu.advice, StartsWith("Check nvidia-smi"));
+  });
 }
 
 TEST_F(Machine, GpuTooOldForThisNvrtcIsAnError) {

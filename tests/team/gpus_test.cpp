@@ -1,5 +1,4 @@
-#include <unistd.h>
-
+#include "common/new_process.hpp"
 #include "service/raw_driver.hpp"
 #include "team/fixture.hpp"
 
@@ -8,20 +7,9 @@ namespace {
 
 using ::testing::Not;
 
-/// The driver starts once in a process, so each test needs a new one. Even devices are of one
-/// model.
+/// Even devices are of one model.
 class TeamOfGpus : public TeamTest {
  protected:
-  void expect_in_new_process(const std::function<void()>& test) {
-    ::testing::GTEST_FLAG(death_test_style) = "threadsafe";
-    const auto whole = [&] {
-      test();
-      std::filesystem::remove_all(directory.path());
-      _exit(HasFailure() ? 1 : 0);
-    };
-    EXPECT_EXIT(whole(), ::testing::ExitedWithCode(0), "");
-  }
-
   static void enter(const Rank& rank, int device) {
     (void)rank.service->diagnose();  // starts the driver
     void* context = nullptr;

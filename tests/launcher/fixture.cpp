@@ -103,6 +103,7 @@ Exit ProgramTest::run(const std::vector<std::string>& command, const Variables& 
   Variables all = variables;
   all.emplace("HONE_CACHE_DIR", cache());
   all.emplace("HONE_UNIT_DIR", dir.path() / "units");
+  all.emplace("NVCC_APPEND_FLAGS", "-Wno-deprecated-gpu-targets");  // 12.9 warns of its own default
   all.emplace("PATH", build_path("bin").native() + ':' +
                           fs::path(HONE_NVCC).parent_path().native() + ':' + std::getenv("PATH") +
                           ':' + fs::path(HONE_CMAKE).parent_path().native());

@@ -35,12 +35,9 @@ std::future<VerifyKernels> start_verify_kernels(Compiler& compiler, const std::s
   return std::async(std::launch::deferred,
                     [changes = start("-DHONE_NO_DIFFERENCES"),
                      differences = start("-DHONE_NO_CHANGES"), cancel]() mutable {
-                      for (const auto* job : {&changes, &differences}) {
-                        while (job->wait_for(cancel_period) == std::future_status::timeout) {
-                          if (cancel.stop_requested()) {
-                            throw Declined("the tuning was cancelled", Declined::Until::later);
-                          }
-                        }
+                      const Patience patience{.cancel = cancel};
+                      if (!patience.sees_ready(changes) || !patience.sees_ready(differences)) {
+                        throw Declined("the tuning was cancelled", Declined::Until::later);
                       }
                       return VerifyKernels{*changes.get().build, *differences.get().build};
                     });

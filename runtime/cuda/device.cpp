@@ -90,6 +90,14 @@ bool has_context(const Driver& api) {
   return api.context_current(&context) == CUDA_SUCCESS && context != nullptr;
 }
 
+/// After cudaDeviceReset it is still current, but must be started again.
+[[gnu::noinline]] std::uint64_t start_primary_context() {
+  use_primary_context(current_device().handle);
+  unsigned long long id = 0;
+  check(driver().context_id(nullptr, &id), "identify the context");
+  return id;
+}
+
 }  // namespace
 
 std::vector<Device> devices() {
@@ -125,19 +133,9 @@ void use_primary_context(CUdevice device) {
   return had_one ? std::optional<std::uint64_t>(id) : std::nullopt;
 }
 
-[[gnu::hot]] std::uint64_t enter_context() {
-  // A thread that has had a context is unlikely to lose it, so its launches are spared a call.
-  thread_local bool has_had_one = false;
-  const Driver& api = driver();
-  unsigned long long id = 0;
-  if ((std::exchange(has_had_one, true) || has_context(api)) &&
-      api.context_id(nullptr, &id) == CUDA_SUCCESS) {
-    return id;
-  }
-  // After cudaDeviceReset the primary context is still current, but must be started again.
-  use_primary_context(current_device().handle);
-  check(api.context_id(nullptr, &id), "identify the context");
-  return id;
+[[gnu::hot, gnu::flatten]] std::uint64_t enter_context() {
+  const auto id = current_context();
+  return id ? *id : start_primary_context();
 }
 
 [[gnu::hot]] bool is_capturing(CUstream stream) {

@@ -1,7 +1,5 @@
 #include "interpose/interposer.hpp"
 
-#include <unistd.h>
-
 #include <cstdio>
 
 #include "interpose/site.hpp"
@@ -32,12 +30,7 @@ Engine* start_engine() noexcept {
           "HONE_FLAGS has options for the compiler, which are ignored: give those to hone nvcc");
     }
     started_engine = engine;
-    static const pid_t owner = getpid();
-    (void)std::atexit([] {
-      if (getpid() == owner) {
-        started_engine.load()->warn_of_unused_patterns();
-      }
-    });
+    engine->warn_at_exit();
     return engine;
   } catch (const std::exception& error) {
     (void)std::fprintf(stderr, "hone: the program runs untuned: %s\n", error.what());

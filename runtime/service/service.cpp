@@ -1,9 +1,5 @@
 #include "hone/service.hpp"
 
-#include <unistd.h>
-
-#include <cstdlib>
-
 #include "cache/export.hpp"
 #include "hone/version.hpp"
 #include "inspect/diagnosis.hpp"
@@ -20,13 +16,11 @@ Service::Service(Settings settings)
 
 Service Service::shared() {
   // It is never destroyed, so that static objects may launch until the very end.
-  static const Service* const service = new Service();
-  static const pid_t owner = getpid();
-  [[maybe_unused]] static const int registered = std::atexit([] {
-    if (getpid() == owner) {
-      service->state_->warn_of_unused_patterns();
-    }
-  });
+  static const Service* const service = [] {
+    const auto* const made = new Service();
+    made->state_->warn_at_exit();
+    return made;
+  }();
   return *service;
 }
 

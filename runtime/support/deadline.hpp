@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <chrono>
+#include <future>
 #include <stop_token>
 
 namespace hone {
@@ -29,6 +30,16 @@ struct Patience {
 
   [[nodiscard]] bool is_cancelled() const { return cancel.stop_requested(); }
   [[nodiscard]] bool is_over() const { return is_cancelled() || time_left(deadline) <= Seconds(0); }
+
+  /// Waits for a future. False if it is over first.
+  [[nodiscard]] bool sees_ready(const auto& future) const {
+    while (future.wait_for(cancel_period) == std::future_status::timeout) {
+      if (is_over()) {
+        return false;
+      }
+    }
+    return true;
+  }
 };
 
 }  // namespace hone

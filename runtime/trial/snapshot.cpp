@@ -81,13 +81,10 @@ Filling::~Filling() {
 
 bool Filling::is_full() const { return done_.wait_for(Seconds(0)) == std::future_status::ready; }
 
-bool Filling::wait(const Patience& patience) const {
-  while (done_.wait_for(cancel_period) != std::future_status::ready) {
-    if (patience.is_over()) {
-      return false;
-    }
-  }
-  return true;
+bool Filling::wait(const Patience& patience) const { return patience.sees_ready(done_); }
+
+std::size_t memory_beside_application(std::size_t max_memory) {
+  return max_memory != 0 ? max_memory : cuda::free_memory() / 8 + 1;
 }
 
 StartedSnapshot start_snapshot(const Call& call, const cuda::Device& device,

@@ -45,6 +45,10 @@ struct StartedSnapshot {
   std::shared_ptr<const Filling> filling;  ///< null if the launch reaches no memory
 };
 
+/// For trials that the application has not asked for, and beside which it goes on allocating:
+/// `max_memory`, or if that is 0, an eighth of what is free.
+[[nodiscard]] std::size_t memory_beside_application(std::size_t max_memory);
+
 /// Queues the copies in the call's stream.
 [[nodiscard]] StartedSnapshot start_snapshot(const Call& call, const cuda::Device& device,
                                              std::size_t max_memory);

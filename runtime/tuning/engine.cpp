@@ -1,6 +1,9 @@
 #include "tuning/engine.hpp"
 
+#include <unistd.h>
+
 #include <algorithm>
+#include <cstdlib>
 
 #include "backend/capacity.hpp"
 #include "cache/miss.hpp"
@@ -74,6 +77,16 @@ Autopilot& Engine::autopilot() {
 bool Engine::names_compiler_options() const {
   return std::ranges::any_of(variable_rules_,
                              [](const FlagRule& rule) { return !rule.pins.options.empty(); });
+}
+
+void Engine::warn_at_exit() {
+  static const pid_t owner = getpid();
+  const auto warn = [](int /*status*/, void* engine) {
+    if (getpid() == owner) {
+      static_cast<Engine*>(engine)->warn_of_unused_patterns();
+    }
+  };
+  (void)on_exit(warn, this);
 }
 
 void Engine::warn_of_unused_patterns() {

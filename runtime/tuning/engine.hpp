@@ -36,8 +36,8 @@ class Engine {
   /// Whether HONE_FLAGS has anything but axes.
   [[nodiscard]] bool names_compiler_options() const;
 
-  /// Only the end can tell that no kernel will match.
-  void warn_of_unused_patterns();
+  /// For one that is never destroyed: has the process's exit give the destructor's warnings.
+  void warn_at_exit();
 
   /// As much of a tuning's budget as the total budget has left.
   [[nodiscard]] std::chrono::milliseconds affordable(std::chrono::milliseconds budget) const;
@@ -68,6 +68,8 @@ class Engine {
   [[nodiscard]] Autopilot& autopilot();
 
  private:
+  /// Only the end can tell that no kernel will match.
+  void warn_of_unused_patterns();
   Configuration configuration_;
   std::vector<FlagRule> code_rules_;
   std::vector<FlagRule> variable_rules_;

@@ -32,8 +32,6 @@ class AutoMachine {
   AutoMachine(Engine& engine, Tunable& kernel, Modules& modules, const SizeClass& sizes,
               ClassQuota& quota);
 
-  [[nodiscard]] const SizeClass& sizes() const { return sizes_; }
-
   /// Counts a launch and says so, if all that there is to do is the caller's own launch.
   [[nodiscard]] bool lets_pass(CUstream stream) {
     meter_.note_stream(stream);

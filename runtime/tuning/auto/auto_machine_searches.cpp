@@ -22,11 +22,6 @@ constexpr std::uint64_t fewest_misses = 4;
 /// The workers that this thread starts inherit it.
 void give_way_to_application() { setpriority(PRIO_PROCESS, static_cast<id_t>(gettid()), 19); }
 
-/// The application goes on allocating, and only some of its failures can be put right.
-std::size_t memory_for_trials(const Settings& settings) {
-  return settings.max_memory != 0 ? settings.max_memory : cuda::free_memory() / 8 + 1;
-}
-
 }  // namespace
 
 Seconds AutoMachine::worth() const {
@@ -172,8 +167,8 @@ void AutoMachine::start_search(const Request& request) {
   order->goal = next_goal(request);
   Call launch = call(request);
   launch.may_wait = needs_quiet_snapshot_ || cuda::is_idle(request.shape.stream);
-  auto [snapshot, filling] =
-      start_snapshot(launch, records_.device(), memory_for_trials(engine_.settings()));
+  auto [snapshot, filling] = start_snapshot(
+      launch, records_.device(), memory_beside_application(engine_.settings().max_memory));
   order->costs = costs_of(snapshot.layout.bytes());
   order->worth = length_of_search(worth(), order->costs, choice_ ? choice_->cut_by_budget_ms : 0,
                                   autopilot_.allowance().is_long_run());

@@ -42,25 +42,20 @@ TuningResult search_at_pace(SearchOrder& order, const Prepared& current, Account
   if (space.size() == 1) {
     return tuner.pin(space, order.goal);
   }
-  const auto turn = tuner.wait_for_turn(cancel);
-  if (auto theirs = order.goal.may_yield ? tuner.cached(false) : std::nullopt) {
-    return order.goal.result_of(std::move(*theirs));
-  }
-  if (!turn) {
-    throw Declined("another process is still tuning on this GPU", Declined::Until::later);
-  }
-  const Allowance& allowance = engine.autopilot().allowance();
-  order.snapshot.layout.is_gpu_busy = true;
-  PoolBuilder pool(engine.compiler(), tuner.source(), tuner.target(), cancel);
-  PacedBuilder builder(pool, allowance);
-  PacedMeasurer trials({tuner.measurer(std::move(order.snapshot), cancel), order.costs, order.worth,
-                        current.spec.budget, account, allowance, engine.cache(), tuner.key(),
-                        cancel});
-  Choice choice = tuner.tune(space, builder, trials, trials);
-  // A later search goes on from here once the kernel is worth more.
-  choice.cut_by_budget_ms = std::min<std::int64_t>(
-      choice.cut_by_budget_ms, std::chrono::ceil<std::chrono::milliseconds>(order.worth).count());
-  return tuner.keep(std::move(choice), order.goal);
+  return tuner.in_turn(order.goal, cancel, [&] {
+    const Allowance& allowance = engine.autopilot().allowance();
+    order.snapshot.layout.is_gpu_busy = true;
+    PoolBuilder pool(engine.compiler(), tuner.source(), tuner.target(), cancel);
+    PacedBuilder builder(pool, allowance);
+    PacedMeasurer trials({tuner.measurer(std::move(order.snapshot), cancel), order.costs,
+                          order.worth, current.spec.budget, account, allowance, engine.cache(),
+                          tuner.key(), cancel});
+    Choice choice = tuner.tune(space, builder, trials, trials);
+    // A later search goes on from here once the kernel is worth more.
+    choice.cut_by_budget_ms = std::min<std::int64_t>(
+        choice.cut_by_budget_ms, std::chrono::ceil<std::chrono::milliseconds>(order.worth).count());
+    return choice;
+  });
 }
 
 }  // namespace hone

@@ -138,10 +138,9 @@ TuningResult Attempt::tune(const Space& space, const Goal& goal) {
 template <class Work>
 std::unique_ptr<BackgroundJob> Attempt::start_job(const Build& baseline, Work work) {
   const Settings& settings = kernel_.engine.settings();
-  // The application goes on allocating, and has not asked for copies to be kept meanwhile.
-  const std::size_t max_memory = settings.max_memory == 0 && settings.mode != Mode::background
-                                     ? cuda::free_memory() / 8 + 1
-                                     : settings.max_memory;
+  const std::size_t max_memory = settings.mode == Mode::background
+                                     ? settings.max_memory
+                                     : memory_beside_application(settings.max_memory);
   const bool may_wait = cuda::is_idle(request_.shape.stream);
   if (!may_wait && modules_.is_stateful()) {
     throw Declined("the globals that kernels write can be read only on an idle stream",

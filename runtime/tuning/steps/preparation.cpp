@@ -54,11 +54,9 @@ SharedBuild build_now(Compiler& compiler, SharedSource source, Recipe recipe,
   std::stop_source gives_up;
   const std::stop_callback on_cancel(patience.cancel, [&] { gives_up.request_stop(); });
   auto job = compiler.start(std::move(source), std::move(recipe), target, gives_up);
-  while (job.wait_for(cancel_period) == std::future_status::timeout) {
-    if (patience.is_over()) {
-      gives_up.request_stop();
-      throw CompileError("the compiler takes too long over it; raise HONE_BUDGET");
-    }
+  if (!patience.sees_ready(job)) {
+    gives_up.request_stop();
+    throw CompileError("the compiler takes too long over it; raise HONE_BUDGET");
   }
   return job.get().build;
 }

@@ -93,9 +93,8 @@ std::optional<Descriptor> Tuner::wait_for_turn(const std::stop_token& cancel) co
   return ipc::lock_on_machine(lock_name(device_), {deadline_in(longest), cancel});
 }
 
-TuningResult Tuner::tune(const Space& space, TrialData data, const Goal& goal,
-                         const std::stop_token& cancel) {
-  const TraceRange range(cat("tune ", blank_.kernel));
+TuningResult Tuner::in_turn(const Goal& goal, const std::stop_token& cancel,
+                            const std::function<Choice()>& find) const {
   const auto turn = wait_for_turn(cancel);
   if (auto theirs = goal.may_yield ? cached(false) : std::nullopt) {
     return goal.result_of(std::move(*theirs));
@@ -103,6 +102,16 @@ TuningResult Tuner::tune(const Space& space, TrialData data, const Goal& goal,
   if (!turn) {
     throw Declined("another process is still tuning on this GPU", Declined::Until::later);
   }
+  return keep(find(), goal);
+}
+
+TuningResult Tuner::tune(const Space& space, TrialData data, const Goal& goal,
+                         const std::stop_token& cancel) {
+  const TraceRange range(cat("tune ", blank_.kernel));
+  return in_turn(goal, cancel, [&] { return search_alone(space, std::move(data), cancel); });
+}
+
+Choice Tuner::search_alone(const Space& space, TrialData data, const std::stop_token& cancel) {
   budget_ = engine_.affordable(spec_.budget);
   const BudgetClock clock(engine_, charged());
   std::unique_ptr<Measurer> trials = measurer(std::move(data), cancel);
@@ -122,7 +131,7 @@ TuningResult Tuner::tune(const Space& space, TrialData data, const Goal& goal,
     // Its last trials may have been cut off, and taken for hangs.
     throw Declined("the tuning was cancelled");
   }
-  return keep(choice_of(space, std::move(tuning), Outcome::tuned), goal);
+  return choice_of(space, std::move(tuning), Outcome::tuned);
 }
 
 Choice Tuner::tune(const Space& space, Builder& builder, Measurer& measurer) {

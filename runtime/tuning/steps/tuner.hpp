@@ -79,6 +79,9 @@ class Tuner {
 
   /// The steps of that, for a search that others build and measure for.
   [[nodiscard]] std::optional<Descriptor> wait_for_turn(const std::stop_token& cancel) const;
+  /// Keeps what `find` gives in a turn on the GPU, unless another process has tuned meanwhile.
+  [[nodiscard]] TuningResult in_turn(const Goal& goal, const std::stop_token& cancel,
+                                     const std::function<Choice()>& find) const;
   [[nodiscard]] std::unique_ptr<Measurer> measurer(TrialData data, const std::stop_token& cancel);
   [[nodiscard]] Choice tune(const Space& space, Builder& builder, Measurer& measurer);
   [[nodiscard]] Choice tune(const Space& space, Builder& builder, Measurer& measurer,
@@ -88,6 +91,9 @@ class Tuner {
   /// Calls `use` with the ChoiceScope for that problem size.
   [[nodiscard]] auto in_scope(const std::string& problem, auto use) const;
   [[nodiscard]] Seconds charged() const;
+  /// With this process's own workers.
+  [[nodiscard]] Choice search_alone(const Space& space, TrialData data,
+                                    const std::stop_token& cancel);
   [[nodiscard]] Tuning search(const Space& space, Builder& builder, Measurer& measurer,
                               const Clock& clock) const;
   void log_profile(const Profile& profile, double ending) const;

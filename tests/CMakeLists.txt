@@ -122,6 +122,7 @@ endforeach()
 
 hone_unite(core_tests GROUPS
   compiler "^tests/(analysis|compile|host_code|ptx|sources)/"
+  passes "^tests/(emulator|passes)/"
   system "^tests/(cuda|dispatch|ipc|standin|support|trial)/"
   tuner "^tests/(search|space|team)/"
   records "^tests/(cache|fuzz|model)/"

@@ -23,6 +23,10 @@ constexpr std::string_view shelf<SearchRecord> = "searches";
 template <>
 constexpr std::string_view shelf<NvccUnit> = "units";
 
+int format_of_record(const auto& /*record*/) { return 1; }
+int format_of_record(const Choice& choice) { return format_for(choice); }
+int format_of_record(const Untuned& untuned) { return format_for(untuned.choice); }
+
 std::uint64_t size_of(const std::filesystem::path& path) {
   std::error_code error;
   const std::uint64_t size = file_size(path, error);
@@ -68,7 +72,8 @@ std::optional<Record> Cache::find(const std::string& key) const {
 template <class Record>
 void Cache::keep(const std::string& key, const Record& record) const {
   // A program writes its usage as it exits, and must not wait for the cache's files to be counted.
-  store_.write(shelf<Record>, key, encode(record), !std::same_as<Record, ProgramUsage>);
+  store_.write(shelf<Record>, key, encode(record), !std::same_as<Record, ProgramUsage>,
+               format_of_record(record));
 }
 
 template <class Record>

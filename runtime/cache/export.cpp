@@ -11,7 +11,7 @@
 namespace hone {
 namespace {
 
-constexpr std::string_view magic = "hone export 1\n";
+constexpr std::string_view export_kind = "hone export ";
 
 /// Encoded by itself, as it lies in a cache.
 struct Record {
@@ -33,25 +33,20 @@ HONE_FIELDS(Export, choices, signatures, untuned);
 namespace {
 
 // A damaged one counts, since to export again is the cure.
-bool is_export(std::string_view start) {
-  const std::string_view name = magic.substr(0, magic.rfind(' ') + 1);
-  return start.starts_with(name) &&
-         parse_integer(trim(start.substr(name.size(), start.find('\n') - name.size())));
-}
+bool is_export(std::string_view start) { return format_of(export_kind, start).has_value(); }
 
 Export open_export(const std::string& path) {
   const auto data = read_file(path);
   if (!data) {
     throw Error(cat("cannot read ", path, ": ", system_error_text()));
   }
-  if (is_of_a_later_format(magic, *data)) {
+  if (format_of(export_kind, *data) > latest_format) {
     throw Error(cat(path, " was exported by a newer hone"));
   }
-  const auto payload = unseal(magic, *data);
+  const auto payload = unseal(export_kind, *data);
   if (!payload) {
-    throw Error(cat(path, data->starts_with(trim(magic))
-                              ? " is damaged; copy it again, as a binary file"
-                              : " is not a file of 'hone cache export'"));
+    throw Error(cat(path, is_export(*data) ? " is damaged; copy it again, as a binary file"
+                                           : " is not a file of 'hone cache export'"));
   }
   Export whole = decode<Export>(*payload);
   for (const auto* records : {&whole.choices, &whole.signatures, &whole.untuned}) {
@@ -97,9 +92,11 @@ std::size_t write_export(const Cache& cache, const std::string& path,
   Export whole;
   std::set<std::string> missing(ids.begin(), ids.end());
   std::set<std::string> sources;
+  int format = 1;
   cache.each<Choice>([&](const Store::File& file, const Choice& choice) {
     if (missing.erase(file.path.filename()) != 0 || ids.empty()) {
       whole.choices.push_back({file.path.filename(), encode(choice)});
+      format = std::max(format, format_for(choice));
       sources.insert(source_of(choice.key_parts));
     }
   });
@@ -109,6 +106,7 @@ std::size_t write_export(const Cache& cache, const std::string& path,
     if (untuned.is_inherent && (ids.empty() || sources.contains(source)) &&
         !cache.find<Choice>(key)) {
       whole.untuned.push_back({key, encode(untuned)});
+      format = std::max(format, format_for(untuned.choice));
       sources.insert(source);
     }
   });
@@ -125,7 +123,7 @@ std::size_t write_export(const Cache& cache, const std::string& path,
   for (auto* records : {&whole.choices, &whole.signatures, &whole.untuned}) {
     std::ranges::sort(*records, {}, &Record::key);
   }
-  output.write(seal(magic, encode(whole)));
+  output.write(seal(export_kind, encode(whole), format));
   return whole.choices.size();
 }
 

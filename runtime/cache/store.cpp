@@ -20,7 +20,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr std::string_view cache_magic = "hone cache 1\n";
+constexpr std::string_view cache_kind = "hone cache ";
 constexpr std::string_view version_directory = "v1";
 constexpr std::size_t hash_length = 32;
 
@@ -41,25 +41,26 @@ std::string unreadable(const fs::path& root, int error) {
 
 }  // namespace
 
-std::string seal(std::string_view magic, std::string_view payload) {
-  return cat(magic, hash_of(payload), '\n', payload);
+std::string seal(std::string_view kind, std::string_view payload, int format) {
+  return cat(kind, format, '\n', hash_of(payload), '\n', payload);
 }
 
-std::optional<std::string> unseal(std::string_view magic, std::string_view data) {
-  const std::size_t start = magic.size() + hash_length + 1;
-  if (data.size() < start || !data.starts_with(magic) || data[start - 1] != '\n' ||
-      data.substr(magic.size(), hash_length) != hash_of(data.substr(start))) {
-    return std::nullopt;
+std::optional<std::string> unseal(std::string_view kind, std::string_view data) {
+  for (int format = 1; format <= latest_format; ++format) {
+    const std::string line = cat(kind, format, '\n');
+    const std::size_t start = line.size() + hash_length + 1;
+    if (data.size() >= start && data.starts_with(line) && data[start - 1] == '\n' &&
+        data.substr(line.size(), hash_length) == hash_of(data.substr(start))) {
+      return std::string(data.substr(start));
+    }
   }
-  return std::string(data.substr(start));
+  return std::nullopt;
 }
 
-bool is_of_a_later_format(std::string_view magic, std::string_view data) {
-  const std::size_t start = magic.rfind(' ') + 1;
-  const auto version = [&](std::string_view text) {
-    return parse_real(text.substr(start, text.find('\n') - start));
-  };
-  return data.starts_with(magic.substr(0, start)) && version(data) > version(magic);
+std::optional<double> format_of(std::string_view kind, std::string_view data) {
+  return data.starts_with(kind)
+             ? parse_real(trim(data.substr(kind.size(), data.find('\n') - kind.size())))
+             : std::nullopt;
 }
 
 bool is_key(std::string_view name) {
@@ -136,11 +137,11 @@ std::optional<std::string> Store::read(const File& file) const {
     warn_once(unreadable(root, errno));
     return std::nullopt;
   }
-  if (is_of_a_later_format(cache_magic, *data)) {
+  if (format_of(cache_kind, *data) > latest_format) {
     warn_once(cat(path.string(), " was written by a newer hone, and is passed over"));
     return std::nullopt;
   }
-  auto payload = unseal(cache_magic, *data);
+  auto payload = unseal(cache_kind, *data);
   if (!payload) {
     log_.warning(cat(path.string(), " is damaged, and is passed over"));
   }
@@ -152,13 +153,13 @@ bool Store::has_written(std::string_view shelf, const std::string& key) const {
 }
 
 void Store::write(std::string_view shelf, const std::string& key, std::string_view payload,
-                  bool makes_room) const {
+                  bool makes_room, int format) const {
   if (!trusts(roots_.front(), shelf)) {
     return;
   }
   try {
     make_private_directories(roots_.front() / shelf);
-    const std::string data = seal(cache_magic, payload);
+    const std::string data = seal(cache_kind, payload, format);
     replace_file(roots_.front() / shelf / key, data);
     if (makes_room) {
       make_room(data.size());
@@ -271,7 +272,7 @@ std::string Store::write_failure() const {
   try {
     make_private_directories(roots_.front());
     const fs::path probe = roots_.front() / cat("probe-", getpid());
-    replace_file(probe, cache_magic);
+    replace_file(probe, cache_kind);
     unlink(probe.c_str());
     return {};
   } catch (const Error& error) {

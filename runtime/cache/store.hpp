@@ -14,12 +14,16 @@
 
 namespace hone {
 
-/// The line `magic`, the hash of the payload on a line, and the payload.
-[[nodiscard]] std::string seal(std::string_view magic, std::string_view payload);
+/// The latest format that this hone reads. A file is written in the first that can hold it.
+inline constexpr int latest_format = 2;
+
+/// A line such as "hone cache 1" for that kind and format, the hash of the payload on a line, and
+/// the payload.
+[[nodiscard]] std::string seal(std::string_view kind, std::string_view payload, int format = 1);
 /// Nothing unless it is whole.
-[[nodiscard]] std::optional<std::string> unseal(std::string_view magic, std::string_view data);
-/// Whether it starts as `magic` does, but for a higher number at the line's end.
-[[nodiscard]] bool is_of_a_later_format(std::string_view magic, std::string_view data);
+[[nodiscard]] std::optional<std::string> unseal(std::string_view kind, std::string_view data);
+/// The number that ends its first line, if that line is of the kind.
+[[nodiscard]] std::optional<double> format_of(std::string_view kind, std::string_view data);
 
 [[nodiscard]] bool is_key(std::string_view name);
 
@@ -41,7 +45,7 @@ class Store {
                                                 const std::string& key) const;
   [[nodiscard]] std::optional<std::string> read(const File& file) const;
   void write(std::string_view shelf, const std::string& key, std::string_view payload,
-             bool makes_room = true) const;
+             bool makes_room = true, int format = 1) const;
   [[nodiscard]] bool has_written(std::string_view shelf, const std::string& key) const;
 
   /// The files that hone named, half-written ones too, the writable directory's first.

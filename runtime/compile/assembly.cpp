@@ -20,9 +20,29 @@ Recipe ptx_recipe(Recipe recipe) {
   return recipe;
 }
 
+void rewrite(ptx::Module& module, const std::string& symbol, const std::vector<PassStep>& passes,
+             const std::vector<std::string>& options) {
+  // Any of these beats the option.
+  const auto has_bounds = [&] {
+    const ptx::Function* const kernel = module.find(symbol);
+    return kernel != nullptr && std::ranges::any_of(kernel->directives, [](const auto& directive) {
+             return ptx::is_one_of(directive.name, {".maxntid", ".reqntid", ".maxnreg"});
+           });
+  };
+  const bool had_bounds = has_bounds();
+  ptx::run_passes(module, symbol, passes);
+  const auto cap = std::find_if(options.rbegin(), options.rend(), [](const std::string& option) {
+    return option.starts_with("--maxrregcount=");
+  });
+  if (cap != options.rend() && !had_bounds && has_bounds()) {
+    module.find(symbol)->directives.push_back(
+        {".maxnreg", {{ptx::Operand::Kind::number, cap->substr(cap->find('=') + 1)}}});
+  }
+}
+
 Build assemble(const cuda::Nvrtc& nvrtc, const Assembly& assembly) {
   ptx::Module module = ptx::parse(assembly.ptx);
-  ptx::run_passes(module, assembly.symbol, assembly.passes);
+  rewrite(module, assembly.symbol, assembly.passes, assembly.options);
   return assemble(nvrtc, module, assembly.symbol, assembly.options, assembly.arch);
 }
 

@@ -24,6 +24,10 @@ struct Assembly {
 /// The first stage's recipe, which is the same for recipes that differ only in the second.
 [[nodiscard]] Recipe ptx_recipe(Recipe recipe);
 
+/// Runs the passes, so that a register cap among the options holds after them as it did before.
+void rewrite(ptx::Module& module, const std::string& symbol, const std::vector<PassStep>& passes,
+             const std::vector<std::string>& options);
+
 /// It runs in a compile worker. Where NVRTC is too old for the GPU, the build is PTX for the driver
 /// to assemble. Throws CompileError.
 [[nodiscard]] Build assemble(const cuda::Nvrtc& nvrtc, const Assembly& assembly);

@@ -63,11 +63,7 @@ std::vector<PassStep> as_passes(const Recipe& recipe, Options changes) {
   if (const auto& wrapper = recipe.wrapper) {
     steps.push_back(
         {"set-bounds", {wrapper->max_threads, wrapper->min_blocks, wrapper->max_registers}});
-    PassStep& folds = steps.emplace_back(PassStep{"fold-arguments"});
-    for (const Fold& fold : wrapper->folds) {
-      folds.arguments.insert(folds.arguments.end(),
-                             {fold.position, static_cast<std::int64_t>(fold.bits)});
-    }
+    steps.push_back(folding(wrapper->folds));
   }
   return steps;
 }
@@ -119,7 +115,7 @@ Build compile_nvcc_variant(const cuda::Nvrtc& nvrtc, const Source& source, const
     module = ptx::parse(kernel.ptx);
     ptx::run_passes(module, kernel.symbol, as_passes(recipe, changes));
   }
-  ptx::run_passes(module, kernel.symbol, recipe.passes);
+  rewrite(module, kernel.symbol, recipe.passes, options);
   Traits traits = analyze_kernel(module, *module.find(kernel.symbol));
 
   std::map<std::string, std::string> slots;

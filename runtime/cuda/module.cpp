@@ -1,5 +1,9 @@
 #include "cuda/module.hpp"
 
+#include <algorithm>
+#include <array>
+
+#include "cuda/device.hpp"
 #include "hone/error.hpp"
 #include "support/text.hpp"
 
@@ -79,6 +83,30 @@ void Module::set_globals(const std::vector<GlobalValue>& values, CUstream stream
       upload(*address, value.bytes.data(), std::min(size, value.bytes.size()), stream);
     }
   }
+}
+
+CUresult launch_with_more(CUlaunchConfig config, CUfunction function, const Geometry& geometry,
+                          void** arguments, void** packed) {
+  // In a graph it would make an edge of another kind than the application expects.
+  CUlaunchAttribute overlap{.id = CU_LAUNCH_ATTRIBUTE_PROGRAMMATIC_STREAM_SERIALIZATION};
+  if (geometry.overlaps && !is_capturing(config.hStream)) {
+    overlap.value.programmaticStreamSerializationAllowed = 1;
+    config.attrs = &overlap;
+    config.numAttrs = 1;
+  }
+  if (!geometry.extra) {
+    return driver().launch(&config, function, arguments, packed);
+  }
+  const auto& [position, threads] = *geometry.extra;
+  if (position > Extra::last_position || packed != nullptr) {
+    return CUDA_ERROR_INVALID_VALUE;
+  }
+  const auto narrow = [](std::int64_t size) { return static_cast<std::uint32_t>(size); };
+  std::array sizes{narrow(threads.x), narrow(threads.y), narrow(threads.z)};
+  static_assert(sizeof sizes == Extra::bytes);
+  std::array<void*, Extra::last_position + 1> all;
+  *std::copy_n(arguments, position, all.begin()) = sizes.data();
+  return driver().launch(&config, function, all.data(), nullptr);
 }
 
 }  // namespace hone::cuda

@@ -36,16 +36,22 @@ class Module {
 /// It lasts for all later launches of the function. -1 leaves it to the driver.
 void set_carveout(CUfunction function, int percent);
 
-/// The kernel's values are in one of `arguments` and `extra`, as for cuLaunchKernel.
+/// The part of launch() that few variants need.
+[[nodiscard]] CUresult launch_with_more(CUlaunchConfig config, CUfunction function,
+                                        const Geometry& geometry, void** arguments, void** packed);
+
+/// The kernel's values are in one of `arguments` and `packed`, which is cuLaunchKernel's `extra`. A
+/// geometry with an Extra needs the former.
 [[nodiscard]] inline CUresult launch(const Driver& api, CUfunction function,
                                      const Geometry& geometry, CUstream stream, void** arguments,
-                                     void** extra = nullptr) {
-  const auto& [grid, block, shared, carveout] = geometry;
+                                     void** packed = nullptr) {
+  const auto& [grid, block, shared, carveout, overlaps, extra] = geometry;
   const auto narrow = [](auto size) { return static_cast<unsigned>(size); };
   // The driver takes less time over this call than over cuLaunchKernel.
   const CUlaunchConfig config{narrow(grid.x),  narrow(grid.y),  narrow(grid.z), narrow(block.x),
                               narrow(block.y), narrow(block.z), narrow(shared), stream};
-  return api.launch(&config, function, arguments, extra);
+  return overlaps || extra ? launch_with_more(config, function, geometry, arguments, packed)
+                           : api.launch(&config, function, arguments, packed);
 }
 
 }  // namespace hone::cuda

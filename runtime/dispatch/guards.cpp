@@ -4,6 +4,7 @@
 #include <bit>
 #include <charconv>
 
+#include "model/foldable.hpp"
 #include "support/text.hpp"
 
 namespace hone {
@@ -85,26 +86,34 @@ std::optional<cuda::Range> Passed::reach(Position position) const {
 
 ArgumentGuard::ArgumentGuard(const Guard& guard) {
   // This stops compiling when a guard has a new field.
-  const auto& [values, no_alias, aligned, block, grid] = guard;
+  const auto& [values, no_alias, aligned, block, grid, members] = guard;
   std::vector<BitTest> tests;
-  tests.reserve(values.size() + aligned.size());
-  for (const Fold& fold : values) {
-    tests.push_back({fold.position, fold.size, ~std::uint64_t{0}, fold.bits});
+  for (const auto* folds : {&values, &members}) {
+    for (const Fold& fold : *folds) {
+      tests.push_back({fold.position, static_cast<std::uint16_t>(fold.size),
+                       static_cast<std::uint16_t>(fold.offset), ~std::uint64_t{0}, fold.bits});
+    }
   }
   for (const Position i : aligned) {
-    tests.push_back({i, sizeof(std::uint64_t), assumed_alignment - 1, 0});
+    tests.push_back({i, sizeof(std::uint64_t), 0, assumed_alignment - 1, 0});
   }
   bit_tests_.assign(tests);
   no_alias_.assign(no_alias);
 }
 
 std::string to_string(const Guard& guard, const Signature& signature) {
-  const auto& [values, no_alias, aligned, block, grid] = guard;
+  const auto& [values, no_alias, aligned, block, grid, members] = guard;
   std::vector<std::string> terms;
   for (const Fold& fold : values) {
     const Named& parameter = signature.parameters.at(fold.position);
     terms.push_back(
         cat(parameter.name, '=', value_text(fold, signature.types.at(parameter.type).kind)));
+  }
+  for (const Fold& fold : members) {
+    const Named& parameter = signature.parameters.at(fold.position);
+    const std::vector<Run> runs = signature.runs(parameter.type);
+    const Run& run = *std::prev(std::ranges::upper_bound(runs, fold.offset, {}, &Run::offset));
+    terms.push_back(cat(member_name(parameter.name, fold.offset), '=', value_text(fold, run.kind)));
   }
   if (!no_alias.empty()) {
     terms.emplace_back("pointers apart");

@@ -21,16 +21,21 @@ struct Passed {
   void** bound = nullptr;
 
   /// Of a number or a pointer.
-  [[nodiscard]] std::uint64_t bits(Position position, std::size_t size) const {
+  [[nodiscard]] std::uint64_t bits(Position position, std::size_t size,
+                                   std::size_t offset = 0) const {
     // A copy of unknown size goes through memory, and stalls the load that follows.
     const auto read = [&](auto value) -> std::uint64_t {
-      std::memcpy(&value, bound[position], sizeof value);
+      std::memcpy(&value, static_cast<const std::byte*>(bound[position]) + offset, sizeof value);
       return value;
     };
     if (size >= 4) {
       return size >= 8 ? read(std::uint64_t{}) : read(std::uint32_t{});
     }
     return size >= 2 ? read(std::uint16_t{}) : size == 1 ? read(std::uint8_t{}) : 0;
+  }
+
+  [[nodiscard]] std::uint64_t bits(const Fold& number) const {
+    return bits(number.position, number.size, number.offset);
   }
 
   [[nodiscard]] std::uint64_t address(Position position) const {
@@ -58,7 +63,7 @@ class ArgumentGuard {
   /// The launch's context must be current.
   [[nodiscard, gnu::always_inline]] bool holds(const Passed& passed) const {
     for (const BitTest& test : bit_tests_.items()) {
-      if ((passed.bits(test.position, test.size) & test.mask) != test.bits) {
+      if ((passed.bits(test.position, test.size, test.offset) & test.mask) != test.bits) {
         return false;
       }
     }
@@ -68,7 +73,8 @@ class ArgumentGuard {
  private:
   struct BitTest {
     Position position = 0;
-    std::uint32_t size = 0;
+    std::uint16_t size = 0;
+    std::uint16_t offset = 0;
     std::uint64_t mask = 0;
     std::uint64_t bits = 0;
   };

@@ -59,8 +59,8 @@ bool Plan::fit(const Route& route, const Request& request, Geometry& geometry) c
              !takes_rule(shape.data(), variant.launch) || !lay_out(shape.data())) {
     return false;
   }
-  return fits_within(geometry.grid, max_grid) && fits_within({1, 1, 1}, geometry.block) &&
-         fits_within(geometry.block, max_block) && geometry.block.count() <= route.max_threads &&
+  return fits_within(geometry.grid, max_grid) && lies_in(geometry.block, max_block) &&
+         geometry.block.count() <= route.max_threads &&
          geometry.shared_bytes <= route.max_shared_bytes;
 }
 

@@ -58,7 +58,7 @@ std::unique_ptr<const Shortcut> Shortcut::make(const std::atomic<const Plan*>& s
   }
   std::unique_ptr<Shortcut> made(new Shortcut);
   std::size_t end = 0;
-  bool packs = true;
+  bool packs = !selection.geometry.extra;
   for (std::size_t i = 0; i < arguments.size(); ++i) {
     const ArgumentData& given = arguments[i].data();
     const Type& wanted = signature.types[signature.parameters[i].type];

@@ -40,6 +40,9 @@ enum class BlockUse : std::uint8_t {
   fixed,              ///< perhaps only the one that it was written for
 };
 
+/// What may run in any order, and under other real indices than its source sees.
+enum class Independence : std::uint8_t { none, blocks, threads };
+
 /// The stack that one call of a device function takes.
 struct StackFrame {
   std::string function;
@@ -80,6 +83,7 @@ struct Traits {
   bool uses_context = false;  ///< its heap, or its buffer for printf
   /// Two builds that have the same, and not an empty one, are sure to fuse the same operations.
   std::string fusion;
+  Independence independence = Independence::none;
 };
 
 /// A __device__ or __constant__ variable.

@@ -14,6 +14,19 @@ bool drop_unsafe(Choice& choice) {
          }) != 0;
 }
 
+int format_for(const Choice& choice) {
+  const auto needs_more = [](const CompiledVariant& variant) {
+    const Guard& guard = variant.guard;
+    return variant.launch.tiling ||
+           guard !=
+               Guard{.values = guard.values, .no_alias = guard.no_alias, .aligned = guard.aligned};
+  };
+  return needs_more(choice.general) ||
+                 std::ranges::any_of(choice.specialisations, needs_more, &Specialisation::variant)
+             ? 2
+             : 1;
+}
+
 void pack_trials(Choice& choice) {
   const auto pack = [](auto& holder) {
     if (!holder.report.trials.empty()) {

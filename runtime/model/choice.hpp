@@ -8,6 +8,7 @@
 
 #include "hone/report.hpp"
 #include "model/build.hpp"
+#include "model/foldable.hpp"
 #include "model/geometry.hpp"
 #include "model/guard.hpp"
 #include "model/measurement.hpp"
@@ -50,7 +51,7 @@ struct Choice {
   std::int64_t cut_by_budget_ms = 0;
   std::int64_t created = 0;  ///< seconds since 1970
   /// Arguments that kept changing, if a search found nothing worth assuming of the others.
-  std::optional<std::vector<Position>> gains_nothing_without;
+  std::optional<std::vector<Word>> gains_nothing_without;
   /// A launch needs no trials, and to decode them would be most of its cost. So a stored report's
   /// stay encoded, here and in each specialisation.
   std::string packed_trials;
@@ -72,6 +73,10 @@ inline constexpr int choice_generation = 1;
 
 /// Takes out of a choice of an earlier generation what today's rules forbid. True if there was any.
 bool drop_unsafe(Choice& choice);
+
+/// The first format of a cache file or an export whose readers would launch it rightly. Those of
+/// format 1 skip the fields that they do not know, and so would skip a part of a guard.
+[[nodiscard]] int format_for(const Choice& choice);
 
 void pack_trials(Choice& choice);
 /// The report as it was before that.

@@ -44,9 +44,10 @@ inline constexpr bool is_spread = std::same_as<T, LaunchRule>;
 using Alias = std::pair<std::string, std::string>;
 
 HONE_FIELDS(Dim, x, y, z);
-HONE_FIELDS(Geometry, grid, block, shared_bytes, carveout);
-HONE_FIELDS(Tiling, block, tile);
-HONE_FIELDS(LaunchRule, block, max_blocks, carveout, tiling);
+HONE_FIELDS(Extra, position, threads);
+HONE_FIELDS(Geometry, grid, block, shared_bytes, carveout, overlaps, extra);
+HONE_FIELDS(Tiling, block, tile, parameters);
+HONE_FIELDS(LaunchRule, block, max_blocks, carveout, tiling, overlaps);
 HONE_FIELDS(Resources, registers, spill_bytes, stack_bytes, shared_bytes);
 HONE_FIELDS(Trial, flags, status, time_us, spread_us, error, block, resources, occupancy, code,
             note);
@@ -60,14 +61,14 @@ HONE_FIELDS(Traits, cooperates, has_atomics, uses_textures, uses_float, divides,
             has_launch_bounds, min_blocks, max_registers, rough_quotient_becomes_integer, may_fuse,
             parameter_sizes, accesses, syncs_grid, has_clusters, cluster_blocks, unknown,
             required_block, block_uses, has_unbounded_stack, frames, globals_read, globals_written,
-            uses_context, fusion);
+            uses_context, fusion, independence);
 HONE_FIELDS(Global, name, symbol, size, written, escapes, starts_nonzero, is_managed);
 HONE_FIELDS(GlobalValue, name, bytes);
 HONE_FIELDS(SlowCompile, seconds, ptx, arch);
 HONE_FIELDS(Build, image, is_ptx, symbol, code, module, resources, traits, globals, slow);
-HONE_FIELDS(Fold, position, size, bits);
+HONE_FIELDS(Fold, position, size, bits, offset);
 HONE_FIELDS(NoAlias, first, second);
-HONE_FIELDS(Guard, values, apart, aligned, block, grid);
+HONE_FIELDS(Guard, values, apart, aligned, block, grid, members);
 HONE_FIELDS(CompiledVariant, build, launch, parameters, guard);
 HONE_FIELDS(Specialisation, pick, report, packed_trials);
 HONE_FIELDS(Choice, report, general, specialisations, baseline, cut_by_budget_ms, created,
@@ -93,7 +94,7 @@ HONE_FIELDS(Recipe, kernel, options, macros, wrapper, passes);
 HONE_FIELDS(Toolchain, version, path, identity, archs, include_dirs, nvcc, nvcc_identity);
 HONE_FIELDS(Measurement, status, times_us, error, note);
 HONE_FIELDS(Reference, inconclusive, unstable, times_us, uniform, hides_fusion);
-HONE_FIELDS(OutputCheck, tolerance, may_flush, folded);
+HONE_FIELDS(OutputCheck, tolerance, may_flush, folded, runs);
 HONE_FIELDS(KernelUsage, key, kernel, source, device, problem, launches, gpu_seconds,
             tuning_seconds, saved_seconds, flags, reason, speed_up, with_tolerance, winner,
             comparison, baseline_us, winner_us, retry_at_seconds);

@@ -35,8 +35,7 @@ void check_shape(const ShapeData& shape, const std::string& kernel) {
   if (!at_least(shape.extent, 0)) {
     refuse("the launch has a negative size, ", to_string(shape.extent));
   }
-  if (shape.block_is_fixed && (!at_least(shape.block, 1) || !fits_within(shape.block, max_block) ||
-                               shape.block.count() > max_block_threads)) {
+  if (shape.block_is_fixed && !is_block(shape.block)) {
     refuse("the block is ", to_string(shape.block),
            ", but a block has 1 to 1024 threads, and at most 64 in z");
   }
@@ -64,6 +63,17 @@ std::string to_string(const Dim& sizes) {
     return cat(sizes.x, 'x', sizes.y, 'x', sizes.z);
   }
   return sizes.y != 1 ? cat(sizes.x, 'x', sizes.y) : cat(sizes.x);
+}
+
+std::optional<Dim> parse_block_sizes(std::string_view text) {
+  const std::string lower = lowercase(text);
+  const auto pieces = split(lower, contains(lower, ",") ? ',' : 'x');
+  const auto size = [&](std::size_t i) {
+    return i < pieces.size() ? parse_integer(pieces[i]).value_or(0) : 1;
+  };
+  const Dim block(size(0), size(1), size(2));
+  return !pieces.empty() && pieces.size() <= 3 && is_block(block) ? std::optional(block)
+                                                                  : std::nullopt;
 }
 
 std::string to_string(const SizeClass& sizes) {

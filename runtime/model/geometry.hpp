@@ -20,19 +20,39 @@ inline constexpr Dim max_block{1024, 1024, 64};
 inline constexpr std::int64_t max_block_threads = 1024;
 inline constexpr std::int64_t warp_size = 32;
 
+/// An argument that hone adds to the caller's.
+struct Extra {
+  std::uint32_t position = 0;
+  Dim threads;
+
+  /// It is passed as three 32-bit numbers.
+  static constexpr std::uint64_t bytes = 12;
+  /// A launch lists the arguments on the stack.
+  static constexpr std::uint32_t last_position = 128;
+};
+
 /// The numbers of one cuLaunchKernel.
 struct Geometry {
   Dim grid;
   Dim block;
   std::uint64_t shared_bytes = 0;
   int carveout = -1;  ///< percent of L1 to set aside as shared memory; -1 leaves it to the driver
+  /// It may begin while the kernel before it ends, for which its code waits.
+  bool overlaps = false;
+  /// Under a Tiling, a parameter that follows the kernel's own gets the call's threads in x, y and
+  /// z.
+  std::optional<Extra> extra;
 };
 
 /// Runs a call's threads in other blocks than its own. Where the tiles do not divide the call, the
 /// last blocks reach beyond it, and the variant's code must leave those threads out.
 struct Tiling {
-  Dim block;  ///< as launched
-  Dim tile;   ///< how many of the call's threads one such block does the work of
+  Dim block;                     ///< as launched
+  Dim tile;                      ///< how many of the call's threads one such block does the work of
+  std::uint32_t parameters = 0;  ///< how many the kernel has of its own
+
+  /// So that no place in a tile overflows 32 bits.
+  static constexpr std::int64_t max_threads_across = std::int64_t{1} << 31;
 };
 
 /// How a variant is launched, for any shape of its size class.
@@ -41,16 +61,26 @@ struct LaunchRule {
   std::int64_t max_blocks = max_grid.x;  ///< bounds the grid of a kernel that strides
   int carveout = -1;
   std::optional<Tiling> tiling;
+  bool overlaps = false;
 };
 
 [[nodiscard]] inline bool fits_within(const Dim& sizes, const Dim& limit) {
   return sizes.x <= limit.x && sizes.y <= limit.y && sizes.z <= limit.z;
 }
 
+/// Whether each size is from 1 to the limit's.
+[[nodiscard]] inline bool lies_in(const Dim& sizes, const Dim& limit) {
+  return fits_within({1, 1, 1}, sizes) && fits_within(sizes, limit);
+}
+
+[[nodiscard]] inline bool is_block(const Dim& sizes) {
+  return lies_in(sizes, max_block) && sizes.count() <= max_block_threads;
+}
+
 /// Trials and launches alike get their geometry from this. Each number is stored by itself, since a
 /// launch would stall on copying a struct that it has only just written.
 inline void set_geometry(Geometry& geometry, const LaunchRule& rule, const ShapeData& shape) {
-  const auto& [chosen_block, max_blocks, carveout, tiling] = rule;
+  const auto& [chosen_block, max_blocks, carveout, tiling, overlaps] = rule;
   const auto covering = [](std::int64_t extent, std::int64_t size) {
     const auto bits = static_cast<std::uint64_t>(size);
     return ((bits & (bits - 1)) == 0 ? (extent - 1) >> std::countr_zero(bits)
@@ -69,11 +99,15 @@ inline void set_geometry(Geometry& geometry, const LaunchRule& rule, const Shape
   geometry.block = block;
   geometry.shared_bytes = shape.shared_bytes + shape.shared_bytes_per_thread * block.count();
   geometry.carveout = carveout;
+  geometry.overlaps = overlaps;
+  geometry.extra.reset();
   // A grid that CUDA would refuse stays as it is, so that every variant refuses it.
   if (tiling && fits_within(grid, max_grid)) {
-    grid.x = covering(grid.x * block.x, tiling->tile.x);
-    grid.y = covering(grid.y * block.y, tiling->tile.y);
-    grid.z = covering(grid.z * block.z, tiling->tile.z);
+    const Dim threads{grid.x * block.x, grid.y * block.y, grid.z * block.z};
+    grid.x = covering(threads.x, tiling->tile.x);
+    grid.y = covering(threads.y, tiling->tile.y);
+    grid.z = covering(threads.z, tiling->tile.z);
+    geometry.extra = {tiling->parameters, threads};
     geometry.block = tiling->block;
   }
 }
@@ -151,6 +185,8 @@ void check_shape(const ShapeData& shape, const std::string& kernel);
 
 /// Such as "256" or "32x8".
 [[nodiscard]] std::string to_string(const Dim& sizes);
+/// Of that text, or with commas between the sizes. Nothing unless it is a block that CUDA takes.
+[[nodiscard]] std::optional<Dim> parse_block_sizes(std::string_view text);
 /// Such as "2^25 threads"; different classes have different texts.
 [[nodiscard]] std::string to_string(const SizeClass& sizes);
 

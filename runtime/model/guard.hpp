@@ -25,6 +25,7 @@ struct Guard {
   /// As the kernel's source sees them, whatever a Tiling makes of them.
   std::optional<Dim> block;
   std::optional<Dim> grid;
+  std::vector<Fold> members;  ///< of struct arguments
 
   [[nodiscard]] bool empty() const { return *this == Guard(); }
   friend bool operator==(const Guard&, const Guard&) = default;
@@ -33,10 +34,11 @@ struct Guard {
 [[nodiscard]] inline bool holds_for_shape(const Guard& guard, const LaunchRule& rule,
                                           const ShapeData& shape) {
   // This stops compiling when a guard has a new field.
-  const auto& [values, no_alias, aligned, block, grid] = guard;
-  if (block || grid) {
+  const auto& [values, no_alias, aligned, block, grid, members] = guard;
+  if (block || grid || rule.tiling) {
     const Geometry seen = geometry_of({.block = rule.block, .max_blocks = rule.max_blocks}, shape);
-    if ((block && seen.block != *block) || (grid && seen.grid != *grid)) {
+    if ((block && seen.block != *block) || (grid && seen.grid != *grid) ||
+        (rule.tiling && seen.grid.x > Tiling::max_threads_across / seen.block.x)) {
       return false;
     }
   }

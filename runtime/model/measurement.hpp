@@ -20,6 +20,8 @@ struct OutputCheck {
   bool may_flush = false;  ///< it flushes denormals, and the baseline does not
   /// The arguments that it has as constants, which no check may perturb.
   std::vector<Position> folded;
+  /// How often it must pass on the launch's own data. Threads that race may agree once by luck.
+  int runs = 1;
 };
 
 /// A variant, ready to run.

@@ -59,11 +59,12 @@ struct Source {
 /// A parameter's place, from 0.
 using Position = std::uint32_t;
 
-/// A scalar argument as a constant.
+/// A scalar argument, or a member of a struct argument, as a constant.
 struct Fold {
   Position position = 0;
   std::uint32_t size = 0;
   std::uint64_t bits = 0;
+  std::uint32_t offset = 0;  ///< in the argument
 
   friend bool operator==(const Fold&, const Fold&) = default;
 };
@@ -90,6 +91,16 @@ struct PassStep {
 
   friend bool operator==(const PassStep&, const PassStep&) = default;
 };
+
+/// The step that makes these constants in the PTX.
+[[nodiscard]] inline PassStep folding(const std::vector<Fold>& folds) {
+  PassStep step{"fold-arguments", {}};
+  for (const Fold& fold : folds) {
+    step.arguments.insert(step.arguments.end(), {fold.position, fold.offset, fold.size,
+                                                 static_cast<std::int64_t>(fold.bits)});
+  }
+  return step;
+}
 
 /// What to make of a Source.
 struct Recipe {

@@ -1,17 +1,19 @@
 #include "ptx/linking.hpp"
 
 #include <set>
+#include <utility>
 
 namespace hone::ptx {
 namespace {
 
 using Slots = std::map<std::string, std::string>;
 
-void read_constants_as_globals(Instruction& instruction) {
+void read_constants_as_globals(Instruction& instruction, bool must_be_coherent) {
   const std::string_view space = ".const";
   if (instruction.has("const")) {
-    instruction.opcode.replace(instruction.opcode.find(space), space.size(),
-                               instruction.operation() == "ld" ? ".global.nc" : ".global");
+    instruction.opcode.replace(
+        instruction.opcode.find(space), space.size(),
+        instruction.operation() == "ld" && !must_be_coherent ? ".global.nc" : ".global");
   }
 }
 
@@ -26,10 +28,10 @@ void use_address_registers(Operand& operand, const Slots& slots, std::set<std::s
   }
 }
 
-void link_function(Function& function, const Slots& slots) {
+void link_function(Function& function, const Slots& slots, bool must_be_coherent) {
   std::set<std::string> used;
   for (Instruction* instruction : each<Instruction>(function.body)) {
-    read_constants_as_globals(*instruction);
+    read_constants_as_globals(*instruction, must_be_coherent);
     for (Operand& operand : instruction->operands) {
       use_address_registers(operand, slots, used);
     }
@@ -61,8 +63,14 @@ void reach_variables_by_address(Module& module, const Slots& slots) {
       qualifier.name = qualifier.name == ".const" ? ".global" : qualifier.name;
     }
   }
+  // A load that is not coherent could move above the wait for the kernel before.
+  bool awaits_previous = false;
+  each_instruction(each<Function>(std::as_const(module).items),
+                   [&](const auto&, const auto& instruction) {
+                     awaits_previous |= instruction.operation() == "griddepcontrol";
+                   });
   for (Function* function : each<Function>(module.items)) {
-    link_function(*function, slots);
+    link_function(*function, slots, awaits_previous);
   }
   interpret(module);
 }

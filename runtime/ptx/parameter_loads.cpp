@@ -13,24 +13,35 @@ ScalarType scalar_type(std::string_view text) {
   return {type.front(), static_cast<std::uint32_t>(parse_integer(type.substr(1)).value_or(0) / 8)};
 }
 
+std::optional<Place> as_place(const Operand& address) {
+  if (!address.is_address() || address.parts.size() != 1) {
+    return std::nullopt;
+  }
+  const Operand& sum = address.parts.front();
+  const bool has_offset = sum.parts.size() == 3 && sum.parts[1].text == "+";
+  const Operand& base = has_offset ? sum.parts[0] : sum;
+  const auto offset = has_offset ? sum.parts[2].integer() : 0;
+  return base.kind == Operand::Kind::name && offset ? std::optional(Place{base.text, *offset})
+                                                    : std::nullopt;
+}
+
 std::optional<ParameterLoad> as_parameter_load(const Function& kernel,
                                                const Instruction& instruction) {
   const auto& operands = instruction.operands;
-  if (instruction.operation() != "ld" || !instruction.has("param") || operands.size() != 2 ||
-      operands[1].parts.size() != 1) {
+  const auto place =
+      instruction.operation() == "ld" && instruction.has("param") && operands.size() == 2
+          ? as_place(operands[1])
+          : std::nullopt;
+  if (!place) {
     return std::nullopt;
   }
-  const Operand& place = operands[1].parts.front();
-  const bool has_offset = place.parts.size() == 3 && place.parts[1].text == "+";
-  const auto offset = has_offset ? place.parts[2].integer() : 0;
-  const auto parameter = std::ranges::find(
-      kernel.parameters, has_offset ? place.parts[0].text : place.text, &Declaration::name);
+  const auto parameter = std::ranges::find(kernel.parameters, place->name, &Declaration::name);
   const ScalarType type = scalar_type(instruction.opcode);
-  if (parameter == kernel.parameters.end() || !offset || *offset < 0 || type.kind == 0) {
+  if (parameter == kernel.parameters.end() || place->offset < 0 || type.kind == 0) {
     return std::nullopt;
   }
   return ParameterLoad{static_cast<std::size_t>(parameter - kernel.parameters.begin()),
-                       static_cast<std::uint64_t>(*offset), type};
+                       static_cast<std::uint64_t>(place->offset), type};
 }
 
 }  // namespace hone::ptx

@@ -19,6 +19,14 @@ struct ScalarType {
 /// Of the last part of an opcode, or of a qualifier.
 [[nodiscard]] ScalarType scalar_type(std::string_view text);
 
+/// An address such as [name] or [name+8].
+struct Place {
+  std::string_view name;
+  std::int64_t offset = 0;
+};
+
+[[nodiscard]] std::optional<Place> as_place(const Operand& address);
+
 /// An ld.param that names one of the kernel's own parameters.
 struct ParameterLoad {
   std::size_t position = 0;

@@ -45,7 +45,11 @@ std::string admit(const Space& space, const Point& point, Candidate& candidate) 
     return error.what();
   }
   const LaunchInfo& launch_info = space.launch_info();
-  if (candidate.build->traits.parameter_sizes != launch_info.baseline->traits.parameter_sizes) {
+  std::vector<std::uint64_t> passed = launch_info.baseline->traits.parameter_sizes;
+  if (candidate.geometry.extra) {
+    passed.push_back(Extra::bytes);
+  }
+  if (candidate.build->traits.parameter_sizes != passed) {
     return "it takes other arguments than the baseline";
   }
   const std::string obstacle = stack_obstacle(*candidate.build, *launch_info.baseline);

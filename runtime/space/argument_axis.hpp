@@ -10,7 +10,13 @@ namespace hone {
 /// One value, with every argument that `qualifies`. The judge takes out those that do not pay.
 [[nodiscard]] Offer offer_arguments(const LaunchInfo& launch_info,
                                     const std::function<bool(Position)>& qualifies);
+/// The same, with the names that `names_in` gives for each argument.
+[[nodiscard]] Offer offer_parts_of_arguments(
+    const LaunchInfo& launch_info,
+    const std::function<std::vector<std::string>(Position)>& names_in);
 
+[[nodiscard]] std::vector<std::string_view> names_of(const std::string& value);
+[[nodiscard]] Position position_of(std::string_view name, const LaunchInfo& launch_info);
 [[nodiscard]] std::vector<Position> positions_of(const std::string& value,
                                                  const LaunchInfo& launch_info);
 

@@ -23,6 +23,17 @@ std::optional<std::string> parse_number_or(std::string_view word, std::string_vi
   return text == word ? std::optional<std::string>(text) : std::nullopt;
 }
 
+std::string obstacle_to_assumptions(const LaunchInfo& launch_info) {
+  const Traits& traits = launch_info.baseline->traits;
+  if (!traits.unknown.empty()) {
+    return cat("nothing is assumed of the call, since hone does not know ", traits.unknown);
+  }
+  // Other operations may then be fused.
+  return launch_info.precision == exact && traits.may_fuse
+             ? "nothing is assumed of the call, since that could change exact results"
+             : "";
+}
+
 Geometry call_geometry(const Variant& variant, const LaunchInfo& launch_info) {
   return geometry_for(
       launch_info.shape_for ? launch_info.shape_for(variant.parameters) : launch_info.shape,

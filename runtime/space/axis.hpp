@@ -17,6 +17,12 @@
 
 namespace hone {
 
+/// A number within a struct argument.
+struct MemberFacts {
+  Fold value;
+  bool keeps_changing = false;
+};
+
 /// What is known of one argument of the call that is being tuned.
 struct ArgumentFacts {
   std::string name;  ///< empty if the kernel gives it none, and so cannot use it
@@ -27,6 +33,7 @@ struct ArgumentFacts {
   bool keeps_changing = false;
   /// The memory that a pointer may reach, if that is known.
   std::optional<std::pair<std::uint64_t, std::uint64_t>> reach;
+  std::vector<MemberFacts> members;
 };
 
 /// What the axes know of a kernel and its launch when they offer their values.
@@ -40,6 +47,7 @@ struct LaunchInfo {
   /// None where a kernel is only inspected.
   std::optional<std::vector<ArgumentFacts>> arguments;
   bool has_pointers_in_globals = false;
+  bool grid_keeps_changing = false;
   /// Why the kernel cannot be wrapped; empty if it can.
   std::string wrap_obstacle;
   /// Null where the shape does not depend on the user's parameters, or they have no constraints.
@@ -124,8 +132,10 @@ struct Axis {
   bool is_ptxas_option = false;  ///< -Xptxas pins it too
   bool is_always_safe = false;   ///< its notes say only that it would gain nothing
   bool may_flush = false;        ///< denormals
-  bool follows_maths = false;    ///< its best value moves when the maths flags shorten the code
-  char factor_separator = 'x';   ///< the search orders values by the product of their numbers
+  bool may_race =
+      false;  ///< it changes which threads run together, so one check could pass by luck
+  bool follows_maths = false;   ///< its best value moves when the maths flags shorten the code
+  char factor_separator = 'x';  ///< the search orders values by the product of their numbers
 
   [[nodiscard]] bool compiles() const { return stage != Stage::launch; }
 };
@@ -139,6 +149,8 @@ struct Axis {
 [[nodiscard]] std::optional<std::string> parse_number_or(std::string_view word,
                                                          std::string_view text, std::int64_t least,
                                                          std::int64_t most);
+/// Why no variant may assume anything that lets the compiler share or hoist products; or empty.
+[[nodiscard]] std::string obstacle_to_assumptions(const LaunchInfo& launch_info);
 /// Gives the variant one if it has none.
 [[nodiscard]] Wrapper& wrapper_of(Variant& variant, const LaunchInfo& launch_info);
 /// The baseline's launch under the variant's user parameters. Code that is built for its block or

@@ -169,12 +169,14 @@ Geometry Space::geometry(const Point& point, const Build& build) const {
 OutputCheck Space::check_of(const Point& point, const Variant& variant) const {
   // Loose enough to learn what a tolerance would have to be.
   constexpr double surveying_tolerance = 1e-3;
+  constexpr int runs_against_races = 4;
   OutputCheck check{.tolerance = launch_info_.precision > ieee ? launch_info_.precision : 0};
   bool may_reorder = false;
   for (std::size_t d = 0; d < dimensions_.size(); ++d) {
     if (const Axis* const axis = dimensions_[d].axis; point[d] != 0) {
       may_reorder |= axis->may_reorder != nullptr && axis->may_reorder(launch_info_);
       check.may_flush |= axis->may_flush;
+      check.runs = axis->may_race ? runs_against_races : check.runs;
     }
   }
   if (needs_tolerance(point)) {
@@ -182,7 +184,9 @@ OutputCheck Space::check_of(const Point& point, const Variant& variant) const {
   } else if (launch_info_.precision == ieee && may_reorder) {
     check.tolerance = reordering_tolerance;
   }
-  std::ranges::transform(variant.guard.values, std::back_inserter(check.folded), &Fold::position);
+  for (const auto* folds : {&variant.guard.values, &variant.guard.members}) {
+    std::ranges::transform(*folds, std::back_inserter(check.folded), &Fold::position);
+  }
   return check;
 }
 

@@ -66,9 +66,15 @@ void Space::add_dimension(const Axis& axis, std::string first) {
   const bool must_stay = is_barred(axis, launch_info_);
   const std::string* pin = pinned_.pin_of(axis);
   if (axis.settle == nullptr && pin != nullptr && *pin != axis.plain) {
-    if (must_stay) {
+    // Not even a pin gets what would be wrong for the kernel.
+    const bool may_be_unsafe =
+        axis.stage == Stage::passes || (axis.effect == Effect::assumption && !axis.is_list);
+    const std::string refusal = must_stay       ? notes_.front()
+                                : may_be_unsafe ? axis.offer(launch_info_).note
+                                                : "";
+    if (!refusal.empty()) {
       warnings_.push_back(
-          cat(pinned_.kernel, ": -", axis.name, '=', *pin, " is ignored: ", notes_.front()));
+          cat(pinned_.kernel, ": -", axis.name, '=', *pin, " is ignored: ", refusal));
     } else if (axis.effect == Effect::assumption) {
       force(dimension, *pin);
     } else {
@@ -90,16 +96,17 @@ void Space::add_dimension(const Axis& axis, std::string first) {
 
 // Not even a pin can assume what is not so, or what no guard could check.
 void Space::force(Dimension& dimension, const std::string& pin) {
+  if (!dimension.axis->is_list) {
+    dimension.values.push_back(pin);
+    dimension.is_forced = true;
+    return;
+  }
   const Offer offer = dimension.axis->offer(launch_info_);
-  const bool is_list = dimension.axis->is_list;
-  const auto items = [&](std::string_view value) {
-    return is_list ? split(value, ',') : std::vector{value};
-  };
-  const bool takes_all = is_list && pin == "all";
-  const auto asked = items(pin);
+  const bool takes_all = pin == "all";
+  const auto asked = split(pin, ',');
   std::vector<std::string> granted;
   for (const std::string& value : offer.values) {
-    for (const std::string_view item : items(value)) {
+    for (const std::string_view item : split(value, ',')) {
       if (takes_all || std::ranges::count(asked, item) != 0) {
         granted.emplace_back(item);
       }

@@ -94,6 +94,11 @@ std::vector<Passing> passings_of(const std::vector<ArgumentFacts>& arguments) {
 void keep_common(LaunchInfo& launch_info, const std::vector<Arrival>& members) {
   std::vector<ArgumentFacts>& facts = launch_info.arguments.value();
   const std::vector<Passing> own = passings_of(facts);
+  // The ranks do not tell one another these.
+  launch_info.grid_keeps_changing = true;
+  for (ArgumentFacts& argument : facts) {
+    argument.members.clear();
+  }
   for (const Arrival& member : members) {
     const std::vector<Passing>& theirs = member.arguments;
     // No guard can see either.

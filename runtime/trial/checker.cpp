@@ -119,6 +119,7 @@ Measurement Checker::check(const Runner& kernel, const OutputCheck& check, bool 
     sets = {arrays_.get(), all_perturbed(check.folded), own_.get()};
   }
   std::erase(sets, nullptr);
+  sets.insert(sets.begin(), std::max(check.runs, 1) - 1, own_.get());
   Measurement worst{.error = 0.0};
   for (Data* data : sets) {
     data->verifier.reset();

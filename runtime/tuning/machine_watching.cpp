@@ -41,8 +41,8 @@ TuningMachine::Dispatch TuningMachine::after_miss(const Dispatch& missed, const 
 
 void TuningMachine::watch(const Request& request, Trigger trigger) {
   const Plan& watched = *plan();
-  const bool is_due = watcher_.note_miss(kernel_.signature, request.passed,
-                                         misses_worth_a_tuning(watched.choice()));
+  const bool is_due =
+      watcher_.note_miss(kernel_.signature, request, misses_worth_a_tuning(watched.choice()));
   // No launch waits for a specialisation, and trials in place cannot run beside launches.
   const auto may_start = [&] {
     return engine().settings().isolation == Isolation::process &&
@@ -64,7 +64,7 @@ void TuningMachine::watch(const Request& request, Trigger trigger) {
 bool TuningMachine::specialise(Attempt attempt, Trigger trigger) {
   const TraceRange range(cat("specialise ", kernel_.name()));
   const Choice& so_far = plan()->choice();
-  std::vector<Position> changing = watcher_.changing();
+  std::vector<Word> changing = watcher_.changing();
   if (so_far.gains_nothing_without == changing) {
     return true;
   }

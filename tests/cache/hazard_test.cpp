@@ -88,7 +88,7 @@ TEST_F(CacheHazard, LayerThatCannotBeReadIsAMissWithOneWarning) {
 TEST_F(CacheHazard, NewerHonesFileIsAMissAndItsDirectoryIsLeftAlone) {
   const Cache cache = open({"c"}, 1);
   const std::string theirs = directory.write("c/v2/choices/" + key, "hone cache 2\n");
-  directory.write("c/v1/choices/" + key, "hone cache 2\nanything");
+  directory.write("c/v1/choices/" + key, "hone cache 3\nanything");
   EXPECT_EQ(kernel_in(cache), "a miss");
   EXPECT_THAT(warnings, ElementsAre(HasSubstr("written by a newer hone")));
   cache.keep(key, choice_for("ours"));

@@ -123,15 +123,15 @@ TEST_F(RecordedKernel, FunctionPointersAndOtherFilesAreObstacles) {
 TEST_F(RecordedKernel, FoldedArgumentsKeepTheirSignsAndTypes) {
   record(R"(__global__ void k(long long* p, int i, signed char c, float x, double y, unsigned u) {
               p[0] = i; p[1] = c; *(float*)&p[2] = x; *(double*)&p[3] = y; p[4] = u; })");
-  const std::string text =
-      after({"fold-arguments", {1, 0xfffffffe, 2, 0x80, 3, 0x3f800000, 4, 1, 5, 0xffffffff}});
+  const std::string text = after(folding(
+      {{1, 4, 0xfffffffe}, {2, 1, 0x80}, {3, 4, 0x3f800000}, {4, 8, 1}, {5, 4, 0xffffffff}}));
   for (const char* constant :
        {"FFFFFFFE;", "FF80;", "0f3F800000;", "0d0000000000000001;", " 0xFFFFFFFF;"}) {
     EXPECT_THAT(text, HasSubstr(constant));
   }
   EXPECT_EQ(text.find("ld.param"), text.rfind("ld.param"));
   EXPECT_NE(variant({.wrapper = Wrapper{.folds = {{2, 1, 0x80}, {4, 8, 1}}}}).code, variant().code);
-  EXPECT_THROW((void)after({"fold-arguments", {6, 0}}), CompileError);
+  EXPECT_THROW((void)after(folding({{6, 4, 0}})), CompileError);
 }
 
 TEST_F(RecordedKernel, BoundsAndMathsFlagsNeedNoSource) {

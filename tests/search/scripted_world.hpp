@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "model/mapping.hpp"
 #include "search/tune.hpp"
 #include "space/launches.hpp"
 #include "support/text.hpp"
@@ -45,6 +46,9 @@ class ScriptedWorld : public Builder, public Measurer, public Clock {
   void submit(std::size_t ticket, const Recipe& recipe) override {
     Build build = plain_build();
     build.code = code(join(recipe.options, " "));
+    if (std::ranges::count(recipe.passes, Mapping::pass, &PassStep::name) != 0) {
+      build.traits.parameter_sizes.push_back(Extra::bytes);
+    }
     const bool fails = status(build.code) == Status::compile_failed;
     queue_.push_back({ticket, fails ? nullptr : std::make_shared<const Build>(build), "scripted"});
   }

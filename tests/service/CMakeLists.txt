@@ -1,7 +1,8 @@
 hone_add_tests(api_tests SOURCES error_test.cpp)
 hone_add_tests(api_tests DRIVER both
-  SOURCES dull_launch_test.cpp launch_test.cpp memory_test.cpp parameter_test.cpp settings_test.cpp
-          specialisation_test.cpp states_test.cpp)
-hone_add_tests(api_tests DRIVER standin SOURCES choice_test.cpp machine_test.cpp precision_test.cpp)
+  SOURCES dull_launch_test.cpp launch_test.cpp memory_test.cpp parameter_test.cpp rewriting_test.cpp
+          settings_test.cpp specialisation_test.cpp states_test.cpp)
+hone_add_tests(api_tests DRIVER standin
+  SOURCES choice_test.cpp machine_test.cpp precision_test.cpp rewriting_search_test.cpp)
 hone_add_tests(api_tests DRIVER standin LABEL threads SOURCES auto_mode_test.cpp)
 hone_add_tests(api_tests DRIVER gpu SOURCES assumption_gpu_test.cpp gpu_test.cpp)

@@ -171,7 +171,7 @@ TEST_F(Export, DamagedOrForeignFileIsRefusedAndWritesNothing) {
   EXPECT_THAT(error_for(flipped), HasSubstr("is damaged"));
   EXPECT_THAT(error_for(whole.substr(0, whole.size() - 1)), HasSubstr("is damaged"));
   EXPECT_THAT(error_for("hone export 1\r" + whole.substr(13)), HasSubstr("as a binary file"));
-  EXPECT_THAT(error_for("hone export 2" + whole.substr(13)), HasSubstr("a newer hone"));
+  EXPECT_THAT(error_for("hone export 3" + whole.substr(13)), HasSubstr("a newer hone"));
   EXPECT_THAT(error_for(""), HasSubstr("is not a file of 'hone cache export'"));
   EXPECT_FALSE(fs::exists(settings.cache_dirs.front()));
 }

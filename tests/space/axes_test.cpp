@@ -12,14 +12,15 @@
 namespace hone::test {
 namespace {
 
-/// A launch for which every axis has something to offer.
-LaunchInfo generous_launch() {
+/// A launch for which every axis has something to offer. Only one of one dimension can stride.
+LaunchInfo generous_launch(bool strides) {
   Build build = plain_build();
   build.traits.parameter_sizes = {8, 8, 4};
   build.traits.accesses.written = 1;
+  build.traits.independence = Independence::threads;
   return {
       .baseline = std::make_shared<const Build>(build),
-      .shape = threads(1 << 24).grid_stride().data(),
+      .shape = (strides ? threads(1 << 24).grid_stride() : threads(1 << 12, 1 << 12)).data(),
       .architecture = known_architecture(90),
       .precision = 1e-5,
       .multiprocessors = 4,
@@ -30,7 +31,8 @@ LaunchInfo generous_launch() {
 }
 
 Space generous_space(const std::string& flags) {
-  return {{"k", pins_for(parse_flags(flags, "test"), "k")}, generous_launch()};
+  return {{"k", pins_for(parse_flags(flags, "test"), "k")},
+          generous_launch(contains(flags, "-waves"))};
 }
 
 std::string key_of_build(const Recipe& recipe) { return build_key({}, recipe, "sm_90", {}); }

@@ -55,7 +55,7 @@ constexpr Axis merging_axis{
           if (value != "1") {
             const Dim block = launch_info.block;
             variant.recipe.options.push_back("-DMERGE=" + value);
-            variant.recipe.passes.push_back({"merge"});
+            variant.recipe.passes.push_back({std::string(Mapping::pass)});
             variant.launch.tiling = Tiling{block, block.x * parse_integer(value).value()};
           }
         }};

@@ -9,6 +9,7 @@
 #include "ptx/analyses/block_use.hpp"
 #include "ptx/analyses/dataflow.hpp"
 #include "ptx/analyses/global_uses.hpp"
+#include "ptx/analyses/independence.hpp"
 #include "support/hash.hpp"
 #include "support/text.hpp"
 
@@ -203,6 +204,11 @@ void read_directives(const Function& kernel, Traits& traits) {
 
 }  // namespace
 
+Independence analyze_independence(const ptx::Module& module, const Function& kernel) {
+  CallGraph calls;
+  return independence_of(reachable(module, kernel, calls));
+}
+
 Traits analyze_kernel(const ptx::Module& module, const Function& kernel) {
   CallGraph calls;
   const Functions functions = reachable(module, kernel, calls);
@@ -210,6 +216,7 @@ Traits analyze_kernel(const ptx::Module& module, const Function& kernel) {
   read_directives(kernel, traits);
   find_qualities(functions, traits);
   traits.fusion = fusion_of(functions);
+  traits.independence = independence_of(functions);
   const Dataflow flow(functions);
   find_rounded_results(functions, flow, traits);
   find_global_uses(module, functions, flow, traits);

@@ -1,6 +1,7 @@
 #include <spdlog/fmt/fmt.h>
 
 #include "hone/error.hpp"
+#include "ptx/editing.hpp"
 #include "ptx/parameter_loads.hpp"
 #include "ptx/passes/list.hpp"
 #include "support/text.hpp"
@@ -8,59 +9,104 @@
 namespace hone::ptx {
 namespace {
 
+/// The known bytes of the parameters, by position and offset.
+using KnownBytes = std::map<std::pair<std::size_t, std::uint64_t>, std::uint8_t>;
+
+KnownBytes read_folds(const Function& kernel, std::span<const std::int64_t> arguments) {
+  KnownBytes known;
+  for (; !arguments.empty(); arguments = arguments.subspan(4)) {
+    const auto word = [&](std::size_t i) { return static_cast<std::uint64_t>(arguments[i]); };
+    if (arguments.size() < 4 || word(0) >= kernel.parameters.size() || word(2) > sizeof word(3) ||
+        word(1) > kernel.parameters[word(0)].size() ||
+        word(1) + word(2) > kernel.parameters[word(0)].size()) {
+      throw CompileError(
+          "fold-arguments takes the position, offset, size and bits of numbers in the parameters");
+    }
+    for (std::uint64_t i = 0; i < word(2); ++i) {
+      known[{word(0), word(1) + i}] = static_cast<std::uint8_t>(word(3) >> 8 * i);
+    }
+  }
+  return known;
+}
+
+/// Extended as a load of that type would.
+std::optional<std::uint64_t> loaded_bits(const KnownBytes& known, const ParameterLoad& load) {
+  std::uint64_t high = 0;
+  for (std::uint64_t i = 0; i < load.type.size; ++i) {
+    const auto byte = known.find({load.position, load.offset + i});
+    if (byte == known.end()) {
+      return std::nullopt;
+    }
+    high = high >> 8U | std::uint64_t{byte->second} << 56U;
+  }
+  const unsigned spare = 64 - 8 * load.type.size;
+  return load.type.kind == 's'
+             ? static_cast<std::uint64_t>(static_cast<std::int64_t>(high) >> spare)
+             : high >> spare;
+}
+
 /// A load may fill a register that is wider than its own type.
 ScalarType type_of_register(const Function& kernel, std::string_view name) {
-  const std::string_view family = name.substr(0, name.find_last_not_of("0123456789") + 1);
   for (const Declaration* declared : each<Declaration>(kernel.body)) {
-    if (declared->has(".reg") && declared->name == (declared->count ? family : name)) {
+    if (declared->has(".reg") && declares(*declared, name)) {
       return scalar_type(declared->qualifiers.back().name);
     }
   }
   return {};
 }
 
-void load_constant(Instruction& instruction, const ParameterLoad& load, ScalarType target,
-                   std::uint64_t argument) {
-  const unsigned spare = 64 - 8 * load.type.size;
-  const std::uint64_t high = argument >> 8 * load.offset << spare;
-  std::uint64_t bits = load.type.kind == 's'
-                           ? static_cast<std::uint64_t>(static_cast<std::int64_t>(high) >> spare)
-                           : high >> spare;
-  bits &= ~std::uint64_t{0} >> (64 - 8 * target.size);
+/// What sets the register as that load would, if its value is known.
+std::optional<Instruction> as_constant(const Function& kernel, const KnownBytes& known,
+                                       const ParameterLoad& load, const Operand& result) {
+  const ScalarType target = type_of_register(kernel, result.text);
+  const auto loaded = loaded_bits(known, load);
+  if (!loaded || target.size < 2 || (load.type.kind == 'f' && load.type.size != target.size)) {
+    return std::nullopt;
+  }
+  const std::uint64_t bits = *loaded & ~std::uint64_t{0} >> (64 - 8 * target.size);
   // The analysis of fusion knows a floating-point constant by its spelling.
   const bool is_real = (load.type.kind == 'f' || target.kind == 'f') && target.size >= 4;
-  instruction.opcode = cat(is_real ? "mov.f" : "mov.b", 8 * target.size);
-  instruction.operands[1] = {Operand::Kind::number, !is_real ? fmt::format("0x{:X}", bits)
-                                                    : target.size == 4
-                                                        ? fmt::format("0f{:08X}", bits)
-                                                        : fmt::format("0d{:016X}", bits)};
+  const Operand constant{Operand::Kind::number, !is_real ? fmt::format("0x{:X}", bits)
+                                                : target.size == 4
+                                                    ? fmt::format("0f{:08X}", bits)
+                                                    : fmt::format("0d{:016X}", bits)};
+  return Instruction{cat(is_real ? "mov.f" : "mov.b", 8 * target.size), {result, constant}};
+}
+
+/// What takes a statement's place. A vector load stays, unless all of it is known.
+Body folded(const Function& kernel, const KnownBytes& known, const Statement& statement) {
+  const auto* const instruction = std::get_if<Instruction>(&statement);
+  auto load = instruction != nullptr ? as_parameter_load(kernel, *instruction) : std::nullopt;
+  if (!load) {
+    return {statement};
+  }
+  const Operand& target = instruction->operands.front();
+  const std::span results = target.parts.empty() ? std::span(&target, 1) : target.parts;
+  Body statements;
+  for (const Operand& result : results) {
+    if (auto constant = as_constant(kernel, known, *load, result)) {
+      constant->predicate = instruction->predicate;
+      statements.emplace_back(std::move(*constant));
+    }
+    load->offset += load->type.size;
+  }
+  if (statements.size() != results.size()) {
+    statements.insert(statements.begin(), statement);
+  }
+  return statements;
 }
 
 }  // namespace
 
-/// Takes {position, bits} for each parameter of up to 8 bytes that is to be a constant. The launch
-/// still passes it, so any use that is not a plain load stays right.
+/// Takes {position, offset, size, bits} for each number in the parameters that is to be a constant.
+/// The launch still passes it, so any use that is not a plain load stays right.
 void fold_arguments(Module& /*module*/, Function& kernel, std::span<const std::int64_t> arguments) {
-  std::map<std::size_t, std::uint64_t> values;
-  for (std::size_t i = 0; i < arguments.size(); i += 2) {
-    const auto position = static_cast<std::size_t>(arguments[i]);
-    if (i + 1 == arguments.size() || position >= kernel.parameters.size() ||
-        kernel.parameters[position].size() > sizeof(std::uint64_t)) {
-      throw CompileError("fold-arguments takes pairs of a small parameter's position and its bits");
-    }
-    values[position] = static_cast<std::uint64_t>(arguments[i + 1]);
+  const KnownBytes known = read_folds(kernel, arguments);
+  Body body;
+  for (const Statement& statement : kernel.body) {
+    std::ranges::move(folded(kernel, known, statement), std::back_inserter(body));
   }
-  for (Instruction* instruction : each<Instruction>(kernel.body)) {
-    const auto load = as_parameter_load(kernel, *instruction);
-    if (!load || !values.contains(load->position) ||
-        load->offset + load->type.size > kernel.parameters[load->position].size()) {
-      continue;
-    }
-    const ScalarType target = type_of_register(kernel, instruction->operands[0].text);
-    if (target.size >= 2 && (load->type.kind != 'f' || load->type.size == target.size)) {
-      load_constant(*instruction, *load, target, values[load->position]);
-    }
-  }
+  kernel.body = std::move(body);
 }
 
 }  // namespace hone::ptx

@@ -12,10 +12,17 @@ namespace hone::ptx {
 /// CompileError for a kernel or an argument that it cannot serve.
 using Rewrite = void(Module& module, Function& kernel, std::span<const std::int64_t> arguments);
 
+Rewrite await_previous;
+Rewrite fix_block;
 Rewrite fold_arguments;
 Rewrite fold_block;
+Rewrite fold_grid;
+Rewrite map_threads;
+Rewrite order_blocks;
 Rewrite relax_maths;
 Rewrite set_bounds;
+
+inline constexpr std::int64_t max_band_rows = 64;
 
 struct Pass {
   std::string_view name;  ///< as a PassStep has it
@@ -23,9 +30,10 @@ struct Pass {
 };
 
 inline constexpr std::array all_passes{
-    Pass{"fold-arguments", fold_arguments},
-    Pass{"fold-block", fold_block},
-    Pass{"relax-maths", relax_maths},
+    Pass{"await-previous", await_previous}, Pass{"fix-block", fix_block},
+    Pass{"fold-arguments", fold_arguments}, Pass{"fold-block", fold_block},
+    Pass{"fold-grid", fold_grid},           Pass{"map-threads", map_threads},
+    Pass{"order-blocks", order_blocks},     Pass{"relax-maths", relax_maths},
     Pass{"set-bounds", set_bounds},
 };
 

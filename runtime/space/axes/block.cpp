@@ -18,22 +18,6 @@ Sizes sizes_of(const Dim& dim) { return {dim.x, dim.y, dim.z}; }
 Dim dim_of(const Sizes& sizes) { return {sizes[0], sizes[1], sizes[2]}; }
 int exponent(std::int64_t size) { return std::countr_zero(static_cast<std::uint64_t>(size)); }
 
-std::optional<Dim> parse_dim(std::string_view text) {
-  const std::string lower = lowercase(text);
-  const auto pieces = split(lower, contains(lower, ",") ? ',' : 'x');
-  Sizes sizes{1, 1, 1};
-  for (std::size_t i = 0; i < pieces.size(); ++i) {
-    const auto size = parse_integer(pieces[i]);
-    if (i >= sizes.size() || !size || *size < 1) {
-      return std::nullopt;
-    }
-    sizes.at(i) = *size;
-  }
-  const Dim block = dim_of(sizes);
-  return fits_within(block, max_block) && block.count() <= max_block_threads ? std::optional(block)
-                                                                             : std::nullopt;
-}
-
 /// The dimensions that a block may span. A kernel need not guard one that has a single thread, so
 /// a block that was wider there would do its work twice.
 std::vector<std::size_t> open_dimensions(const ShapeData& shape) {
@@ -131,13 +115,13 @@ Offer offer_blocks(const LaunchInfo& launch_info) {
 }
 
 std::optional<std::string> parse_block(std::string_view text) {
-  const auto block = parse_dim(text);
+  const auto block = parse_block_sizes(text);
   return block ? std::optional(to_string(*block)) : std::nullopt;
 }
 
 void apply_block(const Axis& /*axis*/, const std::string& value, const LaunchInfo& /*launch_info*/,
                  Variant& variant) {
-  variant.launch.block = parse_dim(value).value();
+  variant.launch.block = parse_block_sizes(value).value();
 }
 
 std::string block_objection(const Traits& traits, const ShapeData& shape) {
@@ -190,7 +174,7 @@ Dim baseline_block(const LaunchInfo& launch_info) {
 
 /// The block to use for a pinned value, or nothing if the kernel may be wrong with it.
 std::optional<Dim> pinned_block(const LaunchInfo& launch_info, const std::string& value) {
-  Dim block = parse_dim(value).value();
+  Dim block = parse_block_sizes(value).value();
   if (!launch_info.shape.block_is_fixed) {
     const auto open = open_dimensions(launch_info.shape);
     Sizes sizes{1, 1, 1};

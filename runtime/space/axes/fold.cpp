@@ -1,3 +1,4 @@
+#include "model/foldable.hpp"
 #include "space/argument_axis.hpp"
 
 namespace hone {
@@ -8,19 +9,41 @@ Offer offer_folds(const LaunchInfo& launch_info) {
   if (launch_info.baseline->traits.rough_quotient_becomes_integer) {
     return {{}, "no argument is folded, since an approximate quotient is rounded to an integer"};
   }
-  return offer_arguments(launch_info, [&](Position i) {
+  return offer_parts_of_arguments(launch_info, [&](Position i) {
     const ArgumentFacts& argument = launch_info.arguments->at(i);
-    return argument.kind >= TypeKind::boolean && argument.kind <= TypeKind::bfloat16 &&
-           argument.size <= sizeof argument.bits && !argument.keeps_changing;
+    std::vector<std::string> names;
+    if (is_foldable(argument.kind, argument.size) && !argument.keeps_changing) {
+      names.push_back(argument.name);
+    }
+    for (const MemberFacts& member : argument.members) {
+      if (!member.keeps_changing) {
+        names.push_back(member_name(argument.name, member.value.offset));
+      }
+    }
+    return names;
   });
 }
 
+// The wrapper cannot name a member, so those are folded in the PTX.
 void apply_folds(const Axis& /*axis*/, const std::string& value, const LaunchInfo& launch_info,
                  Variant& variant) {
-  for (const Position i : positions_of(value, launch_info)) {
-    const Fold fold{i, launch_info.arguments->at(i).size, launch_info.arguments->at(i).bits};
-    wrapper_of(variant, launch_info).folds.push_back(fold);
-    variant.guard.values.push_back(fold);
+  std::vector<Fold> members;
+  for (const std::string_view name : names_of(value)) {
+    const Position i = position_of(name.substr(0, name.find('+')), launch_info);
+    const ArgumentFacts& argument = launch_info.arguments->at(i);
+    if (name == argument.name) {
+      variant.guard.values.push_back({i, argument.size, argument.bits});
+      wrapper_of(variant, launch_info).folds.push_back(variant.guard.values.back());
+    }
+    for (const MemberFacts& member : argument.members) {
+      if (name == member_name(argument.name, member.value.offset)) {
+        members.push_back(member.value);
+      }
+    }
+  }
+  if (!members.empty()) {
+    variant.recipe.passes.push_back(folding(members));
+    variant.guard.members = std::move(members);
   }
 }
 

@@ -18,6 +18,11 @@
   AXIS(fold_axis)           \
   AXIS(restrict_axis)       \
   AXIS(align_axis)          \
+  AXIS(fold_shape_axis)     \
+  AXIS(remap_axis)          \
+  AXIS(coarsen_axis)        \
+  AXIS(block_order_axis)    \
+  AXIS(overlap_axis)        \
   AXIS(waves_axis)          \
   AXIS(block_axis)
 

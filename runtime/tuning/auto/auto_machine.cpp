@@ -90,7 +90,7 @@ void AutoMachine::advance(const Request& request) {
   try {
     meter_.collect();
     engine_.background().tidy();
-    arguments_.note(request.passed);
+    arguments_.note(request);
     if (state_ == State::cold) {
       const Deadline began = deadline_in({});
       look_in_cache();

@@ -4,7 +4,7 @@
 #include <memory>
 #include <optional>
 
-#include "tuning/auto/argument_history.hpp"
+#include "dispatch/argument_history.hpp"
 #include "tuning/auto/autopilot.hpp"
 #include "tuning/auto/paced_measurer.hpp"
 #include "tuning/auto/tunable.hpp"

@@ -131,10 +131,8 @@ void AutoMachine::start_preparing() {
 }
 
 LaunchInfo AutoMachine::launch_info(const Request& request) const {
-  LaunchInfo facts = launch_info_of(request, prepared_->signature, records_.device(), {});
-  for (const Position i : arguments_.changing()) {
-    facts.arguments->at(i).keeps_changing = true;
-  }
+  LaunchInfo facts =
+      launch_info_of(request, prepared_->signature, records_.device(), arguments_.changing());
   tabulate_functions(facts, prepared_->spec.pinned.parameters);
   return facts;
 }

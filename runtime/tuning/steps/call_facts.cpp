@@ -54,7 +54,7 @@ bool has_pointers_in_globals(const Signature& signature) {
 }  // namespace
 
 LaunchInfo launch_info_of(const Request& request, const Signature& signature,
-                          const cuda::Device& device, const Watcher& watcher) {
+                          const cuda::Device& device, const std::vector<Word>& changing) {
   LaunchInfo launch_info{.shape = request.shape,
                          .architecture = device.architecture,
                          .multiprocessors = device.multiprocessors};
@@ -67,9 +67,15 @@ LaunchInfo launch_info_of(const Request& request, const Signature& signature,
         {parameter.name, type.kind, static_cast<std::uint32_t>(type.size),
          request.passed.bits(position, type.size),
          signature.has_pointers(is_pointer ? type.target : parameter.type),
-         watcher.keeps_changing(position),
+         lies_in_any({position, static_cast<std::uint32_t>(std::min(type.size, foldable_bytes))},
+                     changing),
          is_pointer ? own_reach(request.passed, signature, position) : std::nullopt});
   }
+  for (Fold member : foldable_members(signature)) {
+    member.bits = request.passed.bits(member);
+    arguments[member.position].members.push_back({member, lies_in_any(member, changing)});
+  }
+  launch_info.grid_keeps_changing = std::ranges::count(changing, grid_word) != 0;
   launch_info.has_pointers_in_globals = has_pointers_in_globals(signature);
   if (request.source.fixed() == nullptr) {
     launch_info.shape_for = [&request](const ParameterValues& values) {

@@ -4,8 +4,8 @@
 
 #include "cuda/device.hpp"
 #include "dispatch/plan.hpp"
-#include "dispatch/watcher.hpp"
 #include "hone/settings.hpp"
+#include "model/foldable.hpp"
 #include "space/axis.hpp"
 #include "trial/call.hpp"
 #include "trial/layout.hpp"
@@ -15,7 +15,8 @@ namespace hone {
 
 /// All but the baseline's build. It refers to the request.
 [[nodiscard]] LaunchInfo launch_info_of(const Request& request, const Signature& signature,
-                                        const cuda::Device& device, const Watcher& watcher);
+                                        const cuda::Device& device,
+                                        const std::vector<Word>& changing);
 
 /// What the pointer arguments reach; nothing if their types show that the kernel reaches more.
 [[nodiscard]] std::vector<Extent> direct_memory(const Passed& passed, const Signature& signature);

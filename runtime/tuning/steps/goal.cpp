@@ -16,7 +16,8 @@ TuningResult Goal::result_of(Choice fresh) const {
   if (fresh.specialisations.empty()) {
     // To remember that nothing pays for these values spares the next run the same search.
     CompiledVariant variant = fresh.general;
-    variant.guard.values = refinement->steady;
+    variant.guard.values = refinement->steady.values;
+    variant.guard.members = refinement->steady.members;
     fresh.specialisations.push_back({std::move(variant), fresh.report});
   }
   Choice refined = refinement->so_far;
@@ -32,15 +33,16 @@ TuningResult Goal::result_of(Choice fresh) const {
   return {std::move(refined), std::move(fresh.report)};
 }
 
-Goal specialisation_goal(const Choice& so_far, const Passed& passed,
-                         std::vector<Position> changing) {
-  std::vector<Fold> steady;
-  for (Fold fold : so_far.specialisations.back().variant.guard.values) {
-    fold.bits = passed.bits(fold.position, fold.size);
-    if (std::ranges::count(changing, fold.position) == 0) {
-      steady.push_back(fold);
+Goal specialisation_goal(const Choice& so_far, const Passed& passed, std::vector<Word> changing) {
+  const auto as_they_are_now = [&](std::vector<Fold> folds) {
+    std::erase_if(folds, [&](const Fold& fold) { return lies_in_any(fold, changing); });
+    for (Fold& fold : folds) {
+      fold.bits = passed.bits(fold);
     }
-  }
+    return folds;
+  };
+  const Guard& last = so_far.specialisations.back().variant.guard;
+  Guard steady{.values = as_they_are_now(last.values), .members = as_they_are_now(last.members)};
   return {.refinement = std::make_shared<Goal::Refinement>(
               Goal::Refinement{so_far, std::move(steady), std::move(changing)})};
 }

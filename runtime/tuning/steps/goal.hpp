@@ -5,6 +5,7 @@
 
 #include "dispatch/guards.hpp"
 #include "model/choice.hpp"
+#include "model/foldable.hpp"
 
 namespace hone {
 
@@ -19,8 +20,8 @@ struct Goal {
   struct Refinement {
     Choice so_far;
     /// The call's values of what was last folded, less the arguments that are `changing`.
-    std::vector<Fold> steady;
-    std::vector<Position> changing;
+    Guard steady;
+    std::vector<Word> changing;
   };
 
   /// Whether a choice will do that another process has stored while this one waited for the GPU.
@@ -32,6 +33,6 @@ struct Goal {
 
 /// For a call that has failed the guards of all of a choice's specialisations.
 [[nodiscard]] Goal specialisation_goal(const Choice& so_far, const Passed& passed,
-                                       std::vector<Position> changing);
+                                       std::vector<Word> changing);
 
 }  // namespace hone

@@ -23,9 +23,10 @@ struct Launch {
   Dim3 block;
   unsigned shared_bytes;
   CUstream stream;
+  bool overlaps;
 };
 
-/// By kernel name, over all modules.
+/// By kernel name, over all modules, and by name_with_code().
 using LaunchCounts = std::map<std::string, std::uint64_t>;
 
 double volume(Dim3 size) { return static_cast<double>(size.x) * size.y * size.z; }
@@ -41,6 +42,10 @@ void check_limits(const Launch& launch) {
   require(threads <= (kernel.max_threads != 0 ? kernel.max_threads : max_block_threads));
   require(launch.shared_bytes <= launch.function.max_dynamic_shared_bytes);
   require(threads <= max_threads_for_registers(kernel), CUDA_ERROR_LAUNCH_OUT_OF_RESOURCES);
+}
+
+std::string name_with_code(const Function& function) {
+  return function.name + ' ' + std::to_string(function.kernel.code);
 }
 
 Effects effects_on(const Launch& launch, std::uint64_t count) {
@@ -62,7 +67,9 @@ Effects effects_on(const Launch& launch, std::uint64_t count) {
                       {"ftz", kernel.ftz},
                       {"precise_div", kernel.precise_div},
                       {"precise_sqrt", kernel.precise_sqrt},
+                      {"overlap", launch.overlaps},
                       {"launch", count},
+                      {"run", the<LaunchCounts>()[name_with_code(launch.function)]},
                       {"worker", settings::in_worker()}});
 }
 
@@ -84,7 +91,7 @@ void log(const Launch& launch) {
   if (file == nullptr) {
     unsupported("cannot append to STANDIN_LAUNCH_LOG, " + path);
   }
-  auto [function, grid, block, shared_bytes, stream] = launch;
+  auto [function, grid, block, shared_bytes, stream, overlaps] = launch;
   std::fprintf(file,
                "pid=%d process=%s kernel=%s grid=%ux%ux%u block=%ux%ux%u registers=%u shared=%u "
                "stream=0x%zx code=0x%08x\n",
@@ -124,13 +131,18 @@ std::vector<void*> unpack(const Function& function, void** extra) {
 }  // namespace
 
 void api::launch(const CUlaunchConfig* config, CUfunction handle, void** arguments, void** extra) {
-  require(config != nullptr && config->numAttrs == 0);
+  require(config != nullptr && config->numAttrs <= 1);
+  const bool overlaps = config->numAttrs != 0;
+  require(!overlaps ||
+          (config->attrs->id == CU_LAUNCH_ATTRIBUTE_PROGRAMMATIC_STREAM_SERIALIZATION &&
+           config->attrs->value.programmaticStreamSerializationAllowed == 1));
   const Function& function = the<Handles<Function>>().in_current_context(handle);
   const Launch launch{function,
                       {config->gridDimX, config->gridDimY, config->gridDimZ},
                       {config->blockDimX, config->blockDimY, config->blockDimZ},
                       config->sharedMemBytes,
-                      config->hStream};
+                      config->hStream,
+                      overlaps};
   check_limits(launch);
   std::vector<void*> unpacked;
   if (extra != nullptr) {
@@ -147,6 +159,7 @@ void api::launch(const CUlaunchConfig* config, CUfunction handle, void** argumen
     return;
   }
   const std::uint64_t count = ++the<LaunchCounts>()[function.name];
+  ++the<LaunchCounts>()[name_with_code(function)];
   const Effects effects = effects_on(launch, count);
   require(!effects.refuse, CUDA_ERROR_LAUNCH_OUT_OF_RESOURCES);
   log(launch);
@@ -155,8 +168,11 @@ void api::launch(const CUlaunchConfig* config, CUfunction handle, void** argumen
   }
   // As on a GPU, the launch succeeds and the next call reports the fault.
   Context& context = current_context();
-  context.sticky_error =
-      execute(function, launch.grid, launch.block, config->sharedMemBytes, arguments, effects);
+  const std::size_t own = function.host->parameters.size();
+  const bool is_regrouped = function.kernel.parameter_bytes.size() > own;
+  context.sticky_error = execute(
+      function, is_regrouped ? *static_cast<Dim3*>(arguments[own]) : launch.grid,
+      is_regrouped ? Dim3{1, 1, 1} : launch.block, config->sharedMemBytes, arguments, effects);
   context.clock_us += duration_us(effects, count);
   if (effects.sleep_seconds > 0) {
     hang(effects.sleep_seconds);

@@ -50,7 +50,7 @@ Space space_for(Compiler& compiler, const KernelSpec& spec, const Signature& sig
   };
   const std::int64_t block =
       options.block != 0 ? options.block : space(threads(1 << 20)).launch_info().block.count();
-  return space(grid(1, block));
+  return space(grid(4096, block));  // enough for the axes that regroup threads to make offers
 }
 
 void add_once(std::vector<std::string>& notes, const std::string& note) {

@@ -13,6 +13,13 @@ ScalarType scalar_type(std::string_view text) {
   return {type.front(), static_cast<std::uint32_t>(parse_integer(type.substr(1)).value_or(0) / 8)};
 }
 
+std::uint64_t extended(std::uint64_t bits, ScalarType type) {
+  const unsigned spare = 64 - 8 * type.size;
+  return type.kind == 's'
+             ? static_cast<std::uint64_t>(static_cast<std::int64_t>(bits << spare) >> spare)
+             : bits << spare >> spare;
+}
+
 std::optional<Place> as_place(const Operand& address) {
   if (!address.is_address() || address.parts.size() != 1) {
     return std::nullopt;

@@ -19,6 +19,9 @@ struct ScalarType {
 /// Of the last part of an opcode, or of a qualifier.
 [[nodiscard]] ScalarType scalar_type(std::string_view text);
 
+/// The low bits that the type has, extended to 64 as a load of that type would.
+[[nodiscard]] std::uint64_t extended(std::uint64_t bits, ScalarType type);
+
 /// An address such as [name] or [name+8].
 struct Place {
   std::string_view name;

@@ -113,7 +113,7 @@ TEST_F(Guards, AssumedGridMustBeTheSame) {
 
 TEST_F(Guards, TiledVariantIsLaunchedInItsOwnGrid) {
   // The code is the plain one, which does half of such a tile. So the output shows the launch.
-  ScaleCall call = specialise({.block = Dim(256)}, {.block = 256, .tiling = Tiling{64, 128}});
+  ScaleCall call = specialise({.block = Dim(256)}, {.block = 256, .tiling = Tiling{64, 128, 4}});
   call.n = count;
   EXPECT_EQ(selection_for(call).geometry.grid, Dim(8));
   EXPECT_TRUE(holds_on_both_paths(call));

@@ -9,12 +9,13 @@
 namespace hone::test::emulator {
 namespace {
 
+using ptx::extended;
 using ptx::Instruction;
 using ptx::ScalarType;
 __extension__ using Wide = __int128;
 
 Wide whole(Value value, ScalarType type) {
-  const Value bits = extend(value, type);
+  const Value bits = extended(value, type);
   return type.kind == 's' ? Wide{static_cast<std::int64_t>(bits)} : Wide{bits};
 }
 
@@ -129,6 +130,23 @@ Arithmetic comparison(const Instruction& instruction, ScalarType type) {
   };
 }
 
+Value permuted_bytes(Value low, Value high, Value picks) {
+  const Value all = high << 32U | static_cast<std::uint32_t>(low);
+  Value result = 0;
+  for (unsigned i = 0; i < 4; ++i, picks >>= 4U) {
+    const Value byte = all >> 8 * (picks & 7U) & 255U;
+    result |= ((picks & 8U) != 0 ? (byte >> 7U) * 255 : byte) << 8 * i;
+  }
+  return result;
+}
+
+Arithmetic dot_product_of_two(ScalarType half, ScalarType byte) {
+  return [=](Value halves, Value bytes, Value sum) {
+    return sum + extended(halves, half) * extended(bytes, byte) +
+           extended(halves >> 16U, half) * extended(bytes >> 8U, byte);
+  };
+}
+
 Arithmetic conversion(const Instruction& instruction, ScalarType from) {
   const ScalarType to = ptx::scalar_type(stem_of(instruction));
   if (from.kind == 'f' && to.kind != 'f') {
@@ -136,7 +154,7 @@ Arithmetic conversion(const Instruction& instruction, ScalarType from) {
   }
   return [=](Value a, Value, Value) {
     return to.kind != 'f'
-               ? extend(extend(a, from), to)
+               ? extended(extended(a, from), to)
                : bits_of(from.kind == 'f' ? real(a, from) : static_cast<double>(whole(a, from)),
                          to);
   };
@@ -144,18 +162,23 @@ Arithmetic conversion(const Instruction& instruction, ScalarType from) {
 
 }  // namespace
 
-Value extend(Value value, ScalarType type) {
-  const unsigned spare = 64 - 8 * type.size;
-  return type.kind == 's' ? static_cast<Value>(static_cast<std::int64_t>(value << spare) >> spare)
-                          : value << spare >> spare;
-}
-
 Arithmetic arithmetic_of(const Instruction& instruction) {
   const std::string_view operation = instruction.operation();
   const ScalarType type =
       instruction.has("pred") ? ScalarType{'b', 1} : ptx::scalar_type(instruction.opcode);
   if (type.size == 0) {
     throw std::runtime_error("the emulator lacks " + instruction.opcode);
+  }
+  if (instruction.opcode == "prmt.b32") {
+    return permuted_bytes;
+  }
+  if (instruction.opcode.starts_with("dp2a.lo.")) {
+    return dot_product_of_two({ptx::scalar_type(stem_of(instruction)).kind, 2}, {type.kind, 1});
+  }
+  if (operation == "mov" && instruction.operands.at(1).parts.size() == 2) {
+    return [half = type.size / 2](Value low, Value high, Value) {
+      return extended(low, {'u', half}) | high << 8 * half;
+    };
   }
   // All state spaces lie in one range of addresses.
   if (operation == "mov" || operation == "cvta") {

@@ -10,9 +10,6 @@ namespace hone::test::emulator {
 /// A register's bits. Those above its type's width mean nothing.
 using Value = std::uint64_t;
 
-/// Extends a value of that type to 64 bits.
-[[nodiscard]] Value extend(Value value, ptx::ScalarType type);
-
 using Arithmetic = std::function<Value(Value a, Value b, Value c)>;
 
 /// What an instruction computes from its inputs. Throws for one that is not known.

@@ -145,8 +145,10 @@ class Decoder {
     if (step.kind == compute) {
       step.compute = arithmetic_of(instruction);
       step.values = {slot_of(operands.at(0))};
-      for (std::size_t i = 1; i < operands.size(); ++i) {
-        step.inputs.at(i - 1) = slot_of(operands[i]);
+      const std::span inputs =
+          operands.at(1).parts.empty() ? instruction.inputs() : operands[1].parts;
+      for (std::size_t i = 0; i < inputs.size(); ++i) {
+        step.inputs.at(i) = slot_of(inputs[i]);
       }
     } else if (step.kind == load) {
       read_access(operands.at(1), operands.at(0), step);

@@ -10,7 +10,7 @@ namespace hone::test::emulator {
 namespace {
 
 constexpr std::uint8_t unset_byte = 0xcd;
-constexpr std::uint64_t most_steps = 200'000'000;
+constexpr std::uint64_t most_steps = 1'000'000;  ///< of one thread, between barriers
 
 struct Thread {
   std::vector<Value> values;
@@ -92,7 +92,7 @@ class Machine {
       Value found = 0;
       std::memcpy(&found, bytes, step.type.size);
       if (step.kind == Step::Kind::load) {
-        thread.values[slot] = extend(found, step.type);
+        thread.values[slot] = ptx::extended(found, step.type);
       } else {
         const Value stored = thread.values[slot] + (step.kind == Step::Kind::store ? 0 : found);
         std::memcpy(bytes, &stored, step.type.size);
@@ -110,7 +110,7 @@ class Machine {
   /// Until it ends, which gives true, or comes to a barrier.
   bool run(Thread& thread) {
     std::vector<Value>& values = thread.values;
-    while (++steps_ < most_steps) {
+    for (std::uint64_t steps = 0; steps < most_steps; ++steps) {
       const Step& step = code_.steps[thread.next++];
       if (step.predicate && ((values[*step.predicate] & 1U) != 0) == step.is_negated) {
         continue;
@@ -155,7 +155,6 @@ class Machine {
   Bytes& memory_;
   Bytes shared_;
   std::vector<std::uint64_t> runs_;  ///< of each step
-  std::uint64_t steps_ = 0;
 };
 
 void check_block(const ptx::Function& kernel, const Dim& block) {

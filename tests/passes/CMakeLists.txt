@@ -1,3 +1,4 @@
+hone_add_tests(core_tests SOURCES division_test.cpp)
 hone_add_tests(core_tests LABEL compiler
   SOURCES generated_test.cpp generator.cpp independence_test.cpp map_threads_test.cpp
           small_passes_test.cpp specimen.cpp)

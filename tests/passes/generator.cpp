@@ -42,6 +42,8 @@ constexpr Texts readings{
     "u = u * 33 + gridDim.x + 3 * gridDim.y + 5 * gridDim.z + blockDim.x * blockDim.y + "
     "blockDim.z;",
     "u += knobs.shift * knobs.picks.x + knobs.picks.y - knobs.picks.z + knobs.picks.w;",
+    "u += int(u - 99) / knobs.steps + int(u - 99) % (knobs.steps * #) + (i + u * 7LL) / "
+    "blockDim.x;",
     "u = u / (knobs.steps + #) + u % 11;",
     "for (int s = 0; s < knobs.steps; ++s) v = __fmaf_rn(v, a[s], a[i + s]);",
     "for (int s = 0; s < (b[i] & 3); ++s) u = u * 5 + b[i + s];",

@@ -84,6 +84,10 @@ TEST(MapThreads, NeighboursAccessesMergeWhereTheyAreAligned) {
   EXPECT_EQ(counts["ld.global.v4.u8"], 0U);
   EXPECT_EQ(counts["ld.global.u8"], 256U);
 
+  counts = counts_of(Specimen(along_x + "bytes[i + n] = b[i];", {8, 32, 1}), "-coarsen=4v");
+  EXPECT_EQ(counts["ld.global.v4.u8"], 64U);
+  EXPECT_EQ(counts["st.global.u8"], 256U);
+
   counts = counts_of(Specimen(along_x + "wide[i] = a[i];", {8, 32}), "-coarsen=8v");
   EXPECT_EQ(counts["ld.global.v4.f32"], 64U);
   EXPECT_EQ(counts["st.global.v2.f64"], 128U);

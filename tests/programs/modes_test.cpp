@@ -58,6 +58,17 @@ TEST_F(Unedited, FoldedWinnerRunsOnlyForItsOwnValue) {
   EXPECT_NE(launched.at(7), own_code);
 }
 
+TEST_F(Unedited, ThreadsAreRegroupedInLaunchesButNotInGraphs) {
+  flags = "-rest=baseline -remap=auto";
+  rules = "divide: block=128 -> time*0.5";
+  EXPECT_EQ(tune().out, plain_output);
+  EXPECT_THAT(stats()["flags"].get<std::string>(), testing::HasSubstr("-remap=128"));
+  EXPECT_EQ(steps({"plain", "9"}, {{"HONE_MODE", "cached"}}).out, plain_output);
+  EXPECT_EQ(by_variants(), 9U);
+  steps({"graph", "9"}, {{"HONE_MODE", "cached"}});
+  EXPECT_EQ(by_variants(), 0U);
+}
+
 TEST_F(Unedited, KernelThatUsesALittlePinnedMemoryIsTuned) {
   const Exit exit = tune("pinned");
   EXPECT_EQ(exit.out, plain_output);

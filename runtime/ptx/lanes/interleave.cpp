@@ -14,8 +14,10 @@ namespace {
 constexpr std::size_t most_statements = 4096;
 constexpr std::int64_t widest_access = 16;
 
-/// Whether lanes may part at a branch that some path reaches after an effect.
-bool may_part_too_late(const Function& function, const Variances& variances) {
+/// The units that some path reaches after an effect, from where there is no going back.
+using LateUnits = std::set<const Unit*>;
+
+LateUnits find_late_units(const Function& function, const Variances& variances) {
   const std::vector<BasicBlock> blocks = flow_graph(function);
   const auto block_of = [&](const Unit& unit) {
     const auto at = static_cast<std::size_t>(unit.statements.data() - function.body.data());
@@ -25,7 +27,7 @@ bool may_part_too_late(const Function& function, const Variances& variances) {
   std::vector<std::size_t> pending;
   for (const Unit& unit : variances.units()) {
     if (unit.has_effect) {
-      pending.push_back(block_of(unit));
+      std::ranges::copy(blocks[block_of(unit)].successors, std::back_inserter(pending));
     }
   }
   std::vector<bool> is_late(blocks.size());
@@ -37,17 +39,22 @@ bool may_part_too_late(const Function& function, const Variances& variances) {
       std::ranges::copy(blocks[block].successors, std::back_inserter(pending));
     }
   }
-  return std::ranges::any_of(variances.units(), [&](const Unit& unit) {
-    return unit.instruction() != nullptr && is_jump(*unit.instruction()) &&
-           variances.of_unit(unit) != same && is_late[block_of(unit)];
-  });
+  LateUnits late;
+  for (const Unit& unit : variances.units()) {
+    if (unit.has_effect || is_late[block_of(unit)]) {
+      is_late[block_of(unit)] = true;  // for the rest of its block
+      late.insert(&unit);
+    }
+  }
+  return late;
 }
 
 class Interleaver {
  public:
-  Interleaver(const Body& body, const Variances& variances, const Lanes& lanes,
-              std::string_view on_parting)
+  Interleaver(const Body& body, const Variances& variances, const LateUnits& late,
+              const Lanes& lanes, std::string_view on_parting)
       : variances_(variances),
+        late_(late),
         lanes_(lanes),
         on_parting_(on_parting),
         strides_(lanes.neighbours > 1 ? find_strides(variances, lanes.strides) : Strides()) {
@@ -140,9 +147,7 @@ class Interleaver {
     } else if (single != nullptr && is_jump(*single)) {
       add_jump(*single, lanes);
     } else if (const std::size_t width = single != nullptr ? width_of(*single) : 1; width > 1) {
-      for (std::size_t i = 0; i < lanes.size(); i += width) {
-        add_merged(*single, std::span(lanes).subspan(i, width));
-      }
+      add_merged(*single, lanes, width, late_.contains(&unit));
     } else {
       for (const Lane& lane : lanes) {
         for (const Statement& statement : unit.statements) {
@@ -188,34 +193,56 @@ class Interleaver {
                : 1;
   }
 
-  /// One wide access where the addresses turn out to allow it, and else one for each lane.
-  void add_merged(const Instruction& access, std::span<const Lane> lanes) {
-    const std::size_t value = access.has_result() ? 0 : 1;
-    const std::string_view base = as_place(access.operands[1 - value]).value().name;
+  /// Whether the run's addresses lie side by side from an aligned one, and so did those before.
+  void test_run(const Instruction& access, std::span<const Lane> run) {
+    const std::string_view base =
+        as_place(access.operands[access.has_result() ? 1 : 0]).value().name;
     const std::size_t size = scalar_type(access.opcode).size;
     emit(code_, R"(
         sub.s64 %hone_gap, {1}, {0};
-        setp.eq.s64 %hone_merges, %hone_gap, {2};
+        setp.eq.and.s64 %hone_merges, %hone_gap, {2}, %hone_merges;
         and.b64 %hone_gap, {0}, {3};
         setp.eq.and.s64 %hone_merges, %hone_gap, 0, %hone_merges;)",
-         name_in(lanes.front(), base), name_in(lanes.back(), base), (lanes.size() - 1) * size,
-         lanes.size() * size - 1);
-    Instruction wide = in_lane(lanes.front(), access);
-    wide.opcode.insert(wide.opcode.rfind('.'), cat(".v", lanes.size()));
+         name_in(run.front(), base), name_in(run.back(), base), (run.size() - 1) * size,
+         run.size() * size - 1);
+  }
+
+  [[nodiscard]] Instruction as_vector(const Instruction& access, std::span<const Lane> run) const {
+    const std::size_t value = access.has_result() ? 0 : 1;
+    Instruction wide = in_lane(run.front(), access);
+    wide.opcode.insert(wide.opcode.rfind('.'), cat(".v", run.size()));
     wide.operands[value] = {.kind = Operand::Kind::vector};
-    wide.predicate = {"%hone_merges"};
-    Body narrow;
-    for (const Lane& lane : lanes) {
-      Instruction own = in_lane(lane, access);
-      own.predicate = {"%hone_merges", true};
-      wide.operands[value].parts.push_back(own.operands[value]);
-      narrow.emplace_back(std::move(own));
+    for (const Lane& lane : run) {
+      wide.operands[value].parts.push_back(in_lane(lane, access).operands[value]);
     }
-    code_.emplace_back(std::move(wide));
-    std::ranges::move(narrow, std::back_inserter(code_));
+    return wide;
+  }
+
+  /// One access for each run of lanes, if the addresses turn out to allow it. If not, the lanes
+  /// part, or where it is too late for that, each has its own.
+  void add_merged(const Instruction& access, std::span<const Lane> lanes, std::size_t width,
+                  bool is_late) {
+    emit(code_, "mov.pred %hone_merges, 1;");
+    for (std::size_t i = 0; i < lanes.size(); i += width) {
+      test_run(access, lanes.subspan(i, width));
+    }
+    const std::size_t number = code_.size();
+    emit(code_, "@!%hone_merges bra {};",
+         is_late ? cat("$hone_apart", number) : std::string(on_parting_));
+    for (std::size_t i = 0; i < lanes.size(); i += width) {
+      code_.emplace_back(as_vector(access, lanes.subspan(i, width)));
+    }
+    if (is_late) {
+      emit(code_, "bra $hone_done{0}; $hone_apart{0}:", number);
+      for (const Lane& lane : lanes) {
+        code_.emplace_back(in_lane(lane, access));
+      }
+      emit(code_, "$hone_done{}:", number);
+    }
   }
 
   const Variances& variances_;
+  const LateUnits& late_;
   const Lanes& lanes_;
   std::string_view on_parting_;
   Strides strides_;
@@ -232,10 +259,17 @@ std::optional<Body> interleave(Body body, const Lanes& lanes, std::string_view o
   Function function;
   function.body = std::move(body);
   const auto variances = Variances::of(function.body, lanes);
-  if (!variances || may_part_too_late(function, *variances)) {
+  if (!variances) {
     return std::nullopt;
   }
-  return Interleaver(function.body, *variances, lanes, on_parting).run();
+  const LateUnits late = find_late_units(function, *variances);
+  const bool may_part_too_late = std::ranges::any_of(late, [&](const Unit* unit) {
+    return unit->instruction() != nullptr && is_jump(*unit->instruction()) &&
+           variances->of_unit(*unit) != same;
+  });
+  return may_part_too_late
+             ? std::nullopt
+             : std::optional(Interleaver(function.body, *variances, late, lanes, on_parting).run());
 }
 
 }  // namespace hone::ptx

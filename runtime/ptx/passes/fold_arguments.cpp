@@ -1,6 +1,7 @@
 #include <spdlog/fmt/fmt.h>
 
 #include "hone/error.hpp"
+#include "ptx/division.hpp"
 #include "ptx/editing.hpp"
 #include "ptx/parameter_loads.hpp"
 #include "ptx/passes/list.hpp"
@@ -29,20 +30,16 @@ KnownBytes read_folds(const Function& kernel, std::span<const std::int64_t> argu
   return known;
 }
 
-/// Extended as a load of that type would.
 std::optional<std::uint64_t> loaded_bits(const KnownBytes& known, const ParameterLoad& load) {
-  std::uint64_t high = 0;
+  std::uint64_t bits = 0;
   for (std::uint64_t i = 0; i < load.type.size; ++i) {
     const auto byte = known.find({load.position, load.offset + i});
     if (byte == known.end()) {
       return std::nullopt;
     }
-    high = high >> 8U | std::uint64_t{byte->second} << 56U;
+    bits |= std::uint64_t{byte->second} << 8 * i;
   }
-  const unsigned spare = 64 - 8 * load.type.size;
-  return load.type.kind == 's'
-             ? static_cast<std::uint64_t>(static_cast<std::int64_t>(high) >> spare)
-             : high >> spare;
+  return extended(bits, load.type);
 }
 
 /// A load may fill a register that is wider than its own type.
@@ -63,7 +60,7 @@ std::optional<Instruction> as_constant(const Function& kernel, const KnownBytes&
   if (!loaded || target.size < 2 || (load.type.kind == 'f' && load.type.size != target.size)) {
     return std::nullopt;
   }
-  const std::uint64_t bits = *loaded & ~std::uint64_t{0} >> (64 - 8 * target.size);
+  const std::uint64_t bits = extended(*loaded, {'u', target.size});
   // The analysis of fusion knows a floating-point constant by its spelling.
   const bool is_real = (load.type.kind == 'f' || target.kind == 'f') && target.size >= 4;
   const Operand constant{Operand::Kind::number, !is_real ? fmt::format("0x{:X}", bits)
@@ -107,6 +104,7 @@ void fold_arguments(Module& /*module*/, Function& kernel, std::span<const std::i
     std::ranges::move(folded(kernel, known, statement), std::back_inserter(body));
   }
   kernel.body = std::move(body);
+  divide_by_constants(kernel);
 }
 
 }  // namespace hone::ptx

@@ -1,5 +1,6 @@
 #include "hone/error.hpp"
 #include "model/geometry.hpp"
+#include "ptx/division.hpp"
 #include "ptx/editing.hpp"
 #include "ptx/passes/list.hpp"
 #include "support/text.hpp"
@@ -19,6 +20,7 @@ void fold_sizes(Function& kernel, const std::string& name, const Dim& sizes) {
   replace_operands(kernel.body, {{name + ".x", Operand::number(sizes.x)},
                                  {name + ".y", Operand::number(sizes.y)},
                                  {name + ".z", Operand::number(sizes.z)}});
+  divide_by_constants(kernel);
 }
 
 }  // namespace

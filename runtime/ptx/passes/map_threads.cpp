@@ -1,6 +1,7 @@
 #include "hone/error.hpp"
 #include "model/mapping.hpp"
 #include "ptx/analyses/analysis.hpp"
+#include "ptx/division.hpp"
 #include "ptx/editing.hpp"
 #include "ptx/lanes/interleave.hpp"
 #include "ptx/passes/list.hpp"
@@ -242,6 +243,7 @@ void map_threads(Module& module, Function& kernel, std::span<const std::int64_t>
     }
   }
   kernel.body = ThreadMapper(mapping).rewrite(std::move(kernel.body));
+  divide_by_constants(kernel);
   require_block(kernel, mapping.real_block());
 }
 

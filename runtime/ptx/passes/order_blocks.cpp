@@ -1,5 +1,6 @@
 #include "hone/error.hpp"
 #include "ptx/analyses/analysis.hpp"
+#include "ptx/division.hpp"
 #include "ptx/editing.hpp"
 #include "ptx/passes/list.hpp"
 
@@ -41,6 +42,7 @@ void order_blocks(Module& module, Function& kernel, std::span<const std::int64_t
       }})",
        arguments[0], UINT32_MAX / arguments[0]);
   kernel.body.insert(kernel.body.begin(), body.begin(), body.end());
+  divide_by_constants(kernel);
 }
 
 }  // namespace hone::ptx

@@ -24,9 +24,10 @@ configure_file(support/build_info.cpp.in build_info.cpp @ONLY)
 
 file(GLOB_RECURSE std_headers CONFIGURE_DEPENDS source/std_headers/files/*)
 add_custom_command(OUTPUT std_headers.cpp
-  COMMAND ${CMAKE_COMMAND} -DOUTPUT=std_headers.cpp
+  COMMAND ${CMAKE_COMMAND} -DOUTPUT=std_headers.cpp -DCOMPILER=${CMAKE_CXX_COMPILER}
           -P ${CMAKE_CURRENT_SOURCE_DIR}/source/std_headers/Embed.cmake
-  DEPENDS ${std_headers} source/std_headers/Embed.cmake VERBATIM)
+  DEPENDS ${std_headers} source/std_headers/Embed.cmake source/std_headers/SystemMacros.cmake
+  VERBATIM)
 
 file(GLOB_RECURSE headers CONFIGURE_DEPENDS *.hpp *.cuh ${PROJECT_SOURCE_DIR}/include/hone/*.hpp)
 add_custom_command(OUTPUT build_id.cpp

@@ -126,8 +126,9 @@ Build compile_nvcc_variant(const cuda::Nvrtc& nvrtc, const Source& source, const
   std::erase_if(options, [](const std::string& option) {
     return !is_for_ptxas(option) && !option.starts_with("--fmad=");
   });
-  Build build = assemble(nvrtc, module, kernel.symbol, options,
-                         kernel.arch.ends_with('a') && !arch.ends_with('a') ? arch + 'a' : arch);
+  Build build = assemble(
+      nvrtc, module, kernel.symbol, options,
+      !is_digit(kernel.arch.back()) && is_digit(arch.back()) ? arch + kernel.arch.back() : arch);
   traits.frames = std::move(build.traits.frames);
   build.traits = std::move(traits);
   return build;

@@ -10,6 +10,7 @@
 #include "source/has_include.hpp"
 #include "source/known_headers.hpp"
 #include "source/lexing.hpp"
+#include "source/std_headers/system_macros.hpp"
 #include "support/hash.hpp"
 #include "support/io/files.hpp"
 #include "support/text.hpp"
@@ -87,6 +88,7 @@ class Gatherer {
     for (const auto& [alias, name] : source_.aliases) {
       hasher.add(alias).add(name);
     }
+    standard::hash_system_facts(source_, hasher);
     source_.hash = hasher.digest();
     return std::move(source_);
   }

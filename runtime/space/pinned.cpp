@@ -163,10 +163,22 @@ std::optional<Recipe> Pinned::wrapped_recipe(const LaunchInfo& launch_info) cons
 }
 
 std::string Pinned::target_for(const std::string& arch) const {
-  const std::string specific = arch.substr(arch.find('_')) + 'a';
-  const bool is_named = std::ranges::any_of(
-      pins.dropped, [&](const std::string& option) { return contains(option, specific); });
-  return is_named ? arch + 'a' : arch;
+  const auto is_named = [&](int capability, char suffix) {
+    return std::ranges::any_of(pins.dropped, [&](const std::string& option) {
+      return contains(option, cat('_', capability, suffix));
+    });
+  };
+  const int capability = parse_capability(arch);
+  if (is_named(capability, 'a')) {
+    return arch + 'a';
+  }
+  // A family's code runs on its later members too.
+  for (int member = capability; member / 10 == capability / 10; --member) {
+    if (is_named(member, 'f')) {
+      return cat(arch.substr(0, arch.find('_') + 1), member, 'f');
+    }
+  }
+  return arch;
 }
 
 bool is_barred(const Axis& axis, const LaunchInfo& launch_info) {

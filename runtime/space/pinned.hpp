@@ -42,7 +42,8 @@ struct Pinned {
   /// With the pinned Wrapper, once `launch_info` has the build of that. Nothing if there is none.
   [[nodiscard]] std::optional<Recipe> wrapped_recipe(const LaunchInfo& launch_info) const;
 
-  /// The architecture to compile for: sm_90a in place of sm_90 where nvcc's options name it.
+  /// The architecture to compile for: sm_90a in place of sm_90, or sm_100f in place of sm_103,
+  /// where nvcc's options name that.
   [[nodiscard]] std::string target_for(const std::string& arch) const;
 };
 

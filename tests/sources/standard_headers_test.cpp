@@ -14,6 +14,7 @@
 #include "common/environment.hpp"
 #include "compile/device_code.hpp"
 #include "compile/invocation.hpp"
+#include "support/hash.hpp"
 #include "support/text.hpp"
 #include "toolkit.hpp"
 
@@ -133,6 +134,49 @@ TEST(StandardHeaders, MathIsAsWithNvccWithNoInclude) {
       static_assert(same<decltype(fma(1.f, 1.f, 1.f)), float>);)")),
             "ok");
   EXPECT_EQ(outcome(cat(same, "static_assert(same<decltype(pow(1.f, 2.0)), double>);")), "ok");
+}
+
+TEST(StandardHeaders, ClassifiersTakeIntegersAndWorkBesideTheToolkitsHeaders) {
+  SKIP_WITHOUT_TOOLKIT_HEADERS();
+  const std::string uses = R"(
+      __global__ void k(int* n, float* x) {
+        static_assert(!std::isnan(1) && !isinf(1U) && isfinite('a') && signbit(-1) && !signbit(~0U));
+        using namespace std;
+        *n = isnan(*x) + std::isinf(*x) + (isfinite)(1.0 * *x) + ::signbit(*x) + isnan(*n);
+      })";
+  for (const char* header : {"cmath", "cuda_fp16.h", "cuda_bf16.h", "cuComplex.h", "cub/cub.cuh",
+                             "curand_kernel.h", "cooperative_groups.h"}) {
+    EXPECT_EQ(outcome(cat("#include <", header, ">\n", uses)), "ok") << header;
+  }
+  EXPECT_EQ(outcome(R"(
+      #include <cmath>
+      #include <cuda/std/cmath>
+      #include <cuda/std/complex>
+      __global__ void k(cuda::std::complex<float>* z, float* x) {
+        x[0] = cuda::std::isnan(*x) + std::isinf(*x) + cuda::std::signbit(*x) + isfinite(*x);
+        z[0] = z[1] / z[2];
+      })"),
+            "ok");
+}
+
+TEST(StandardHeaders, EnumerationsTypeIsNeverGuessed) {
+  const std::string asks = "\nstatic_assert(__underlying_type(E)(-1) < 0, \"\");";
+  EXPECT_EQ(outcome("enum class E { a };" + asks, {"--std=c++14"}), "ok");
+  EXPECT_EQ(outcome("enum E { a = -1 };" + asks, {"--std=c++14"}), "ok");
+  EXPECT_THAT(
+      outcome("enum E { a };\nusing T = __underlying_type(E);\nstatic_assert(T(-1) > 0, \"\");",
+              {"--std=c++14"}),
+      HasSubstr("cannot tell"));
+}
+
+TEST(StandardHeaders, SystemsMacrosArePartOfTheHashOnlyWhereDirectivesNameThem) {
+  const auto is_hash_of_text = [](const std::string& text) {
+    const Source source = text_source(text);
+    return source.hash == Hasher().add(source.files.at(0).text).digest();
+  };
+  EXPECT_TRUE(is_hash_of_text("#if INT_MAX && __linux__\n#endif\nint main() { return SEEK_SET; }"));
+  EXPECT_FALSE(is_hash_of_text("#if WCHAR_MAX > 0xFFFF\n#endif"));
+  EXPECT_FALSE(is_hash_of_text("using T = std::underlying_type_t<E>;"));
 }
 
 TEST(StandardHeaders, PowerOfTwoDoubleLiteralsIsAConstant) {

@@ -134,5 +134,17 @@ TEST(Pins, OptionsForDependenciesAndDiagnosticsAreDropped) {
               IsEmpty());
 }
 
+TEST(Pins, TargetKeepsTheSuffixThatNvccsOptionsName) {
+  const auto target = [](const std::string& flags, const std::string& gpu) {
+    return Pinned{"k", pins_for(parse_flags(flags, "test"), "k")}.target_for(gpu);
+  };
+  EXPECT_EQ(target("-arch=sm_90a", "sm_90"), "sm_90a");
+  EXPECT_EQ(target("-arch=sm_100f", "sm_100"), "sm_100f");
+  EXPECT_EQ(target("-gencode=arch=compute_100f,code=sm_100", "sm_103"), "sm_100f");
+  EXPECT_EQ(target("-arch=sm_100a", "sm_103"), "sm_103");
+  EXPECT_EQ(target("-arch=sm_103f", "sm_100"), "sm_100");
+  EXPECT_EQ(target("-arch=sm_100f", "sm_120"), "sm_120");
+}
+
 }  // namespace
 }  // namespace hone

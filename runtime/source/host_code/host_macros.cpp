@@ -70,6 +70,11 @@ bool is_nvcc_switch(std::string_view option) {
   return std::ranges::count(nvcc_switches, option, &NvccSwitch::option) != 0;
 }
 
+bool is_host_macro(std::string_view name) {
+  static const Macros& macros = *new Macros(host_macros());
+  return macros.contains(name);
+}
+
 std::optional<Source> with_host_macros(const Source& source,
                                        const std::vector<std::string>& options) {
   Macros macros = host_macros();

@@ -22,6 +22,9 @@ inline constexpr std::array nvcc_switches{
 
 [[nodiscard]] bool is_nvcc_switch(std::string_view option);
 
+/// Whether with_host_macros() sees to it.
+[[nodiscard]] bool is_host_macro(std::string_view name);
+
 /// The source with those macros defined that nvcc and its host compiler predefine and NVRTC does
 /// not, such as __NVCC__ and __linux__. Nothing if it names none that `options` leave alone.
 [[nodiscard]] std::optional<Source> with_host_macros(const Source& source,

@@ -1,7 +1,9 @@
-# Writes OUTPUT, a source file that holds the headers under files/.
+# Writes OUTPUT, a source file that holds the headers under files/, and the macros of COMPILER.
+include(${CMAKE_CURRENT_LIST_DIR}/SystemMacros.cmake)
+hone_system_macros(macros ${COMPILER} ${OUTPUT}.macros)
 set(root ${CMAKE_CURRENT_LIST_DIR}/files)
 file(GLOB_RECURSE paths RELATIVE ${root} ${root}/*.h ${root}/*.cuh)
-set(entries "")
+set(entries "{\"system-macros\", R\"hone(${macros})hone\"},\n")
 foreach(path IN LISTS paths)
   file(READ ${root}/${path} text)
   string(APPEND entries "{\"${path}\", R\"hone(${text})hone\"},\n")

@@ -7,6 +7,7 @@
 #include "source/std_headers/catalogue.hpp"
 #include "source/std_headers/embedded.hpp"
 #include "source/std_headers/mentions.hpp"
+#include "source/std_headers/system_macros.hpp"
 #include "support/io/files.hpp"
 #include "support/text.hpp"
 
@@ -105,10 +106,13 @@ class Supplier {
     for (const standard::CHeader& header : standard::c_headers()) {
       add_c_header(header);
     }
+    add_system_macros();
     add_whole_files();
     add_driver_headers(include_dirs);
     withhold_versions();
+    add_underlying_type();
     add_math();
+    add_classifiers();
     add_cxx_names();
     add_device_runtime();
     const bool names_a_stand_in = std::ranges::any_of(
@@ -187,6 +191,54 @@ class Supplier {
     }
     if (said_.in_std.contains(type.name)) {
       made_.prologue += cat("namespace std { ", declare_type(type), "}\n");
+    }
+  }
+
+  /// Those that the source mentions, in their headers. One of a header with a stand-in is there
+  /// unasked too, as its own macros are, since a library may have included that.
+  void add_system_macros() {
+    for (const std::string& word : said_.words) {
+      const auto found = standard::system_macros().find(word);
+      if (found == standard::system_macros().end()) {
+        continue;
+      }
+      const standard::SystemMacro& macro = found->second;
+      const std::string line = cat("#define ", word, ' ', macro.expansion);
+      const std::string definition = define_macro({word, line});
+      bool comes_unasked = macro.is_implicit();
+      for (const std::string_view header : macro.headers) {
+        comes_unasked |=
+            (header == "float.h" || header == "inttypes.h") && !said_.defined.contains(word);
+        for (const std::string& name :
+             {cat(header), cat('c', header.substr(0, header.find('.')))}) {
+          if (const auto supplied = made_.headers.find(name); supplied != made_.headers.end()) {
+            supplied->second += definition;
+          }
+        }
+      }
+      made_.prologue += comes_unasked ? definition : "";
+    }
+  }
+
+  void add_underlying_type() {
+    if (std::ranges::any_of(said_.words, [](const std::string& word) {
+          return std::ranges::any_of(standard::underlying_type_names,
+                                     [&](const char* name) { return contains(word, name); });
+        })) {
+      made_.prologue += text_of("prologue/underlying_type.h");
+    }
+  }
+
+  void add_classifiers() {
+    for (const auto& [name, of_integer] : {std::pair("isnan", "false"),
+                                           {"isinf", "false"},
+                                           {"isfinite", "true"},
+                                           {"signbit", "__x < _T(0)"}}) {
+      if (said_.words.contains(name)) {
+        made_.prologue += cat("#include \"hone-classify.h\"\n__HONE_CLASSIFY(", name, ", ",
+                              of_integer, ")\n#define ", name, " __hone_", name, '\n');
+        made_.prologue += said_.in_std.contains(name) ? export_to_std(name) : "";
+      }
     }
   }
 

@@ -4,6 +4,7 @@
 #include "compile/invocation.hpp"
 #include "compile/ptxas.hpp"
 #include "hone/error.hpp"
+#include "ptx/analyses/analysis.hpp"
 #include "ptx/parser.hpp"
 #include "ptx/passes/run.hpp"
 #include "ptx/printer.hpp"
@@ -42,8 +43,15 @@ void rewrite(ptx::Module& module, const std::string& symbol, const std::vector<P
 
 Build assemble(const cuda::Nvrtc& nvrtc, const Assembly& assembly) {
   ptx::Module module = ptx::parse(assembly.ptx);
+  const ptx::Function* const kernel = module.find(assembly.symbol);
+  const Traits own = kernel != nullptr ? analyze_kernel(module, *kernel) : Traits();
   rewrite(module, assembly.symbol, assembly.passes, assembly.options);
-  return assemble(nvrtc, module, assembly.symbol, assembly.options, assembly.arch);
+  Build build = assemble(nvrtc, module, assembly.symbol, assembly.options, assembly.arch);
+  // What the user's code allows does not depend on what the passes have added to it.
+  build.traits.accesses = own.accesses;
+  build.traits.block_uses = own.block_uses;
+  build.traits.independence = own.independence;
+  return build;
 }
 
 Build assemble(const cuda::Nvrtc& nvrtc, const ptx::Module& module, const std::string& symbol,

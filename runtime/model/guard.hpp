@@ -37,7 +37,7 @@ struct Guard {
   const auto& [values, no_alias, aligned, block, grid, members] = guard;
   if (block || grid || rule.tiling) {
     const Geometry seen = geometry_of({.block = rule.block, .max_blocks = rule.max_blocks}, shape);
-    if ((block && seen.block != *block) || (grid && seen.grid != *grid) ||
+    if (!is_block(seen.block) || (block && seen.block != *block) || (grid && seen.grid != *grid) ||
         (rule.tiling && seen.grid.x > Tiling::max_threads_across / seen.block.x)) {
       return false;
     }

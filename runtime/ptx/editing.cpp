@@ -1,5 +1,7 @@
 #include "ptx/editing.hpp"
 
+#include "hone/error.hpp"
+#include "model/geometry.hpp"
 #include "ptx/parser.hpp"
 #include "support/text.hpp"
 
@@ -22,6 +24,16 @@ void replace_operands(Body& body, const std::map<std::string, Operand>& replacem
         operand = found->second;
       }
     }
+  }
+}
+
+void check_block(const Function& kernel, const Dim& block) {
+  std::vector<std::int64_t> required = kernel.numbers_of(".reqntid");
+  required.resize(required.empty() ? 0 : 3, 1);
+  const std::int64_t bound = kernel.product_of(".maxntid");
+  if ((bound != 0 && block.count() > bound) ||
+      (!required.empty() && required != std::vector{block.x, block.y, block.z})) {
+    throw CompileError("the kernel's bounds allow no block of " + to_string(block));
   }
 }
 

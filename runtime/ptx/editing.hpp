@@ -27,6 +27,10 @@ void emit(Body& body, fmt::format_string<Values...> text, Values&&... values) {
 /// Replaces each whole operand that has one of these texts, such as "%tid.x".
 void replace_operands(Body& body, const std::map<std::string, Operand>& replacements);
 
+/// Throws CompileError unless the kernel's own bounds take it. The compiler may have relied on
+/// them.
+void check_block(const Function& kernel, const Dim& block);
+
 /// Tells the assembler the block, in place of the kernel's own bound on it. As many threads as
 /// before are asked to fit a multiprocessor.
 void require_block(Function& kernel, const Dim& block);

@@ -127,7 +127,7 @@ struct Axis {
   std::string_view overrides;
   /// What "true" pins other axes to, unless the same flags name them.
   std::span<const std::pair<std::string_view, std::string_view>> implies;
-  /// Its offer is one list of names, and any part of the list is a value. For assumptions only.
+  /// Its last offer is a list of all names, and any part of that is a value. For assumptions only.
   bool is_list = false;
   bool is_ptxas_option = false;  ///< -Xptxas pins it too
   bool is_always_safe = false;   ///< its notes say only that it would gain nothing

@@ -9,6 +9,10 @@ std::string obstacle_to_mapping(const LaunchInfo& launch_info) {
   if (traits.independence != Independence::threads) {
     return "threads are not regrouped, since they may depend on one another";
   }
+  // blockDim becomes a constant, as under -fold-shape.
+  if (traits.rough_quotient_becomes_integer) {
+    return "threads are not regrouped, since an approximate quotient is rounded to an integer";
+  }
   return traits.parameter_sizes.size() > Extra::last_position
              ? "threads are not regrouped, since the kernel has too many parameters"
              : "";
@@ -23,7 +27,10 @@ void edit_mapping(Variant& variant, const LaunchInfo& launch_info,
                   const std::function<void(Mapping&)>& edit) {
   std::vector<PassStep>& passes = variant.recipe.passes;
   auto step = std::ranges::find(passes, Mapping::pass, &PassStep::name);
-  const Dim block = call_geometry(variant, launch_info).block;
+  const Dim block = variant.guard.block.emplace(call_geometry(variant, launch_info).block);
+  if (!is_block(block)) {
+    return;  // a shape function may give anything, and no launch keeps such a guard
+  }
   Mapping mapping = step != passes.end()
                         ? Mapping::of(step->arguments)
                         : Mapping{.block = block, .threads = block, .grid = variant.guard.grid};
@@ -32,7 +39,6 @@ void edit_mapping(Variant& variant, const LaunchInfo& launch_info,
   variant.launch.tiling = {
       mapping.real_block(), mapping.tile(),
       static_cast<std::uint32_t>(launch_info.baseline->traits.parameter_sizes.size())};
-  variant.guard.block = block;
 }
 
 }  // namespace hone

@@ -24,7 +24,9 @@ std::string objection(const Space& space, const Point& point, const Build& plain
   }
   for (std::size_t d = 0; d < point.size(); ++d) {
     const Axis& axis = *space.dimensions()[d].axis;
-    if (point[d] == 0 || &axis == &parameter_axis || axis.is_always_safe) {
+    const bool has_pinned_pass =
+        axis.stage == Stage::passes && space.dimensions()[d].values.front() != axis.plain;
+    if ((point[d] == 0 && !has_pinned_pass) || &axis == &parameter_axis || axis.is_always_safe) {
       continue;
     }
     std::string why = axis.offer(theirs).note;

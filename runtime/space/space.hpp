@@ -102,6 +102,7 @@ class Space {
   void force(Dimension& dimension, const std::string& pin);
   void add_parameter(const UserParameter& parameter);
   void find_shape_guards();
+  void drop_pins_that_do_not_fit();
 
   Pinned pinned_;
   LaunchInfo launch_info_;

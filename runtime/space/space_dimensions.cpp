@@ -36,6 +36,7 @@ Space::Space(Pinned pinned, LaunchInfo launch_info)
                             flags(baseline())));
   }
   find_shape_guards();
+  drop_pins_that_do_not_fit();
 }
 
 std::map<const Axis*, std::string> Space::settle() {
@@ -105,11 +106,10 @@ void Space::force(Dimension& dimension, const std::string& pin) {
   const bool takes_all = pin == "all";
   const auto asked = split(pin, ',');
   std::vector<std::string> granted;
-  for (const std::string& value : offer.values) {
-    for (const std::string_view item : split(value, ',')) {
-      if (takes_all || std::ranges::count(asked, item) != 0) {
-        granted.emplace_back(item);
-      }
+  const std::string allowed = offer.values.empty() ? "" : offer.values.back();
+  for (const std::string_view item : split(allowed, ',')) {
+    if (!item.empty() && (takes_all || std::ranges::count(asked, item) != 0)) {
+      granted.emplace_back(item);
     }
   }
   if (!granted.empty()) {
@@ -119,7 +119,7 @@ void Space::force(Dimension& dimension, const std::string& pin) {
   if (!takes_all && granted.size() != asked.size()) {
     warnings_.push_back(cat(pinned_.kernel, ": -", dimension.name, '=', pin, " counts as -",
                             dimension.name, '=', dimension.values.back(), "; this call allows ",
-                            offer.values.empty() ? "none" : join(offer.values, ", ")));
+                            allowed.empty() ? "none" : allowed));
   }
 }
 
@@ -139,6 +139,24 @@ void Space::find_shape_guards() {
     while (dimension.axis != &parameter_axis && ++point[d] < dimension.values.size()) {
       const Guard guard = variant(point).guard;
       dimension.guards_shape |= guard.block || guard.grid;
+    }
+  }
+}
+
+void Space::drop_pins_that_do_not_fit() {
+  Point point = baseline();
+  for (std::size_t d = 0; d < dimensions_.size(); ++d) {
+    Dimension& dimension = dimensions_[d];
+    if (!dimension.is_forced || !dimension.guards_shape) {
+      continue;
+    }
+    point[d] = 1;
+    if (!allows(point) || !fits_within(geometry(point, *launch_info_.baseline).grid, max_grid)) {
+      warnings_.push_back(cat(pinned_.kernel, ": -", dimension.name, '=', dimension.values.back(),
+                              " is ignored, since this launch's grid would be too large for it"));
+      point[d] = 0;
+      dimension.values.resize(1);
+      dimension.is_forced = false;
     }
   }
 }

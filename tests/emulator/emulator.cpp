@@ -4,6 +4,7 @@
 #include <stdexcept>
 
 #include "emulator/decode.hpp"
+#include "ptx/editing.hpp"
 #include "support/text.hpp"
 
 namespace hone::test::emulator {
@@ -157,16 +158,6 @@ class Machine {
   std::vector<std::uint64_t> runs_;  ///< of each step
 };
 
-void check_block(const ptx::Function& kernel, const Dim& block) {
-  std::vector<std::int64_t> required = kernel.numbers_of(".reqntid");
-  const std::int64_t bound = kernel.product_of(".maxntid");
-  required.resize(required.empty() ? 0 : 3, 1);
-  if (!is_block(block) || (bound != 0 && block.count() > bound) ||
-      (!required.empty() && required != std::vector{block.x, block.y, block.z})) {
-    throw std::runtime_error("the kernel takes no block of " + to_string(block));
-  }
-}
-
 }  // namespace
 
 Counts launch(const ptx::Module& module, const std::string& kernel, const Geometry& geometry,
@@ -175,7 +166,7 @@ Counts launch(const ptx::Module& module, const std::string& kernel, const Geomet
   if (entry == nullptr) {
     throw std::runtime_error("the PTX has no kernel " + kernel);
   }
-  check_block(*entry, geometry.block);
+  ptx::check_block(*entry, geometry.block);
   if (const auto& extra = geometry.extra) {
     const auto narrow = [](std::int64_t size) { return static_cast<std::uint32_t>(size); };
     const std::array sizes{narrow(extra->threads.x), narrow(extra->threads.y),

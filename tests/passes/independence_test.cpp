@@ -62,6 +62,7 @@ TEST(Independence, WhatNoPassCouldFollowTakesItAway) {
   EXPECT_EQ(independence_in(".entry k() { ret; }"), Independence::threads);
   EXPECT_EQ(independence_in(".entry k() { novel.b32 a; }"), Independence::none);
   EXPECT_EQ(independence_in(".entry k() { mov.v4.u32 {a, b, c, d}, %tid; }"), Independence::none);
+  EXPECT_EQ(independence_in(".entry k() { mov.u16 a, %tid.x; }"), Independence::none);
   EXPECT_EQ(independence_in(".entry k() .reqnctapercluster 2 { ret; }"), Independence::none);
   EXPECT_EQ(independence_in(".func f() { exit; } .entry k() { call f; }"), Independence::blocks);
 }

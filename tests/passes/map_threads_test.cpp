@@ -137,6 +137,19 @@ TEST(MapThreads, EachLaneHasItsOwnLocalArray) {
   (void)counts_of(specimen, "-coarsen=2");
 }
 
+TEST(MapThreads, LargeLocalArrayIsNotMultiplied) {
+  const Specimen specimen(
+      along_x + "int t[512]; for (int s = 0; s < 512; ++s) t[s] = s * n; sums[i] = t[b[i]];",
+      {8, 32, 3});
+  EXPECT_EQ(specimen.assembled(specimen.rewritten("-coarsen=4")).resources.stack_bytes, 2048);
+}
+
+TEST(MapThreads, PinIsIgnoredWhereAConstantBlockWouldChangeAQuotient) {
+  const Specimen specimen(along_x + "sums[i] = int(__fdividef(a[i], blockDim.x));", {8, 41});
+  EXPECT_THAT(specimen.rewritten("-remap=64").warnings,
+              ElementsAre(HasSubstr("approximate quotient")));
+}
+
 TEST(MapThreads, PinIsIgnoredWhereThreadsWorkTogether) {
   const Specimen specimen(along_x + "out[i] = __shfl_xor_sync(~0u, a[i], 1);", {8, 32});
   const Specimen::Rewritten variant = specimen.rewritten("-remap=64 -coarsen=2");

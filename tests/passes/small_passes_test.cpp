@@ -1,5 +1,6 @@
 #include <gmock/gmock.h>
 
+#include "model/mapping.hpp"
 #include "passes/specimen.hpp"
 #include "ptx/fixture.hpp"
 #include "ptx/linking.hpp"
@@ -45,6 +46,13 @@ TEST(FoldShape, AsManyThreadsMustFitAsBefore) {
       module_after(".entry k() .maxntid 256 .minnctapersm 4 {}", {{"fix-block", {32, 4, 1}}});
   EXPECT_EQ(module.find("k")->product_of(".maxntid"), 0);
   EXPECT_EQ(module.find("k")->product_of(".minnctapersm"), 8);
+}
+
+TEST(FoldShape, BlockBeyondTheKernelsBoundsIsRefused) {
+  for (const PassStep& step : {PassStep{"fix-block", {512, 1, 1}}, Mapping{512, 64}.step()}) {
+    EXPECT_THAT([&] { module_after(".entry k() .maxntid 128 {}", {step}); },
+                refuses("no block of 512"));
+  }
 }
 
 TEST(FoldMembers, OnlyKnownBytesBecomeConstants) {

@@ -29,6 +29,31 @@ TEST_F(RewritingSearch, RegroupedVariantThatAgreesAtFirstByLuckDoesNotWin) {
   EXPECT_EQ(report.winner.block, Dim(20));
 }
 
+TEST_F(RewritingSearch, ArgumentsAreFoldedWithoutTheMembersToo) {
+  struct {
+    float gain = 2;
+    int offset = 1;
+  } map;
+  settings.flags = search_only({"fold"});
+  const Buffer<float> data(ramp(n));
+  const Report report = kernel("affine").tune(threads(n), data, data, n, map);
+  EXPECT_NO_THROW((void)trial_with(report, "-fold=n"));
+  EXPECT_NO_THROW((void)trial_with(report, "-fold=n,map+0,map+4"));
+}
+
+TEST_F(RewritingSearch, PinnedPassDoesNotCountAgainstTheUsersParameters) {
+  const ScopedVariable made_up("STANDIN_RULES", "increment: grid<=25 -> time*0.5");
+  const auto shape = [](const ParameterValues& values) {
+    return grid(n / values["TILE"], values["TILE"]);
+  };
+  const Buffer<float> data(ramp(n));
+  const Report report =
+      kernel("increment", {.flags = "-rest=baseline -overlap -coarsen=2 -DTILE=auto",
+                           .parameters = {{"TILE", {10, 20}}}})
+          .tune(shape, data, n);
+  EXPECT_THAT(report.winner.flags, testing::AllOf(HasSubstr("-DTILE=20"), HasSubstr("-coarsen=2")));
+}
+
 TEST_F(RewritingSearch, OverlapIsAskedOfTheDriverInTrialsAndLaunches) {
   EXPECT_THAT(tuned("overlap", "increment: overlap -> time*0.5").winner.flags,
               HasSubstr("-overlap=true"));

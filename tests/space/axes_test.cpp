@@ -126,6 +126,37 @@ TEST_P(EachAxis, GuardsArgumentsOrTheGridOnlyAsAnAssumption) {
   }
 }
 
+TEST(Regrouping, PinThatTheGridIsTooLargeForIsIgnored) {
+  for (const Shape& shape : {grid(1 << 24, 256), grid({1, 5000}, {2, 16})}) {
+    const Space space =
+        make_space(shape, "-rest=baseline -remap=256", *generous_launch(false).baseline);
+    EXPECT_EQ(space.forced(), space.baseline());
+    EXPECT_THAT(space.warnings(),
+                testing::ElementsAre(testing::HasSubstr("-remap=256 is ignored")));
+  }
+}
+
+TEST(Regrouping, ParametersThatGiveNoBlockAreNotAllowed) {
+  LaunchInfo launch = generous_launch(false);
+  launch.shape = grid(4000, 256).data();
+  launch.shape_for = [](const ParameterValues& values) {
+    return grid(4000, 256 / values["TILE"]).data();
+  };
+  Pinned pinned{
+      "k", pins_for(parse_flags("-rest=baseline -remap=64 -coarsen=2 -DTILE=auto", "test"), "k")};
+  pinned.declare({{"TILE", {1, 512}}});
+  const Space space(pinned, launch);
+  Point point = space.forced();
+  EXPECT_TRUE(space.allows(point));
+  point.back() = 1;
+  EXPECT_FALSE(space.allows(point));
+}
+
+TEST(Regrouping, GridThatWavesBoundIsNotFolded) {
+  const Space space = generous_space("-rest=baseline -waves=1 -fold-shape");
+  EXPECT_EQ(space.variant(space.forced()).guard, Guard{.block = Dim(256)});
+}
+
 std::vector<std::string> axis_names() {
   std::vector<std::string> names;
   names.reserve(all_axes().size());

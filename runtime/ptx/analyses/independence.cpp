@@ -5,11 +5,11 @@ namespace {
 
 using ptx::is_one_of;
 
-/// A pass finds an index only as a whole operand of the kernel itself, such as %tid.x.
-bool hides_index(const ptx::Operand& operand, bool is_in_kernel) {
+/// A pass replaces an index only where it is a whole operand, such as %tid.x.
+bool hides_index(const ptx::Operand& operand, bool can_be_replaced) {
   const bool is_plain =
-      is_in_kernel && (operand.text.ends_with(".x") || operand.text.ends_with(".y") ||
-                       operand.text.ends_with(".z"));
+      can_be_replaced && (operand.text.ends_with(".x") || operand.text.ends_with(".y") ||
+                          operand.text.ends_with(".z"));
   return !is_plain && std::ranges::any_of(operand.names(), [](std::string_view name) {
     return is_one_of(name, {"%tid", "%ntid", "%ctaid", "%nctaid"});
   });
@@ -20,10 +20,12 @@ Independence allowed_by(const ptx::Instruction& instruction, bool is_in_kernel) 
   // What is printed or allocated would come in another order.
   const bool uses_context = instruction.operation() == "call" &&
                             is_one_of(instruction.callee(), {"vprintf", "malloc", "free"});
+  // Old code reads an index as 16 bits, which no ordinary register allows.
+  const bool can_be_replaced = is_in_kernel && !instruction.opcode.ends_with("16");
   // An instruction that is not known has these qualities too.
   if (meaning.is(ptx::communicates | ptx::cluster_wide) || uses_context ||
       std::ranges::any_of(instruction.operands, [&](const ptx::Operand& operand) {
-        return hides_index(operand, is_in_kernel);
+        return hides_index(operand, can_be_replaced);
       })) {
     return Independence::none;
   }

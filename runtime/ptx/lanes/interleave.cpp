@@ -12,6 +12,8 @@ namespace {
 
 /// More would not fit the instruction cache, and would take the assembler seconds.
 constexpr std::size_t most_statements = 4096;
+/// The driver sets more than this aside for every thread that the GPU can hold.
+constexpr std::uint64_t most_local_bytes = 1024;
 constexpr std::int64_t widest_access = 16;
 
 /// The units that some path reaches after an effect, from where there is no going back.
@@ -253,7 +255,12 @@ class Interleaver {
 }  // namespace
 
 std::optional<Body> interleave(Body body, const Lanes& lanes, std::string_view on_parting) {
-  if (body.size() * static_cast<std::size_t>(lanes.across * lanes.down) > most_statements) {
+  const auto count = static_cast<std::size_t>(lanes.across * lanes.down);
+  std::uint64_t local_bytes = 0;
+  for (const Declaration* declaration : each<Declaration>(body)) {
+    local_bytes += declaration->has(".local") ? declaration->size() : 0;
+  }
+  if (body.size() * count > most_statements || local_bytes * (count + 1) > most_local_bytes) {
     return std::nullopt;
   }
   Function function;

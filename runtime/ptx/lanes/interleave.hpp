@@ -13,7 +13,7 @@ namespace hone::ptx {
 /// beyond the thread.
 ///
 /// `body` starts with its declarations. Nothing if lanes could part after such a change, if the
-/// body has something that cannot be copied, or if the code would be too long.
+/// body has something that cannot be copied, or if the code or the stack would be too large.
 [[nodiscard]] std::optional<Body> interleave(Body body, const Lanes& lanes,
                                              std::string_view on_parting);
 

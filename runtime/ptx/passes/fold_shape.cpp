@@ -37,7 +37,9 @@ void fold_grid(Module& /*module*/, Function& kernel, std::span<const std::int64_
 
 /// Has the kernel require blocks of {x, y, z}, from which the assembler knows threadIdx's range.
 void fix_block(Module& /*module*/, Function& kernel, std::span<const std::int64_t> arguments) {
-  require_block(kernel, sizes_within(arguments, max_block, "fix-block"));
+  const Dim block = sizes_within(arguments, max_block, "fix-block");
+  check_block(kernel, block);
+  require_block(kernel, block);
 }
 
 }  // namespace hone::ptx

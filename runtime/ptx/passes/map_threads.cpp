@@ -220,6 +220,7 @@ void map_threads(Module& module, Function& kernel, std::span<const std::int64_t>
   if (analyze_independence(module, kernel) != Independence::threads) {
     throw CompileError("the kernel's threads may depend on one another");
   }
+  check_block(kernel, mapping.block);
   const auto add_extra = [](Prototype& prototype) {
     prototype.parameters.push_back(
         {.qualifiers = {{".param"}, {".align", {Operand::number(4)}}, {".b8"}},
@@ -233,12 +234,14 @@ void map_threads(Module& module, Function& kernel, std::span<const std::int64_t>
       add_extra(*declared);
     }
   }
-  // A branch that all of one of the call's warps took may part a real warp, which is of several.
+  // A branch or a load that was alike in all of one of the call's warps need not be in a real one.
   for (Function* function : each<Function>(module.items)) {
     for (Instruction* instruction : each<Instruction>(function->body)) {
       if (instruction->has("uni") &&
           (instruction->predicate || instruction->operation() == "brx")) {
         instruction->opcode.erase(instruction->opcode.find(".uni"), 4);
+      } else if (instruction->operation() == "ldu") {
+        instruction->opcode.erase(2, 1);
       }
     }
   }

@@ -4,24 +4,35 @@
 namespace hone {
 namespace {
 
+std::vector<std::string> foldable_names(const ArgumentFacts& argument, bool takes_members) {
+  std::vector<std::string> names;
+  if (is_foldable(argument.kind, argument.size) && !argument.keeps_changing) {
+    names.push_back(argument.name);
+  }
+  for (const MemberFacts& member : argument.members) {
+    if (takes_members && !member.keeps_changing) {
+      names.push_back(member_name(argument.name, member.value.offset));
+    }
+  }
+  return names;
+}
+
 Offer offer_folds(const LaunchInfo& launch_info) {
   // An approximate division by a constant is a product, and 41 * (1 / 41) is below 1.
   if (launch_info.baseline->traits.rough_quotient_becomes_integer) {
     return {{}, "no argument is folded, since an approximate quotient is rounded to an integer"};
   }
-  return offer_parts_of_arguments(launch_info, [&](Position i) {
-    const ArgumentFacts& argument = launch_info.arguments->at(i);
-    std::vector<std::string> names;
-    if (is_foldable(argument.kind, argument.size) && !argument.keeps_changing) {
-      names.push_back(argument.name);
-    }
-    for (const MemberFacts& member : argument.members) {
-      if (!member.keeps_changing) {
-        names.push_back(member_name(argument.name, member.value.offset));
-      }
-    }
-    return names;
-  });
+  const auto list = [&](bool takes_members) {
+    return offer_parts_of_arguments(launch_info, [&](Position i) {
+      return foldable_names(launch_info.arguments->at(i), takes_members);
+    });
+  };
+  // One member that changes the results must not cost the other arguments their turn.
+  Offer offer = list(false);
+  if (const Offer all = list(true); all.values != offer.values) {
+    offer.values.push_back(all.values.front());
+  }
+  return offer;
 }
 
 // The wrapper cannot name a member, so those are folded in the PTX.

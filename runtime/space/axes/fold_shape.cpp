@@ -21,8 +21,11 @@ Offer offer_shape_parts(const LaunchInfo& launch_info) {
   if (launch_info.baseline->traits.rough_quotient_becomes_integer) {
     return {{}, "the shape is not folded, since an approximate quotient is rounded to an integer"};
   }
-  // An inspection has made its grid up.
-  return {{launch_info.arguments && !launch_info.grid_keeps_changing ? "block,grid" : "block"}};
+  // An inspection has made its grid up, -waves changes it, and it may count clusters.
+  const bool knows_grid = launch_info.arguments && !launch_info.grid_keeps_changing &&
+                          !launch_info.shape.has_grid_stride &&
+                          !launch_info.baseline->traits.has_clusters;
+  return {{knows_grid ? "block,grid" : "block"}};
 }
 
 void apply_shape_parts(const Axis& /*axis*/, const std::string& value,

@@ -160,6 +160,9 @@ class Argument {
       data_.type.kind = TypeKind::pointer;
     } else if constexpr (std::is_floating_point_v<T>) {
       data_.real = static_cast<double>(value);
+    } else if constexpr (sizeof(T) > sizeof data_.bits) {
+      data_.type.kind = TypeKind::record;  // a 128-bit integer goes whole, as a struct does
+      data_.record = &value;
     } else if constexpr (std::is_integral_v<T> || std::is_enum_v<T>) {
       data_.bits = static_cast<std::uint64_t>(value);  // NOLINT(bugprone-signed-char-misuse)
       data_.may_be_address =

@@ -53,12 +53,30 @@ std::vector<std::string> kernels_of(const Source& source, const ptx::Module& mod
   return kernels;
 }
 
+/// Empty unless the messages are of a header that includes itself without end. Each compiler would
+/// speak of hone's own names for the files, and the host's would list every level.
+std::string describe_cycle(const Source& source, const std::string& messages) {
+  const std::string error = first_error(messages);
+  if (!error.ends_with("includes itself") && !contains(error, "#include nested")) {
+    return {};
+  }
+  const auto file = std::ranges::find_if(source.files, [&](const SourceFile& some) {
+    return error.starts_with(some.path + '(') || error.starts_with(some.path + ':');
+  });
+  return file == source.files.end()
+             ? ""
+             : cat("error: the headers include one another without end, by way of ", file->path,
+                   ". Give them #pragma once");
+}
+
 /// Says whether the source or the name is at fault, by compiling again without the name.
 [[noreturn]] void explain_failure(const cuda::Nvrtc& nvrtc, const Source& source,
                                   const Recipe& recipe, const std::string& target,
                                   const std::string& log) {
   const auto fail_with = [&](const std::string& messages) {
-    throw CompileError(cat(source.path(), " does not compile:\n", trim(messages)));
+    const std::string cycle = describe_cycle(source, messages);
+    throw CompileError(
+        cat(source.path(), " does not compile:\n", cycle.empty() ? trim(messages) : cycle));
   };
   if (!log.empty() && (recipe.wrapper || !contains(log, "__nv_name_map("))) {
     fail_with(log);
@@ -151,6 +169,9 @@ auto with_either_compiler(const cuda::Nvrtc& nvrtc, const Source& source, const 
     return attempt(for_nvcc(source, {}), messages);
   } catch (const NameError&) {
     throw;
+  } catch (const UnavailableError& error) {
+    throw CompileError(
+        cat(error.what(), ". The source needs nvcc, since NVRTC says: ", first_error(messages)));
   } catch (const Error& error) {
     const bool adds_nothing = place_of_error(error.what()) == place_of_error(messages);
     throw CompileError(adds_nothing ? messages : cat(messages, "\nWith nvcc too, ", error.what()));

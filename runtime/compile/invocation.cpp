@@ -28,6 +28,14 @@ std::vector<std::string> all_options(const cuda::Nvrtc& nvrtc, const Source& sou
   if (nvrtc.release >= 1209) {
     options.emplace_back("--no-cache");  // its cache calls cuInit, and a hit has no ptxas log
   }
+  // nvcc always has the type. With it, libcu++ has more to parse.
+  const auto names_int128 = [](const SourceFile& file) { return contains(file.text, "int128"); };
+  if (std::ranges::any_of(source.files, names_int128) &&
+      std::ranges::none_of(recipe.options, [](const std::string& option) {
+        return option.ends_with("-device-int128");
+      })) {
+    options.emplace_back("--device-int128");
+  }
   for (const std::string& directory : include_dirs(nvrtc, source)) {
     options.push_back("-I" + directory);
   }

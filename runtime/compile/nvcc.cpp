@@ -64,6 +64,19 @@ void write_files(const fs::path& directory, const Unit& unit, const std::string&
   }
 }
 
+/// After a failure. A full disk makes nvcc say anything, or nothing, and it has by now removed the
+/// files that filled it.
+void check_room(const fs::path& directory, const std::string& output) {
+  constexpr std::uintmax_t usual_need = std::uintmax_t{16} << 20U;
+  std::error_code ignored;
+  if (contains(output, "No space left on device") ||
+      fs::space(directory, ignored).available < usual_need) {
+    throw UnavailableError(cat("nvcc has no room for its files in ",
+                               directory.parent_path().string(),
+                               ". Free some, or set TMPDIR to another directory"));
+  }
+}
+
 /// The absolute paths in a rule for make. Those of the scratch are relative.
 std::vector<std::string> prerequisites(std::string_view rule) {
   std::set<std::string> paths;
@@ -107,6 +120,9 @@ Compiled invoke_nvcc(const cuda::Nvrtc& nvrtc, const Source& source, const Recip
   const auto run = [&](std::vector<std::string> step) {
     step.insert(step.begin(), command.begin(), command.end());
     const CommandResult result = run_command(std::move(step), scratch.path());
+    if (!result.ok) {
+      check_room(scratch.path(), result.output);
+    }
     compiled.ok = result.ok;
     compiled.log += result.ok || !result.output.empty() ? result.output : "nvcc crashed";
     return result.ok;

@@ -19,6 +19,7 @@ using detail::Marker;
 
 bool is_number(TypeKind kind) { return kind >= TypeKind::boolean && kind <= TypeKind::floating; }
 bool is_struct(TypeKind kind) { return kind == TypeKind::record || is_short_float(kind); }
+bool is_wide_integer(const HostType& type) { return is_integer(type.kind) && type.size > 8; }
 bool are_raw_bytes(const ArgumentData& argument) { return argument.type.kind == TypeKind::unknown; }
 
 template <class Real>
@@ -216,9 +217,10 @@ void Binder::bind(std::span<const Argument> arguments, BoundArguments& bound) co
       values[i] = argument.bits;
       pointers[i] = argument.record != nullptr ? const_cast<void*>(argument.record) : &values[i];
       fits = argument.type.size == rule.type.size &&
-             (are_raw_bytes(argument)
-                  ? argument.type.size != 0
-                  : is_struct(rule.type.kind) && members_agree(argument.type, rule));
+             (are_raw_bytes(argument) ? argument.type.size != 0
+              : is_struct(rule.type.kind)
+                  ? members_agree(argument.type, rule)
+                  : is_wide_integer(rule.type) && argument.type.marker == nullptr);
     }
     if (!fits) {
       refuse(i, argument);

@@ -104,11 +104,24 @@ TEST_F(Arguments, StructOfAnotherSizeIsRefused) {
   EXPECT_THAT(refusal(scale, nullptr, 1), EndsWith("but the kernel takes Arrays"));
 }
 
+TEST_F(Arguments, IntegerOf128BitsArrivesWhole) {
+  settings.nvcc = "none";
+  const Buffer<unsigned long long> out(2);
+  const Kernel split = kernel("split_wide");
+  for (const __int128_t value : {(__int128_t{7} << 64U) + 5, __int128_t{-2}}) {
+    split.launch(grid(1, 1), out, value);
+    EXPECT_THAT(out.read(), ElementsAre(static_cast<unsigned long long>(value),
+                                        static_cast<unsigned long long>(value >> 64U)));
+  }
+  EXPECT_THAT(refusal(kernel("scale"), nullptr, nullptr, __int128_t{1} << 70U, 1),
+              HasSubstr("but the kernel takes float"));
+}
+
 TEST_F(Arguments, NumberIsNotPassedShortToA128BitInteger) {
   const Kernel wide =
       from_source("__global__ void wide(__int128 value) {}", {.flags = "--device-int128"})
           .kernel("wide");
-  EXPECT_THAT(refusal(wide, 1), HasSubstr("argument 1 is int, but the kernel takes"));
+  EXPECT_THAT(refusal(wide, 1), HasSubstr("argument 1 is int, but the kernel takes __int128"));
 }
 
 }  // namespace

@@ -1,5 +1,6 @@
 #include "emulator/decode.hpp"
 
+#include <ranges>
 #include <stdexcept>
 
 #include "ptx/editing.hpp"
@@ -68,8 +69,8 @@ class Decoder {
   }
 
   [[nodiscard]] std::optional<Variable> find_variable(const std::string& name) const {
-    for (auto scope = scopes_.rbegin(); scope != scopes_.rend(); ++scope) {
-      if (const auto found = scope->variables.find(name); found != scope->variables.end()) {
+    for (const Scope& scope : std::views::reverse(scopes_)) {
+      if (const auto found = scope.variables.find(name); found != scope.variables.end()) {
         return found->second;
       }
     }
@@ -84,11 +85,11 @@ class Decoder {
       }
       index += 3;
     }
-    for (auto scope = scopes_.rbegin(); scope != scopes_.rend(); ++scope) {
-      if (std::ranges::any_of(scope->registers,
+    for (Scope& scope : std::views::reverse(scopes_)) {
+      if (std::ranges::any_of(scope.registers,
                               [&](auto* some) { return ptx::declares(*some, name); })) {
-        return scope->slots.contains(name) ? scope->slots[name]
-                                           : scope->slots[name] = constant(rubbish);
+        return scope.slots.contains(name) ? scope.slots[name]
+                                          : scope.slots[name] = constant(rubbish);
       }
     }
     if (const auto variable = find_variable(name)) {

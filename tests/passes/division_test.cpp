@@ -34,7 +34,8 @@ class DivisionByConstant : public testing::Test {
     std::vector<Integer> all;
     for (const Integer near :
          {Integer{0}, divisor, Limits::max(), Limits::min(), drawn(), drawn()}) {
-      const auto multiple = static_cast<std::uint64_t>(near / divisor * divisor);
+      const auto multiple =
+          static_cast<std::uint64_t>(near) - static_cast<std::uint64_t>(near % divisor);
       for (const std::uint64_t start : {multiple, 0 - multiple, static_cast<std::uint64_t>(near)}) {
         for (const std::uint64_t value : {start - 1, start, start + 1}) {
           all.push_back(static_cast<Integer>(value));

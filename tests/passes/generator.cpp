@@ -39,8 +39,8 @@ constexpr Texts readings{
     "u ^= b[i + 1] + (b[i - #] << 3);",
     "u += threadIdx.x * # + threadIdx.y * 31 + threadIdx.z * 977;",
     "u += blockIdx.x * # + blockIdx.y * 57 + blockIdx.z * 411;",
-    "u = u * 33 + gridDim.x + 3 * gridDim.y + 5 * gridDim.z + blockDim.x * blockDim.y + "
-    "blockDim.z;",
+    "u = u * 33 + gridDim.x + 3 * gridDim.y + 5 * gridDim.z;",
+    "u = u * 17 + blockDim.x * blockDim.y + blockDim.z;",
     "u += knobs.shift * knobs.picks.x + knobs.picks.y - knobs.picks.z + knobs.picks.w;",
     "u += int(u - 99) / knobs.steps + int(u - 99) % (knobs.steps * #) + (i + u * 7LL) / "
     "blockDim.x;",

@@ -109,6 +109,32 @@ TEST_F(Nvcc, ItsErrorIsAddedOnlyWhereItIsAnother) {
               AllOf(HasSubstr("With nvcc too"), HasSubstr("source.cu(2): error")));
 }
 
+TEST_F(Nvcc, IncludeCycleIsOneShortMessage) {
+  const std::string message = error_of<CompileError>([&] {
+    (void)from_source("#include \"a.h\"\n__global__ void k() {}",
+                      {.headers = {{"a.h", "#include \"b.h\"\n"}, {"b.h", "#include \"a.h\"\n"}}})
+        .kernel("k");
+  });
+  EXPECT_THAT(message, AllOf(HasSubstr("include one another"), Not(HasSubstr("hone-header"))));
+  EXPECT_EQ(std::ranges::count(message, '\n'), 1);
+}
+
+TEST_F(Nvcc, FullDiskIsNamedFirst) {
+  settings.nvcc = directory.write(
+      "full", "#!/bin/sh\nseq 300\necho 'fatal error: No space left on device'\nexit 1\n");
+  std::filesystem::permissions(settings.nvcc, std::filesystem::perms::owner_all);
+  restart();
+  const std::string message = refusal_of(scaled, "fill");
+  EXPECT_THAT(message, AllOf(testing::StartsWith("nvcc has no room"), HasSubstr("TMPDIR")));
+  EXPECT_EQ(std::ranges::count(message, '\n'), 0);
+}
+
+TEST_F(Nvcc, LongDoubleInAParameterIsNamed) {
+  EXPECT_THAT(refusal_of("struct S { int a; long double b; int c; }; __global__ void k(int* p, S "
+                         "s) { *p = s.c; }"),
+              HasSubstr("k(int*, S) takes a long double"));
+}
+
 TEST_F(Nvcc, OneThatCannotStartIsNamed) {
   settings.nvcc = directory.path() / "missing/nvcc";
   restart();

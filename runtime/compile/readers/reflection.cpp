@@ -30,6 +30,14 @@ TypeKind base_kind(const Entry& entry) {
   }
 }
 
+/// The compilers call a long double "double", and NVRTC has no C++ name for its widest integers.
+std::string name_of_wide(const Type& type) {
+  if (type.kind == TypeKind::floating) {
+    return type.name == "double" ? "long double" : type.name;
+  }
+  return type.kind == TypeKind::signed_integer ? "__int128" : "unsigned __int128";
+}
+
 class Reflector {
  public:
   explicit Reflector(const ptx::Module& module) : entries_(dwarf::read(module)) {}
@@ -95,6 +103,7 @@ class Reflector {
     switch (entry.tag) {
       case Tag::base:
         type.kind = base_kind(entry);
+        type.name = entry.size == 16 ? name_of_wide(type) : type.name;
         return type;
       case Tag::enumeration:
         type.kind = TypeKind::signed_integer;
@@ -191,6 +200,11 @@ Signature reflect(const ptx::Module& module, const ptx::Function* kernel) {
   if (!std::ranges::equal(sizes, signature.parameters, {}, {}, [&](const Named& parameter) {
         return signature.types[parameter.type].size;
       })) {
+    if (std::ranges::count(signature.types, "long double", &Type::name) != 0) {
+      throw CompileError(cat(source_name(kernel->name),
+                             " takes a long double, which has another size on the GPU than on the "
+                             "host. Use double"));
+    }
     throw CompileError(cat("cannot make out the parameters of ", source_name(kernel->name),
                            ": the compiler describes them as ", signature.text("")));
   }

@@ -46,6 +46,7 @@ install_packages() {
   have_header xxhash.h || missing+=(libxxhash-dev)
   if [[ $1 == with-tests ]]; then
     have git || missing+=(git)
+    { have dpkg-shlibdeps && have file && have pkg-config; } || missing+=(dpkg-dev file pkg-config)
     have_header gmock/gmock.h || missing+=(libgmock-dev)
     { have mpicxx && have mpiexec; } || missing+=(libopenmpi-dev openmpi-bin)
   fi

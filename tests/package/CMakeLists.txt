@@ -28,6 +28,7 @@ if(HONE_INSTALL)
   hone_add_package_test(TutorialGivesThePlainProgramsBits tutorial.sh
     LABELS "gpu\;package" RESOURCE_LOCK "gpu\;install")
   hone_add_package_test(InstalledPackageWorksAfterAMove installed.sh RESOURCE_LOCK install)
+  hone_add_package_test(DebianPackageWorksWithPkgConfig deb.sh RESOURCE_LOCK install)
   hone_add_package_test(ApplicationKeepsItsOwnSpdlog own_spdlog.sh RESOURCE_LOCK install)
 endif()
 # It compiles the library again, so it starts first.

@@ -31,11 +31,11 @@ TypeKind base_kind(const Entry& entry) {
 }
 
 /// The compilers call a long double "double", and NVRTC has no C++ name for its widest integers.
-std::string name_of_wide(const Type& type) {
-  if (type.kind == TypeKind::floating) {
-    return type.name == "double" ? "long double" : type.name;
+std::string name_of_wide(const std::string& given) {
+  if (given.starts_with("**128-BIT")) {
+    return contains(given, "UNSIGNED") ? "unsigned __int128" : "__int128";
   }
-  return type.kind == TypeKind::signed_integer ? "__int128" : "unsigned __int128";
+  return given == "double" ? "long double" : given;
 }
 
 class Reflector {
@@ -103,7 +103,7 @@ class Reflector {
     switch (entry.tag) {
       case Tag::base:
         type.kind = base_kind(entry);
-        type.name = entry.size == 16 ? name_of_wide(type) : type.name;
+        type.name = entry.size == 16 ? name_of_wide(type.name) : type.name;
         return type;
       case Tag::enumeration:
         type.kind = TypeKind::signed_integer;

@@ -42,8 +42,8 @@ constexpr Texts readings{
     "u = u * 33 + gridDim.x + 3 * gridDim.y + 5 * gridDim.z;",
     "u = u * 17 + blockDim.x * blockDim.y + blockDim.z;",
     "u += knobs.shift * knobs.picks.x + knobs.picks.y - knobs.picks.z + knobs.picks.w;",
-    "u += int(u - 99) / knobs.steps + int(u - 99) % (knobs.steps * #) + (i + u * 7LL) / "
-    "blockDim.x;",
+    "u += int(u - 99) / knobs.steps + int(u - 99) % (knobs.steps * #);",
+    "u += (i + u * 7LL) / blockDim.x;",
     "u = u / (knobs.steps + #) + u % 11;",
     "for (int s = 0; s < knobs.steps; ++s) v = __fmaf_rn(v, a[s], a[i + s]);",
     "for (int s = 0; s < (b[i] & 3); ++s) u = u * 5 + b[i + s];",
@@ -52,8 +52,7 @@ constexpr Texts readings{
     "if (knobs.steps > #) u += b[i]; else v = __fmul_rn(v, a[i]);",
     "v = helper(v, u);",
     "{ float t[5]; for (int s = 0; s < 5; ++s) t[s] = a[i + s]; t[b[i] % 5] = v; v = t[u % 5]; }",
-    "{ unsigned r; asm(\"{ .reg .b32 t; xor.b32 t, %1, %2; add.u32 %0, t, #; }\" : \"=r\"(r)"
-    " : \"r\"(u), \"r\"(x)); u = r; }"};
+    R"(asm("{ .reg .b32 t; xor.b32 t, %0, %1; add.u32 %0, t, #; }" : "+r"(u) : "r"(x));)"};
 
 // Each shows whether it ran once.
 constexpr Texts writings{

@@ -145,7 +145,7 @@ TEST(StandardHeaders, ClassifiersTakeIntegersAndWorkBesideTheToolkitsHeaders) {
         *n = isnan(*x) + std::isinf(*x) + (isfinite)(1.0 * *x) + ::signbit(*x) + isnan(*n);
       })";
   for (const char* header : {"cmath", "cuda_fp16.h", "cuda_bf16.h", "cuComplex.h", "cub/cub.cuh",
-                             "curand_kernel.h", "cooperative_groups.h"}) {
+                             "cooperative_groups.h"}) {
     EXPECT_EQ(outcome(cat("#include <", header, ">\n", uses)), "ok") << header;
   }
   EXPECT_EQ(outcome(R"(

@@ -51,8 +51,7 @@ class Constants {
         operands[0].kind != Operand::Kind::name) {
       return std::nullopt;
     }
-    const std::string_view stem =
-        std::string_view(instruction.opcode).substr(0, instruction.opcode.rfind('.'));
+    const std::string_view stem = instruction.stem();
     const auto a = of(operands[1], type);
     if (a && (stem == "mov" || is_one_of(stem, {"cvt.s32", "cvt.u32", "cvt.s64", "cvt.u64"}))) {
       return stem == "mov" ? *a : extended(*a, scalar_type(stem));

@@ -28,11 +28,8 @@ void replace_operands(Body& body, const std::map<std::string, Operand>& replacem
 }
 
 void check_block(const Function& kernel, const Dim& block) {
-  std::vector<std::int64_t> required = kernel.numbers_of(".reqntid");
-  required.resize(required.empty() ? 0 : 3, 1);
   const std::int64_t bound = kernel.product_of(".maxntid");
-  if ((bound != 0 && block.count() > bound) ||
-      (!required.empty() && required != std::vector{block.x, block.y, block.z})) {
+  if ((bound != 0 && block.count() > bound) || kernel.required_block().value_or(block) != block) {
     throw CompileError("the kernel's bounds allow no block of " + to_string(block));
   }
 }

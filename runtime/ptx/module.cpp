@@ -57,6 +57,15 @@ std::vector<std::int64_t> Prototype::numbers_of(std::string_view directive) cons
   return numbers;
 }
 
+std::optional<Dim> Prototype::required_block() const {
+  std::vector<std::int64_t> sizes = numbers_of(".reqntid");
+  if (sizes.empty()) {
+    return std::nullopt;
+  }
+  sizes.resize(3, 1);
+  return Dim(sizes[0], sizes[1], sizes[2]);
+}
+
 std::int64_t Prototype::product_of(std::string_view directive) const {
   const auto numbers = numbers_of(directive);
   std::int64_t product = numbers.empty() ? 0 : 1;
@@ -82,6 +91,10 @@ std::string_view Instruction::callee() const {
   const auto found = std::ranges::find_if(
       operands, [](const Operand& operand) { return operand.kind != Operand::Kind::list; });
   return found == operands.end() ? std::string_view() : found->text;
+}
+
+bool Instruction::uses_context() const {
+  return operation() == "call" && is_one_of(callee(), {"vprintf", "malloc", "free"});
 }
 
 const Function* Module::find(std::string_view name) const {

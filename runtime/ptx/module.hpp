@@ -11,6 +11,7 @@
 #include <variant>
 #include <vector>
 
+#include "hone/shape.hpp"
 #include "ptx/meaning.hpp"
 #include "ptx/operand.hpp"
 
@@ -60,6 +61,8 @@ struct Prototype {
   [[nodiscard]] std::vector<std::uint64_t> parameter_sizes() const;
   /// As in ".maxntid 256, 1, 1"; none without the directive.
   [[nodiscard]] std::vector<std::int64_t> numbers_of(std::string_view directive) const;
+  /// What .reqntid says, if it is there.
+  [[nodiscard]] std::optional<Dim> required_block() const;
   /// The product of a directive's numbers; 0 without the directive.
   [[nodiscard]] std::int64_t product_of(std::string_view directive) const;
 
@@ -83,6 +86,10 @@ struct Instruction {
   [[nodiscard]] std::string_view operation() const {
     return std::string_view(opcode).substr(0, opcode.find('.'));
   }
+  /// "div.rn" for "div.rn.f32".
+  [[nodiscard]] std::string_view stem() const {
+    return std::string_view(opcode).substr(0, opcode.rfind('.'));
+  }
   /// Whether one of the opcode's later parts is this, as "rn" is of "div.rn.f32".
   [[nodiscard]] bool has(std::string_view modifier) const;
   /// Whether its values are large enough to hold an address.
@@ -96,6 +103,8 @@ struct Instruction {
   }
   /// Of a call: a function's name, or a register.
   [[nodiscard]] std::string_view callee() const;
+  /// Whether it calls on the context's heap, or its buffer for printf.
+  [[nodiscard]] bool uses_context() const;
 
   friend bool operator==(const Instruction&, const Instruction&) = default;
 };

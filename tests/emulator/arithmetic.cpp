@@ -40,11 +40,6 @@ Function find(const std::map<std::string_view, Function>& table, std::string_vie
   return found->second;
 }
 
-/// The opcode without its type.
-std::string_view stem_of(const Instruction& instruction) {
-  return std::string_view(instruction.opcode).substr(0, instruction.opcode.rfind('.'));
-}
-
 Arithmetic integer_arithmetic(const Instruction& instruction, ScalarType type) {
   using Function = Wide (*)(Wide a, Wide b, Wide c, int width);
   // A product of two unsigned 64-bit numbers needs the sign bit too.
@@ -80,7 +75,7 @@ Arithmetic integer_arithmetic(const Instruction& instruction, ScalarType type) {
       {"shl", [](Wide a, Wide b, Wide, int width) { return times(a, Wide{1} << count(b, width)); }},
       {"shr", [](Wide a, Wide b, Wide, int width) { return a >> count(b, width); }},
       {"bfe", [](Wide a, Wide b, Wide c, int) { return (a & field(b, c)) >> count(b & 255, 62); }}};
-  const Function function = find(table, stem_of(instruction), instruction);
+  const Function function = find(table, instruction.stem(), instruction);
   if (instruction.opcode.starts_with("bfe.s")) {
     throw std::runtime_error("the emulator lacks " + instruction.opcode);
   }
@@ -108,7 +103,7 @@ Arithmetic real_arithmetic(const Instruction& instruction, ScalarType type) {
       return bits_of(std::fma(single(a), single(b), single(c)), type);
     };
   }
-  const Function function = find(table, stem_of(instruction), instruction);
+  const Function function = find(table, instruction.stem(), instruction);
   return [=](Value a, Value b, Value) {
     return bits_of(function(real(a, type), real(b, type)), type);
   };
@@ -148,7 +143,7 @@ Arithmetic dot_product_of_two(ScalarType half, ScalarType byte) {
 }
 
 Arithmetic conversion(const Instruction& instruction, ScalarType from) {
-  const ScalarType to = ptx::scalar_type(stem_of(instruction));
+  const ScalarType to = ptx::scalar_type(instruction.stem());
   if (from.kind == 'f' && to.kind != 'f') {
     throw std::runtime_error("the emulator lacks " + instruction.opcode);
   }
@@ -173,7 +168,7 @@ Arithmetic arithmetic_of(const Instruction& instruction) {
     return permuted_bytes;
   }
   if (instruction.opcode.starts_with("dp2a.lo.")) {
-    return dot_product_of_two({ptx::scalar_type(stem_of(instruction)).kind, 2}, {type.kind, 1});
+    return dot_product_of_two({ptx::scalar_type(instruction.stem()).kind, 2}, {type.kind, 1});
   }
   if (operation == "mov" && instruction.operands.at(1).parts.size() == 2) {
     return [half = type.size / 2](Value low, Value high, Value) {

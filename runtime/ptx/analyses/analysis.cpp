@@ -167,9 +167,7 @@ void find_qualities(const Functions& functions, Traits& traits) {
     finds_grid_barrier |=
         !instruction.operands.empty() && instruction.operands.back().text == "%envreg1";
     traits.has_atomics |= meaning.is(ptx::atomic);
-    traits.uses_context |=
-        is_unknown || (instruction.operation() == "call" &&
-                       is_one_of(instruction.callee(), {"vprintf", "malloc", "free"}));
+    traits.uses_context |= is_unknown || instruction.uses_context();
     traits.uses_textures |= meaning.is(ptx::textures);
     traits.has_unbounded_stack |= meaning.is(ptx::grows_stack);
     traits.uses_float |=
@@ -189,10 +187,7 @@ void read_directives(const Function& kernel, Traits& traits) {
   const std::int64_t bound = std::max(kernel.product_of(".maxntid"), kernel.product_of(".reqntid"));
   traits.parameter_sizes = kernel.parameter_sizes();
   traits.max_threads = bound != 0 ? bound : traits.max_threads;
-  if (auto sizes = kernel.numbers_of(".reqntid"); !sizes.empty()) {
-    sizes.resize(3, 1);
-    traits.required_block = Dim(sizes[0], sizes[1], sizes[2]);
-  }
+  traits.required_block = kernel.required_block();
   traits.cluster_blocks = kernel.product_of(".reqnctapercluster");
   traits.has_clusters = ptx::find_directive(kernel.directives, ".explicitcluster") != nullptr ||
                         traits.cluster_blocks > 1;

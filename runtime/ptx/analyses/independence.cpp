@@ -17,13 +17,11 @@ bool hides_index(const ptx::Operand& operand, bool can_be_replaced) {
 
 Independence allowed_by(const ptx::Instruction& instruction, bool is_in_kernel) {
   const ptx::Meaning& meaning = instruction.meaning;
-  // What is printed or allocated would come in another order.
-  const bool uses_context = instruction.operation() == "call" &&
-                            is_one_of(instruction.callee(), {"vprintf", "malloc", "free"});
   // Old code reads an index as 16 bits, which no ordinary register allows.
   const bool can_be_replaced = is_in_kernel && !instruction.opcode.ends_with("16");
-  // An instruction that is not known has these qualities too.
-  if (meaning.is(ptx::communicates | ptx::cluster_wide) || uses_context ||
+  // An instruction that is not known has these qualities too. What is printed or allocated would
+  // come in another order.
+  if (meaning.is(ptx::communicates | ptx::cluster_wide) || instruction.uses_context() ||
       std::ranges::any_of(instruction.operands, [&](const ptx::Operand& operand) {
         return hides_index(operand, can_be_replaced);
       })) {

@@ -177,11 +177,9 @@ class Interleaver {
 
   /// For how many neighbours one access is likely to do.
   [[nodiscard]] std::size_t width_of(const Instruction& access) const {
-    const std::string_view opcode = access.opcode;
-    const ScalarType type = scalar_type(opcode);
-    if (!is_one_of(opcode.substr(0, opcode.rfind('.')),
-                   {"ld.global", "ld.global.nc", "st.global"}) ||
-        type.size == 0 || access.predicate || access.operands.size() != 2) {
+    const ScalarType type = scalar_type(access.opcode);
+    if (!is_one_of(access.stem(), {"ld.global", "ld.global.nc", "st.global"}) || type.size == 0 ||
+        access.predicate || access.operands.size() != 2) {
       return 1;
     }
     const bool loads = access.has_result();

@@ -48,12 +48,19 @@ Offer offer_patches(const LaunchInfo& launch_info) {
   }
   const Dim call = threads_of_call(launch_info);
   Offer offer;
-  const auto add = [&](const Patch& patch) {
-    if (patch.threads.count() >= warp_size && patch.text() != to_string(launch_info.block) &&
+  const auto add = [&](const Patch& patch, std::int64_t fewest = warp_size) {
+    if (patch.threads.count() >= fewest && patch.text() != to_string(launch_info.block) &&
         std::ranges::count(offer.values, patch.text()) == 0) {
       offer.values.push_back(patch.text());
     }
   };
+  // A small call leaves multiprocessors idle, unless its blocks are smaller still.
+  const double all = static_cast<double>(call.x) * static_cast<double>(call.y * call.z);
+  for (const std::int64_t count : {32, 16, 8, 4}) {
+    if (all <= 8.0 * static_cast<double>(count * launch_info.multiprocessors)) {
+      add({patch_within(call, count, count)}, count);
+    }
+  }
   constexpr std::array<std::pair<int, int>, 8> counts_and_rows{
       {{256, 32}, {256, 64}, {256, 256}, {128, 32}, {128, 128}, {512, 32}, {512, 512}, {64, 64}}};
   for (const auto& [count, row] : counts_and_rows) {

@@ -39,6 +39,13 @@ void pack_trials(Choice& choice) {
   }
 }
 
+void unpack_trials(Choice& choice) {
+  choice.report = with_trials(std::move(choice.report), choice.packed_trials);
+  for (Specialisation& special : choice.specialisations) {
+    special.report = with_trials(std::move(special.report), special.packed_trials);
+  }
+}
+
 Report with_trials(Report report, const std::string& packed_trials) {
   try {
     if (!packed_trials.empty()) {

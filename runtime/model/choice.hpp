@@ -79,6 +79,7 @@ bool drop_unsafe(Choice& choice);
 [[nodiscard]] int format_for(const Choice& choice);
 
 void pack_trials(Choice& choice);
+void unpack_trials(Choice& choice);
 /// The report as it was before that.
 [[nodiscard]] Report with_trials(Report report, const std::string& packed_trials);
 

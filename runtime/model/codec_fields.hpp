@@ -61,7 +61,7 @@ HONE_FIELDS(Traits, cooperates, has_atomics, uses_textures, uses_float, divides,
             has_launch_bounds, min_blocks, max_registers, rough_quotient_becomes_integer, may_fuse,
             parameter_sizes, accesses, syncs_grid, has_clusters, cluster_blocks, unknown,
             required_block, block_uses, has_unbounded_stack, frames, globals_read, globals_written,
-            uses_context, fusion, independence);
+            uses_context, fusion, independence, turns, has_precise_quotients, instructions);
 HONE_FIELDS(Global, name, symbol, size, written, escapes, starts_nonzero, is_managed);
 HONE_FIELDS(GlobalValue, name, bytes);
 HONE_FIELDS(SlowCompile, seconds, ptx, arch);
@@ -97,7 +97,7 @@ HONE_FIELDS(Reference, inconclusive, unstable, times_us, uniform, hides_fusion);
 HONE_FIELDS(OutputCheck, tolerance, may_flush, folded, runs);
 HONE_FIELDS(KernelUsage, key, kernel, source, device, problem, launches, gpu_seconds,
             tuning_seconds, saved_seconds, flags, reason, speed_up, with_tolerance, winner,
-            comparison, baseline_us, winner_us, retry_at_seconds);
+            comparison, baseline_us, winner_us, alone_us, retry_at_seconds);
 HONE_FIELDS(ProgramUsage, path, runs, last_run, kernels, recent_seconds);
 HONE_FIELDS(RecordedTrial, identity, check, later_us);
 HONE_FIELDS(SearchRecord, baseline_us, trials);

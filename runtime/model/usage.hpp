@@ -39,6 +39,8 @@ struct KernelUsage {
   Comparison comparison = Comparison::open;
   std::vector<double> baseline_us;
   std::vector<double> winner_us;
+  /// Unless 0, those times take in the launch before, and this is the baseline's without it.
+  double alone_us = 0;
   double retry_at_seconds = 0;  ///< of gpu_seconds, after a tuning that came to nothing
 };
 

@@ -87,6 +87,17 @@ bool Instruction::has(std::string_view modifier) const {
   return false;
 }
 
+std::vector<std::string_view> Instruction::names_read() const {
+  std::vector<std::string_view> names;
+  for (const Operand& operand : inputs()) {
+    std::ranges::copy(operand.names(), std::back_inserter(names));
+  }
+  if (predicate) {
+    names.emplace_back(predicate->name);
+  }
+  return names;
+}
+
 std::string_view Instruction::callee() const {
   const auto found = std::ranges::find_if(
       operands, [](const Operand& operand) { return operand.kind != Operand::Kind::list; });

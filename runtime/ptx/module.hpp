@@ -101,6 +101,8 @@ struct Instruction {
   [[nodiscard]] std::span<const Operand> inputs() const {
     return std::span(operands).subspan(has_result() ? 1 : 0);
   }
+  /// The registers and symbols of its inputs and its predicate.
+  [[nodiscard]] std::vector<std::string_view> names_read() const;
   /// Of a call: a function's name, or a register.
   [[nodiscard]] std::string_view callee() const;
   /// Whether it calls on the context's heap, or its buffer for printf.

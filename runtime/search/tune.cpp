@@ -23,6 +23,22 @@ double magnitude(const Dimension& dimension, std::string_view value) {
   return product;
 }
 
+/// Each makes one change to the baseline's PTX, and so needs only the assembler. They come first,
+/// since a machine with few cores may not get through many compiles from the source.
+std::vector<Point> rewritings_of_baseline(const Space& space) {
+  constexpr std::size_t values_of_each = 4;
+  std::vector<Point> points;
+  for (std::uint16_t value = 1; value <= values_of_each; ++value) {
+    for (std::size_t d = 0; d < space.dimensions().size(); ++d) {
+      const Dimension& dimension = space.dimensions()[d];
+      if (dimension.axis->stage == Stage::passes && value < dimension.values.size()) {
+        points.emplace_back(space.forced())[d] = value;
+      }
+    }
+  }
+  return points;
+}
+
 Domain domain_of(const Space& space) {
   Domain domain{.allows = [&space](const Point& point) { return space.allows(point); }};
   // Relaxed flags and assumptions tend to pay together, so all of them at once is a good start.
@@ -33,16 +49,18 @@ Domain domain_of(const Space& space) {
     const std::size_t count = effect == Effect::rounding && space.launch_info().precision <= ieee
                                   ? 1
                                   : dimension.values.size();
-    bold[domain.dimensions.size()] =
-        (effect == Effect::rounding || effect == Effect::assumption) && count > 1 ? 1 : 0;
+    const bool is_bold =
+        (effect == Effect::rounding || effect == Effect::assumption) && !dimension.axis->may_race;
+    bold[domain.dimensions.size()] = is_bold && count > 1 ? 1 : 0;
     Domain::Dimension& numbers = domain.dimensions.emplace_back(Domain::Dimension{
         .compiles = dimension.axis->compiles(), .assumes = effect == Effect::assumption});
     for (std::size_t i = 0; i < count; ++i) {
       numbers.values.push_back(magnitude(dimension, dimension.values[i]));
     }
   }
-  domain.hints = {bold, space.without(Effect::assumption, bold),
-                  space.without(Effect::rounding, bold), space.forced()};
+  domain.hints = rewritings_of_baseline(space);
+  domain.hints.insert(domain.hints.end(), {bold, space.without(Effect::assumption, bold),
+                                           space.without(Effect::rounding, bold), space.forced()});
   return domain;
 }
 

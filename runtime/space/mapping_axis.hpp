@@ -3,7 +3,7 @@
 #include "model/mapping.hpp"
 #include "space/axis.hpp"
 
-// For the axes that deal the call's threads out anew. They all edit one Mapping.
+// For the axes that deal the call's threads out anew.
 namespace hone {
 
 /// Why the kernel's threads must run as the call has them; empty if they need not.
@@ -21,7 +21,6 @@ void edit_mapping(Variant& variant, const LaunchInfo& launch_info,
 [[nodiscard]] constexpr Axis mapping_axis(Axis axis) {
   axis.stage = Stage::passes;
   axis.effect = Effect::assumption;
-  axis.on_request = true;
   axis.may_race = true;
   return axis;
 }

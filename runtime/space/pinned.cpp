@@ -94,7 +94,10 @@ bool Pinned::is_in_play(const Axis& axis, const LaunchInfo& launch_info) const {
   if (!launch_info.arguments && axis.stage == Stage::wrapper) {
     return axis.effect != Effect::assumption && pin_of(axis) != nullptr;
   }
-  return !axis.on_request || pins.axes.contains(axis.name);
+  // It builds every combination, which the passes would multiply by hundreds.
+  const bool must_be_named =
+      axis.on_request || (!launch_info.arguments && axis.stage == Stage::passes);
+  return !must_be_named || pins.axes.contains(axis.name);
 }
 
 bool Pinned::changes_build() const {

@@ -16,6 +16,9 @@ constexpr double long_kernel_us = 2000;
 constexpr double settled_kernel_us = 500;
 // Two samples this close need no third.
 constexpr double agreement = 1.01;
+constexpr std::size_t lead_in_laps = 12;
+// Of a time with its lead-in, what is left at least if that was disturbed when it ran alone.
+constexpr double least_share = 0.05;
 // An idle GPU takes a while to raise its clock.
 constexpr Seconds warm_up{0.02};
 
@@ -149,19 +152,34 @@ void Bench::try_batching(const Entrant& baseline) {
   }
 }
 
+// In an application a launch follows another kernel, and the gap between them is part of its cost.
+// So an empty kernel leads in, whose own time is taken off.
+double Bench::sample_with_undoing(const Entrant& entrant, std::size_t laps) {
+  const auto lead_in = [&] { checker_->launch_empty_kernel(); };
+  if (!lead_in_us_) {
+    const auto alone = [&] { return stopwatch_.time(lead_in_laps, 2, lead_in, lead_in); };
+    lead_in_us_ = std::min(alone(), alone());
+  }
+  const Verifier& verifier = checker_->timed();
+  const double both_us = stopwatch_.time(
+      laps, verifier.undo_steps() + loaded_.at(entrant.code).copies.size() + 2,
+      [&] {
+        verifier.undo();
+        copy_variables(entrant, Copy::written_in);
+      },
+      [&] {
+        lead_in();
+        launch(entrant, workspace_.layout().values);
+      });
+  return std::max(both_us - *lead_in_us_, least_share * both_us);
+}
+
 double Bench::sample(const Entrant& entrant) {
   select(entrant);
   const auto batch = static_cast<std::size_t>(std::clamp(sample_us / baseline_us_, 1.0, max_batch));
   const Values& values = workspace_.layout().values;
   if (!is_repeatable_) {
-    const Verifier& verifier = checker_->timed();
-    return stopwatch_.time(
-        batch, verifier.undo_steps() + loaded_.at(entrant.code).copies.size() + 1,
-        [&] {
-          verifier.undo();
-          copy_variables(entrant, Copy::written_in);
-        },
-        [&] { launch(entrant, values); });
+    return sample_with_undoing(entrant, batch);
   }
   const auto launch_times = [&](std::size_t count) {
     for (; count != 0; --count) {

@@ -74,12 +74,14 @@ class Bench {
   void launch(const Entrant& entrant, const Values& values);
   double run_once(const Entrant& entrant, const Values& values);
   double sample(const Entrant& entrant);
+  double sample_with_undoing(const Entrant& entrant, std::size_t laps);
 
   Workspace workspace_;
   Stopwatch stopwatch_;
   std::map<std::string, Loaded> loaded_;
   std::optional<Checker> checker_;
   bool is_repeatable_ = false;
+  std::optional<double> lead_in_us_;
   double baseline_us_ = 0;
   double last_us_ = 0;  ///< of the baseline, in a run for the Checker
 };

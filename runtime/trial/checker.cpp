@@ -42,6 +42,9 @@ std::unique_ptr<Checker::Data> Checker::record(Perturbation perturbation, Values
     baseline_(data->values);
     data->verifier.widen();
   }
+  if (own_ && own_->verifier.evidence() >= Evidence::values) {
+    data->verifier.excuse_flags_unset_in(own_->verifier);
+  }
   return data;
 }
 

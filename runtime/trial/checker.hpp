@@ -39,6 +39,8 @@ class Checker {
     return is_timed_perturbed() ? arrays_->verifier : own_->verifier;
   }
 
+  void launch_empty_kernel() const { scanner_.perturb({Lane{}}); }
+
  private:
   struct Data {
     Verifier verifier;

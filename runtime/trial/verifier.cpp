@@ -15,6 +15,8 @@ constexpr double spread_margin = 4;
 // One changed number is a reduction's result in a buffer this small, and a point source in a field.
 constexpr std::uint64_t max_result_numbers = 4096;
 
+constexpr std::uint64_t max_flag_bytes = 16;
+
 // Fusing otherwise changes about every fourth result, and a sum may swallow even that.
 constexpr std::uint64_t telling_numbers = 32;
 // Those of 16 bits are often computed in float, whose last bit shows in one of thousands.
@@ -195,8 +197,20 @@ void Verifier::widen() {
   }
 }
 
+void Verifier::excuse_flags_unset_in(const Verifier& own) {
+  for (Quantity& quantity : quantities_) {
+    const auto is_of_its_area = [&](const Output& output) { return output.area == quantity.area; };
+    const auto written = std::ranges::find_if(outputs_, is_of_its_area);
+    quantity.is_excused = !is_floating(quantity.lane.format) && written != outputs_.end() &&
+                          written->bytes <= max_flag_bytes &&
+                          std::ranges::none_of(own.outputs_, is_of_its_area);
+  }
+}
+
 std::string Verifier::instability() const {
-  const auto unstable = std::ranges::find_if(quantities_, &Quantity::is_unstable);
+  const auto unstable = std::ranges::find_if(quantities_, [](const Quantity& quantity) {
+    return quantity.is_unstable && !quantity.is_excused;
+  });
   return unstable == quantities_.end()
              ? ""
              : cat("the baseline disagrees with itself in ", unstable->area->view.label);

@@ -39,6 +39,9 @@ class Verifier {
 
   /// After another run of the baseline: allows for however much it differs from itself.
   void widen();
+  /// Perturbed data may have many threads report an error in one integer, and the last one stays.
+  /// That is no instability, if the launch's own data leaves the integer alone.
+  void excuse_flags_unset_in(const Verifier& own);
   /// Where that was too much to allow for; empty if nowhere.
   [[nodiscard]] std::string instability() const;
 
@@ -61,6 +64,7 @@ class Verifier {
     double rms = 0;
     double spread = 0;
     bool is_unstable = false;
+    bool is_excused = false;
   };
 
   /// The part of an area that the baseline changed.

@@ -96,11 +96,21 @@ Arithmetic real_arithmetic(const Instruction& instruction, ScalarType type) {
       {"max", [](double a, double b) { return std::fmax(a, b); }},
       {"abs", [](double a, double) { return std::fabs(a); }},
       {"neg", [](double a, double) { return -a; }},
+      {"copysign", [](double a, double b) { return std::copysign(b, a); }},
+      {"rcp.rn", [](double a, double) { return 1 / a; }},
+      // Better than a GPU's estimates, which only a test on one can check.
+      {"rcp.approx.ftz", [](double a, double) { return 1 / a; }},
+      {"rsqrt.approx.ftz", [](double a, double) { return 1 / std::sqrt(a); }},
       {"sqrt.rn", [](double a, double) { return std::sqrt(a); }}};
   if (instruction.opcode == "fma.rn.f32") {
     return [=](Value a, Value b, Value c) {
       const auto single = [=](Value value) { return static_cast<float>(real(value, type)); };
       return bits_of(std::fma(single(a), single(b), single(c)), type);
+    };
+  }
+  if (instruction.opcode == "fma.rn.f64") {
+    return [=](Value a, Value b, Value c) {
+      return bits_of(std::fma(real(a, type), real(b, type), real(c, type)), type);
     };
   }
   const Function function = find(table, instruction.stem(), instruction);
@@ -116,12 +126,15 @@ Arithmetic comparison(const Instruction& instruction, ScalarType type) {
       {"ltu", 9}, {"equ", 10}, {"leu", 11}, {"gtu", 12}, {"neu", 13}, {"geu", 14}};
   const auto parts = split(instruction.opcode, '.');
   const unsigned holds_for = find(table, parts.at(1), instruction);
-  const bool has_third = parts.size() == 4 && find<bool>({{"and", true}}, parts.at(2), instruction);
+  const bool has_third = parts.size() == 4;
+  const bool needs_both =
+      has_third && find<bool>({{"and", true}, {"or", false}}, parts.at(2), instruction);
   return [=](Value a, Value b, Value c) -> Value {
     const auto order = [](auto x, auto y) { return x < y ? 1U : x == y ? 2U : x > y ? 4U : 8U; };
     const unsigned found = type.kind == 'f' ? order(real(a, type), real(b, type))
                                             : order(whole(a, type), whole(b, type));
-    return (found & holds_for) != 0 && (!has_third || (c & 1U) != 0) ? 1 : 0;
+    const Value holds = (found & holds_for) != 0 ? 1 : 0;
+    return !has_third ? holds : needs_both ? holds & c : holds | (c & 1U);
   };
 }
 

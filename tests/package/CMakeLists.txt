@@ -31,7 +31,7 @@ if(HONE_INSTALL)
   hone_add_package_test(DebianPackageWorksWithPkgConfig deb.sh RESOURCE_LOCK install)
   hone_add_package_test(ApplicationKeepsItsOwnSpdlog own_spdlog.sh RESOURCE_LOCK install)
 endif()
-# It compiles the library again, so it starts first.
+# With no ccache it compiles the library again, so it starts first.
 hone_add_package_test(FetchContentAndAddSubdirectoryLeaveTheParentAlone from_source.sh
   TIMEOUT 1800 COST 1000)
 

@@ -48,6 +48,10 @@ constexpr Texts readings{
     "for (int s = 0; s < knobs.steps; ++s) v = __fmaf_rn(v, a[s], a[i + s]);",
     "for (int s = 0; s < (b[i] & 3); ++s) u = u * 5 + b[i + s];",
     "if (a[i] > 0.9f) v = __fdiv_rn(v, a[i + #]);",
+    "v = __fadd_rn(__fdiv_rn(v, a[i]), __fdiv_rn(b[i] & #, a[i]));",
+    "v = __fsqrt_rn(__fdiv_rn(fabsf(v), knobs.scale)); v = __fadd_rn(v, __frcp_rn(a[i - #]));",
+    "v = __fmul_rn(__fdiv_rn(a[i], b[i] % 8 == # ? 1e30f : 3), b[i] % 8 == # ? 1e30f : 1);",
+    "v = __dsqrt_rn(__ddiv_rn(b[i + #] & 3, a[i]));",
     "if (x == 0 || y == #) u += b[i + 2];",
     "if (knobs.steps > #) u += b[i]; else v = __fmul_rn(v, a[i]);",
     "v = helper(v, u);",
@@ -120,7 +124,7 @@ class Generator {
 
   std::string make_body() {
     std::string body = cat(one_of(index_styles), "\nfloat v = 1; unsigned u = 1;\n");
-    body += one_in(8) ? line(exchange_in_block) : "";
+    body += one_in(4) ? line(exchange_in_block) : "";
     const bool strides = one_in(8);
     if (strides) {
       body +=
@@ -144,7 +148,9 @@ class Generator {
         {"-fold-shape=block", "-fold-shape=grid", "-fold-shape=all"},
         {"-block-order=2", "-block-order=3", "-block-order=8"},
         {"-fold=all", "-fold=knobs+0,knobs+13"},
-        {"-overlap"}};
+        {"-overlap"},
+        {"-inline-div"},
+        {"-merge-blocks=2", "-merge-blocks=3", "-merge-blocks=16"}};
     std::vector<std::string> flags;
     for (const Texts& values : axes) {
       flags.emplace_back(one_of(values));

@@ -69,6 +69,23 @@ TEST_F(Unedited, ThreadsAreRegroupedInLaunchesButNotInGraphs) {
   EXPECT_EQ(by_variants(), 0U);
 }
 
+TEST_F(Unedited, WinnerThatOnlyOverlapsIsTimedWithTheLaunchBeforeIt) {
+  flags = "-rest=baseline -overlap=auto";
+  rules = "divide: -> time=10; divide: overlap -> time=8";
+  EXPECT_EQ(steps({"plain", "200"}, {{"HONE_MODE", "tune"}}).out, plain_output);
+  EXPECT_NEAR(stats()["speedup"].get<double>(), 1.25, 1e-3);
+  EXPECT_NEAR(stats()["gpu_seconds"].get<double>(), 0.002, 1e-4);
+  steps({"plain", "9"});
+  EXPECT_EQ(by_variants(), 9U);
+}
+
+TEST_F(Unedited, OverlapThatGainsNothingInTheProgramIsDropped) {
+  flags = "-rest=baseline -overlap=auto";
+  rules = "divide: -> time=10; divide: worker overlap -> time=8";
+  steps({"plain", "200"}, {{"HONE_MODE", "tune"}});
+  EXPECT_THAT(stats()["reason"].get<std::string>(), HasSubstr("not faster inside the application"));
+}
+
 TEST_F(Unedited, KernelThatUsesALittlePinnedMemoryIsTuned) {
   const Exit exit = tune("pinned");
   EXPECT_EQ(exit.out, plain_output);

@@ -154,7 +154,7 @@ TEST_F(Tune, EqualCodeAtAnEqualBlockIsTimedOnce) {
     return contains(options, "ftz=true") ? "flushed" : "same";
   };
   time_us = factors({{"flushed", 0.5}});
-  const Tuning tuning = run();
+  const Tuning tuning = run("-overlap=false");
   EXPECT_EQ(checked.size(), 2 * 6 - 1);
   EXPECT_EQ(std::set(checked.begin(), checked.end()).size(), checked.size());
   EXPECT_THAT(tuning.winner.flags,

@@ -45,6 +45,13 @@ TEST_F(DullLaunch, ClearingClearIntegersIsTunedAndItsCoverageChecked) {
   EXPECT_GE(count_trials(report, Status::ok), 6);
 }
 
+TEST_F(DullLaunch, ErrorFlagThatOnlyPerturbedDataSetsLeavesEveryAxisInPlay) {
+  settings.flags = search_only({"fold"});
+  const Buffer<float> data(ramp(n));
+  const Report report = kernel("checked_increment").tune(threads(n), data, Buffer<int>(1), n);
+  EXPECT_EQ(trial_with(report, "-fold=n").error, 0.0) << report.reason;
+}
+
 TEST_F(DullLaunch, WrongVariantIsFoundOnZeros) {
   const Report report =
       kernel("fragile_increment").tune(threads(n).block_limits(32, 1024), Buffer<float>(n), n);

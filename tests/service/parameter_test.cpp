@@ -89,7 +89,10 @@ TEST_F(UserParameters, LaunchBoundsThatEqualTheBlockFollowIt) {
   text.insert(text.find("increment("), "__launch_bounds__(WIDTH) ");
   options.flags = "-fold=auto";
   increment_with(from_source(text).kernel("increment", options), shape);
-  EXPECT_EQ(trial_with(only_choice(), "-fold=n -restrict=none -align=none -DWIDTH=128").status,
+  EXPECT_EQ(trial_with(only_choice(),
+                       "-fold=n -restrict=none -align=none -fold-shape=none -remap=none -coarsen=1 "
+                       "-merge-blocks=1 -inline-div=false -overlap=false -DWIDTH=128")
+                .status,
             Status::ok);
 }
 

@@ -60,6 +60,7 @@ TEST_F(RewritingSearch, OverlapIsAskedOfTheDriverInTrialsAndLaunches) {
   const Kernel increment = kernel("increment");
   const Buffer<float> data(ramp(n));
   const ScopedVariable refusing("STANDIN_RULES", "increment: overlap -> refuse");
+  increment.launch(grid(50, 20), data, n);
   EXPECT_THROW(increment.launch(grid(50, 20), data, n), DriverError);
 }
 

@@ -18,6 +18,8 @@ LaunchInfo generous_launch(bool strides) {
   build.traits.parameter_sizes = {8, 8, 4};
   build.traits.accesses.written = 1;
   build.traits.independence = Independence::threads;
+  build.traits.turns = Turns::any;
+  build.traits.has_precise_quotients = true;
   return {
       .baseline = std::make_shared<const Build>(build),
       .shape = (strides ? threads(1 << 24).grid_stride() : threads(1 << 12, 1 << 12)).data(),
@@ -118,11 +120,12 @@ TEST_P(EachAxis, ChangesWhatItsStageSays) {
 
 // A pin of any other axis is part of the baseline, which has to serve every call of its size class.
 TEST_P(EachAxis, GuardsArgumentsOrTheGridOnlyAsAnAssumption) {
+  // That one assumes only that trials would show another rounding.
+  const bool needs_guard = axis.effect == Effect::assumption && axis.name != "inline-div";
   EXPECT_TRUE(space.variant(space.baseline()).guard.empty());
   for (const Point& point : std::span(points).subspan(1)) {
     const Guard guard = space.variant(point).guard;
-    EXPECT_TRUE(axis.effect == Effect::assumption ? !guard.empty()
-                                                  : guard == Guard{.block = guard.block});
+    EXPECT_TRUE(needs_guard ? !guard.empty() : guard == Guard{.block = guard.block});
   }
 }
 

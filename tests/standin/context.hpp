@@ -17,6 +17,8 @@ struct Context {
   /// Set by a faulting kernel, and returned by all later work.
   CUresult sticky_error = CUDA_SUCCESS;
   double clock_us = 0;
+  /// No copy or event has come after the last launch.
+  bool ends_in_kernel = false;
   std::size_t stack_bytes = 1024;
 };
 

@@ -137,6 +137,7 @@ void api::event_record(CUevent handle, CUstream stream) {
   Event& event = the<Handles<Event>>().in_current_context(handle);
   if (runs_work(stream)) {
     event.time_us = current_context().clock_us;
+    current_context().ends_in_kernel = false;
   }
 }
 

@@ -10,6 +10,8 @@
 #include "ptx/analyses/dataflow.hpp"
 #include "ptx/analyses/global_uses.hpp"
 #include "ptx/analyses/independence.hpp"
+#include "ptx/analyses/turns.hpp"
+#include "ptx/quotients.hpp"
 #include "support/hash.hpp"
 #include "support/text.hpp"
 
@@ -177,6 +179,7 @@ void find_qualities(const Functions& functions, Traits& traits) {
     divides_reals |= is_real && instruction.operation() == "div";
     traits.divides |= is_precise(instruction, {"div", "rcp"});
     traits.takes_roots |= is_precise(instruction, {"sqrt"});
+    traits.has_precise_quotients |= ptx::is_precise_quotient(instruction);
   });
   // A division by a constant power of two becomes a product.
   traits.may_fuse |= divides_reals && adds_reals;
@@ -204,6 +207,12 @@ Independence analyze_independence(const ptx::Module& module, const Function& ker
   return independence_of(reachable(module, kernel, calls));
 }
 
+Turns analyze_turns(const ptx::Module& module, const Function& kernel) {
+  CallGraph calls;
+  const Functions functions = reachable(module, kernel, calls);
+  return independence_of(functions) == Independence::blocks ? turns_of(functions) : Turns::none;
+}
+
 Traits analyze_kernel(const ptx::Module& module, const Function& kernel) {
   CallGraph calls;
   const Functions functions = reachable(module, kernel, calls);
@@ -212,6 +221,8 @@ Traits analyze_kernel(const ptx::Module& module, const Function& kernel) {
   find_qualities(functions, traits);
   traits.fusion = fusion_of(functions);
   traits.independence = independence_of(functions);
+  traits.turns = traits.independence == Independence::blocks ? turns_of(functions) : Turns::none;
+  traits.instructions = std::ssize(ptx::each<Instruction>(kernel.body));
   const Dataflow flow(functions);
   find_rounded_results(functions, flow, traits);
   find_global_uses(module, functions, flow, traits);

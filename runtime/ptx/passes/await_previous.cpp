@@ -19,9 +19,8 @@ void raise_to_hopper(Directive& directive) {
 
 /// The assembler may move a load of what it takes for unchanging to any earlier place.
 void make_coherent(Instruction& load) {
-  if (load.operation() == "ldu") {
-    load.opcode.erase(2, 1);
-  } else if (load.operation() == "ld" && load.has("nc")) {
+  load_for_each_thread(load);
+  if (load.operation() == "ld" && load.has("nc")) {
     load.opcode.erase(load.opcode.find(".nc"), 3);
   }
 }

@@ -17,7 +17,9 @@ Rewrite fix_block;
 Rewrite fold_arguments;
 Rewrite fold_block;
 Rewrite fold_grid;
+Rewrite inline_quotients;
 Rewrite map_threads;
+Rewrite merge_blocks;
 Rewrite order_blocks;
 Rewrite relax_maths;
 Rewrite set_bounds;
@@ -34,7 +36,8 @@ inline constexpr std::array all_passes{
     Pass{"fold-arguments", fold_arguments}, Pass{"fold-block", fold_block},
     Pass{"fold-grid", fold_grid},           Pass{"map-threads", map_threads},
     Pass{"order-blocks", order_blocks},     Pass{"relax-maths", relax_maths},
-    Pass{"set-bounds", set_bounds},
+    Pass{"set-bounds", set_bounds},         Pass{"inline-quotients", inline_quotients},
+    Pass{"merge-blocks", merge_blocks},
 };
 
 }  // namespace hone::ptx

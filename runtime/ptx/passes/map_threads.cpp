@@ -187,11 +187,7 @@ class ThreadMapper {
       leave_if_outside(side, next_lane);
     }
     std::ranges::move(indices(), std::back_inserter(body_));
-    for (Instruction* instruction : each<Instruction>(own)) {
-      if (is_one_of(instruction->operation(), {"ret", "exit"})) {
-        *instruction = {"bra", {{.text = next_lane}}, instruction->predicate};
-      }
-    }
+    jump_in_place_of_leaving(own, next_lane);
     std::ranges::move(own, std::back_inserter(body_));
     emit(body_, "{}:", next_lane);
     if (mapping_.lanes() > 1) {
@@ -221,28 +217,15 @@ void map_threads(Module& module, Function& kernel, std::span<const std::int64_t>
     throw CompileError("the kernel's threads may depend on one another");
   }
   check_block(kernel, mapping.block);
-  const auto add_extra = [](Prototype& prototype) {
-    prototype.parameters.push_back(
-        {.qualifiers = {{".param"}, {".align", {Operand::number(4)}}, {".b8"}},
-         .name = "hone_threads",
-         .dimensions = {
-             {.kind = Operand::Kind::address, .parts = {Operand::number(Extra::bytes)}}}});
-  };
-  add_extra(kernel);
-  for (Prototype* declared : each<Prototype>(module.items)) {
-    if (declared->name == kernel.name) {
-      add_extra(*declared);
-    }
-  }
+  add_extra_parameter(module, kernel);
   // A branch or a load that was alike in all of one of the call's warps need not be in a real one.
   for (Function* function : each<Function>(module.items)) {
     for (Instruction* instruction : each<Instruction>(function->body)) {
       if (instruction->has("uni") &&
           (instruction->predicate || instruction->operation() == "brx")) {
         instruction->opcode.erase(instruction->opcode.find(".uni"), 4);
-      } else if (instruction->operation() == "ldu") {
-        instruction->opcode.erase(2, 1);
       }
+      load_for_each_thread(*instruction);
     }
   }
   kernel.body = ThreadMapper(mapping).rewrite(std::move(kernel.body));

@@ -45,11 +45,16 @@ Offer offer_shares(const LaunchInfo& launch_info) {
                                          {{4, 4}}}};
   // With fewer, a multiprocessor would have nothing to do while they wait for memory.
   const double fewest_threads = 256.0 * launch_info.multiprocessors;
+  // With more, one compile would take the time of many others, for code that no cache holds.
+  constexpr std::int64_t most_instructions = 2500;
+  const std::int64_t most_lanes = std::max<std::int64_t>(
+      most_instructions / std::max<std::int64_t>(launch_info.baseline->traits.instructions, 1), 2);
   const Dim call = threads_of_call(launch_info);
   const double all = static_cast<double>(call.x) * static_cast<double>(call.y * call.z);
   Offer offer;
   for (const Share& share : usual) {
     if ((share.lanes.x == 1 || call.x >= share.lanes.x * warp_size) && call.y >= share.lanes.y &&
+        share.lanes.count() <= most_lanes &&
         all >= fewest_threads * static_cast<double>(share.lanes.count())) {
       offer.values.push_back(share.text());
     }

@@ -51,7 +51,6 @@ extern constinit const Axis fold_shape_axis{
     .bare = "all",
     .stage = Stage::passes,
     .effect = Effect::assumption,
-    .on_request = true,
     .parse = parse_shape_parts,
     .offer = offer_shape_parts,
     .apply = apply_shape_parts,

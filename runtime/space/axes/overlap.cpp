@@ -30,7 +30,6 @@ extern constinit const Axis overlap_axis{.name = "overlap",
                                          .takes = "true, false",
                                          .bare = "true",
                                          .stage = Stage::passes,
-                                         .on_request = true,
                                          .parse = parse_switch,
                                          .offer = offer_overlap,
                                          .apply = apply_overlap};

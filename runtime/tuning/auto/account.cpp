@@ -35,7 +35,7 @@ void Account::cover(std::uint64_t launches, bool by_winner) {
   }
 }
 
-void Account::add(const Sample& sample, double time_us) {
+void Account::count_time(const Sample& sample, double time_us) {
   // One time may hold a pause of the host's, or another process's turn on the GPU.
   if (recent_us_.size() == recent_samples) {
     recent_us_.erase(recent_us_.begin());
@@ -47,6 +47,12 @@ void Account::add(const Sample& sample, double time_us) {
   }
   usage_.gpu_seconds += 1e-6 * (time_us - typical_us_);
   last_was_winner_ = sample.is_winner;
+}
+
+void Account::add(const Sample& sample, double time_us) {
+  if (!sample.is_led_in) {
+    count_time(sample, time_us);
+  }
   if (sample.round != round_) {
     return;
   }
@@ -56,21 +62,37 @@ void Account::add(const Sample& sample, double time_us) {
     usage_.comparison = conclude(usage_);
     if (usage_.comparison == Comparison::faster) {
       usage_.speed_up = seen_speed_up(usage_);
+    } else if (usage_.comparison == Comparison::not_faster && overlaps_ && usage_.alone_us == 0) {
+      begin_comparison(seen_baseline_us(usage_));
     }
   }
 }
 
-void Account::set_winner(const std::string& identity, std::string flags) {
+void Account::begin_comparison(double alone_us) {
+  usage_.comparison = Comparison::open;
+  usage_.speed_up.reset();
+  usage_.baseline_us.clear();
+  usage_.winner_us.clear();
+  usage_.alone_us = alone_us;
+  in_flight_ = {};
+  ++round_;
+}
+
+bool Account::needs_lead_in() const {
+  return is_comparing() && usage_.alone_us != 0 && in_flight_[0] < most_in_flight;
+}
+
+void Account::end_comparison() {
+  usage_.comparison = needs_lead_in() ? Comparison::not_faster : usage_.comparison;
+}
+
+void Account::set_winner(const std::string& identity, std::string flags, bool overlaps) {
+  overlaps_ = overlaps;
   usage_.flags = std::move(flags);
   usage_.reason.clear();
   if (identity != usage_.winner) {
     usage_.winner = identity;
-    usage_.comparison = Comparison::open;
-    usage_.speed_up.reset();
-    usage_.baseline_us.clear();
-    usage_.winner_us.clear();
-    in_flight_ = {};
-    ++round_;
+    begin_comparison(0);
   }
 }
 
@@ -79,8 +101,8 @@ void Account::set_reason(std::string why_the_baseline_runs) {
   usage_.reason = std::move(why_the_baseline_runs);
 }
 
-Sample Account::next_in_comparison(std::uint64_t number) {
-  if (!is_comparing() || in_flight_[0] >= most_in_flight) {
+Sample Account::next_in_comparison(std::uint64_t number, bool is_led_in) {
+  if (!is_comparing() || in_flight_[0] >= most_in_flight || is_led_in != (usage_.alone_us != 0)) {
     return {number, true};
   }
   const std::size_t plain = usage_.baseline_us.size() + in_flight_[0];

@@ -16,6 +16,7 @@ struct Sample {
   bool is_winner = false;
   /// The Account::round() of the comparison that it is part of; 0 for none.
   std::uint32_t round = 0;
+  bool is_led_in = false;  ///< its time takes in the launch before it
 };
 
 /// The usage of one size class, in this run and the earlier ones. Only the first three methods
@@ -36,13 +37,18 @@ class Account {
   [[nodiscard]] double typical_us() const { return typical_us_; }
 
   /// Starts a new comparison, unless it is the winner that the last one was about.
-  void set_winner(const std::string& identity, std::string flags);
+  void set_winner(const std::string& identity, std::string flags, bool overlaps = false);
   void set_reason(std::string why_the_baseline_runs);
   [[nodiscard]] bool is_comparing() const {
     return !usage_.flags.empty() && usage_.comparison == Comparison::open;
   }
+  /// An event between two launches keeps them from overlapping. So a winner that overlaps, and is
+  /// no faster alone, is compared again with the launch before it.
+  [[nodiscard]] bool needs_lead_in() const;
+  /// For one that could not be given a lead-in.
+  void end_comparison();
   /// What the next launch that the winner fits is to run.
-  [[nodiscard]] Sample next_in_comparison(std::uint64_t number);
+  [[nodiscard]] Sample next_in_comparison(std::uint64_t number, bool is_led_in = false);
 
   [[nodiscard]] const KernelUsage& usage() const { return usage_; }
   [[nodiscard]] KernelUsage& usage() { return usage_; }
@@ -51,6 +57,8 @@ class Account {
 
  private:
   void cover(std::uint64_t launches, bool by_winner);
+  void count_time(const Sample& sample, double time_us);
+  void begin_comparison(double alone_us);
 
   std::atomic<std::uint64_t> launches_ = 0;
   std::atomic<double> charged_ = 0;
@@ -62,6 +70,7 @@ class Account {
   std::vector<double> recent_us_;
   double typical_us_ = 0;
   bool last_was_winner_ = false;
+  bool overlaps_ = false;
   std::uint32_t round_ = 1;
   std::array<std::size_t, 2> in_flight_{};  ///< for the comparison: the baseline's, the winner's
   std::minstd_rand lot_{std::random_device()()};

@@ -150,12 +150,20 @@ void AutoMachine::launch_timed(const Request& request, const std::function<void(
   missed_visits_ += is_miss ? 1 : 0;
 
   CUstream stream = request.shape.stream;
-  const bool is_timed = meter_.start(stream);
-  Sample sample{number_, selection.has_value()};
-  if (selection && is_timed && !is_pinned_ && state_ != State::loading) {
-    sample = account_.next_in_comparison(number_);
+  const bool may_compare = selection && !is_pinned_ && state_ != State::loading;
+  if (may_compare && account_.needs_lead_in()) {
+    meter_.ask_for_lead_in(stream, account_);
   }
-  if (sample.round != 0) {
+  const Meter::Lead lead = meter_.lead(stream, account_);
+  const bool is_led_in = lead == Meter::Lead::is_led;
+  const bool is_timed = is_led_in || (lead == Meter::Lead::none && meter_.start(stream));
+  Sample sample{number_, selection.has_value()};
+  if (may_compare && is_timed) {
+    sample = account_.next_in_comparison(number_, is_led_in);
+  }
+  sample.is_led_in = is_led_in;
+  is_in_comparison_ = sample.round != 0 || (may_compare && !is_timed && account_.is_comparing());
+  if (is_in_comparison_) {
     autopilot_.note_comparison();
   }
   if (!sample.is_winner || !winner->launch(*selection, request)) {
@@ -166,7 +174,6 @@ void AutoMachine::launch_timed(const Request& request, const std::function<void(
   } else {
     meter_.note_untracked();
   }
-  is_in_comparison_ = sample.round != 0;
 }
 
 void AutoMachine::plan_next_visit() {

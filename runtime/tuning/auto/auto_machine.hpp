@@ -35,7 +35,7 @@ class AutoMachine {
   /// Counts a launch and says so, if all that there is to do is the caller's own launch.
   [[nodiscard]] bool lets_pass(CUstream stream) {
     meter_.note_stream(stream);
-    if (in_force_.load(std::memory_order_relaxed) != nullptr || meter_.is_tracking() ||
+    if (in_force_.load(std::memory_order_relaxed) != nullptr || meter_.wants_all() ||
         account_.launches() >= next_visit_.load(std::memory_order_relaxed)) {
       return false;
     }
@@ -48,7 +48,7 @@ class AutoMachine {
   void launch(const Request& request, const Plain& plain) {
     meter_.note_stream(request.shape.stream);
     const std::uint64_t number = account_.count_launch();
-    if (number >= next_visit_.load(std::memory_order_relaxed) || meter_.is_tracking()) {
+    if (number >= next_visit_.load(std::memory_order_relaxed) || meter_.wants_all()) {
       visit(request, number, std::cref(plain));
     } else if (!launch_winner(request)) {
       plain();

@@ -1,6 +1,7 @@
 // An AutoMachine's way from a choice to a winner that is in force, or has been dropped.
 #include "support/text.hpp"
 #include "tuning/auto/auto_machine.hpp"
+#include "tuning/auto/comparison.hpp"
 
 namespace hone {
 namespace {
@@ -41,6 +42,9 @@ void AutoMachine::look_in_cache() {
 }
 
 void AutoMachine::adopt(Choice choice) {
+  if (engine_.logs_trials() || engine_.log().enabled(LogLevel::debug)) {
+    unpack_trials(choice);
+  }
   choice_ = std::move(choice);
   has_logged_ = false;
   guarded_visits_ = missed_visits_ = 0;
@@ -59,7 +63,7 @@ void AutoMachine::load(const Request& request) {
   } else if (is_quiet(request.shape.stream)) {
     const Deadline began = deadline_in({});
     in_force_ = winners_.emplace_back(std::make_unique<Winner>(choice, is_pinned_, modules_)).get();
-    account_.set_winner(winner_identity(choice), report.winner.flags);
+    account_.set_winner(winner_identity(choice), report.winner.flags, overlaps(choice));
     autopilot_.allowance().spend_on_bookkeeping(-time_left(began));
     if (is_pinned_ || !engine_.may_tune()) {
       engine_.log_choice(LogLevel::info, report);
@@ -89,7 +93,7 @@ void AutoMachine::review_comparison() {
   } else if (usage.comparison == Comparison::faster && !std::exchange(has_logged_, true) &&
              engine_.may_tune()) {
     Report& report = *leading_report(choice_.value());
-    const double baseline_us = median(usage.baseline_us);
+    const double baseline_us = seen_baseline_us(usage);
     const double stored_speed_up = report.speedup();
     restate_times(report, baseline_us, usage.speed_up.value_or(1));
     engine_.log_choice(LogLevel::info, report);

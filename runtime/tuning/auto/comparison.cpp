@@ -17,12 +17,19 @@ constexpr double telling_split = 2.5;
 std::vector<double> ratios_of(const KernelUsage& usage) {
   std::vector<double> ratios(std::min(usage.baseline_us.size(), usage.winner_us.size()));
   for (std::size_t i = 0; i < ratios.size(); ++i) {
-    ratios[i] = usage.baseline_us[i] / usage.winner_us[i];
+    const double own_us = usage.alone_us != 0 ? usage.alone_us : usage.baseline_us[i];
+    const double saved_us = usage.baseline_us[i] - usage.winner_us[i];
+    // The launch before may have been quicker by more than this one takes.
+    ratios[i] = own_us / std::max(own_us - saved_us, usage.alone_us / 10);
   }
   return ratios;
 }
 
 }  // namespace
+
+double seen_baseline_us(const KernelUsage& usage) {
+  return usage.alone_us != 0 ? usage.alone_us : median(usage.baseline_us);
+}
 
 double seen_speed_up(const KernelUsage& usage) { return median(ratios_of(usage)); }
 

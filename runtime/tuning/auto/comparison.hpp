@@ -6,6 +6,7 @@
 // each of the winner's is set against a neighbour, and which comes first is drawn by lot.
 namespace hone {
 
+[[nodiscard]] double seen_baseline_us(const KernelUsage& usage);
 /// The median ratio of the pairs. There must be one.
 [[nodiscard]] double seen_speed_up(const KernelUsage& usage);
 

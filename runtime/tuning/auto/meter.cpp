@@ -16,6 +16,8 @@ constexpr Seconds tracking_window{0.002};
 // More than the driver queues. A host that has launched so many and is still ahead is being held
 // back by that queue, and loses nothing by a wait.
 constexpr int endless_launches = 1200;
+// A kernel that is launched more seldom gains the program nothing by an overlap.
+constexpr int most_leads = 48;
 // Past this many that are not done, later ones of other streams are not looked for.
 constexpr int most_skipped = 3;
 
@@ -61,6 +63,34 @@ bool Meter::start(CUstream stream) noexcept {
   }
 }
 
+void Meter::ask_for_lead_in(CUstream stream, Account& account) {
+  if (!wants_all()) {
+    led_account_ = &account;
+    led_stream_ = stream;
+    has_lead_in_ = false;
+    leads_left_ = most_leads;
+  }
+}
+
+Meter::Lead Meter::lead(CUstream stream, const Account& account) noexcept {
+  if (leads_left_ == 0) {
+    return Lead::none;
+  }
+  if (is_tracking() || (&account == led_account_ && has_lead_in_)) {
+    leads_left_ = 0;
+    return !is_tracking() && stream == led_stream_ ? Lead::is_led : Lead::none;
+  }
+  if (--leads_left_ == 0) {
+    led_account_->end_comparison();
+    return Lead::none;
+  }
+  if (stream == led_stream_) {
+    has_lead_in_ = start(stream);
+  }
+  allowance_.spend(timing_cost);
+  return Lead::leads;
+}
+
 void Meter::stop(CUstream stream, Account& account, const Sample& sample) noexcept {
   if (cuda::driver().event_record(spare_.back().end.get(), stream) != CUDA_SUCCESS) {
     return;
@@ -92,7 +122,7 @@ void Meter::collect() {
   int skipped = 0;
   for (auto timing = pending_.begin(); timing != pending_.end() && skipped < most_skipped;) {
     if (is_collected(*timing)) {
-      spare_.push_back(std::move(*timing));
+      spare_.push_front(std::move(*timing));
       timing = pending_.erase(timing);
     } else {
       ++skipped;

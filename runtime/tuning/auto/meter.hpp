@@ -11,7 +11,7 @@ namespace hone {
 
 /// Times some of one context's launches with events, and never waits for the times. It also tells
 /// when the GPU is quiet: to load code waits for every stream, and one may be waiting for the host.
-/// The context must be current. Only the first five methods are thread-safe.
+/// The context must be current. Only the first six methods are thread-safe.
 class Meter {
  public:
   Meter(std::uint64_t context, Allowance& allowance) : context_(context), allowance_(allowance) {}
@@ -23,6 +23,10 @@ class Meter {
 
   /// Whether every launch is to be timed, so that none runs unseen.
   [[nodiscard]] bool is_tracking() const { return to_track_.load(std::memory_order_relaxed) != 0; }
+  /// Whether every launch is to be a visit, for that or since it may lead in another.
+  [[nodiscard]] bool wants_all() const {
+    return is_tracking() || leads_left_.load(std::memory_order_relaxed) != 0;
+  }
   /// For every launch.
   void note_stream(CUstream stream) {
     if (stream != only_stream_.load(std::memory_order_relaxed) &&
@@ -33,6 +37,17 @@ class Meter {
   /// For a launch that has not been timed, or will not be.
   void note_untimed() { has_untimed_ = true; }
   void note_untracked() { has_untimed_ = has_untracked_ = true; }
+
+  /// Has the account's next time start before the launch that comes before its own, unless another
+  /// account is waiting for the same. If that is too many launches away, its comparison ends.
+  void ask_for_lead_in(CUstream stream, Account& account);
+  enum class Lead : std::uint8_t {
+    none,
+    leads,   ///< the launch is not to be timed
+    is_led,  ///< its time has been started
+  };
+  /// For every visit, ahead of start().
+  [[nodiscard]] Lead lead(CUstream stream, const Account& account) noexcept;
 
   /// False, and with no stop() to follow, if this launch cannot be timed.
   [[nodiscard]] bool start(CUstream stream) noexcept;
@@ -70,6 +85,7 @@ class Meter {
   std::uint64_t context_;
   Allowance& allowance_;
   std::atomic<int> to_track_ = 0;
+  std::atomic<int> leads_left_ = 0;
   std::atomic<CUstream> only_stream_ = no_stream();
   std::atomic<bool> has_many_streams_ = false;
   std::atomic<bool> has_untimed_ = false;
@@ -78,8 +94,11 @@ class Meter {
   bool has_caught_up_ = false;
   bool has_waited_ = true;
   Deadline tracked_enough_;
+  Account* led_account_ = nullptr;  ///< with the next two, while there are leads left
+  CUstream led_stream_ = nullptr;
+  bool has_lead_in_ = false;
   std::deque<Timing> pending_;
-  std::vector<Timing> spare_;  ///< the last is the one that start() has recorded
+  std::deque<Timing> spare_;  ///< the last is the one that start() has recorded
 };
 
 }  // namespace hone

@@ -66,6 +66,13 @@ std::string winner_identity(const Choice& choice) {
   return hasher.add(choice.general.build.code).add(encode(choice.general.launch)).digest();
 }
 
+bool overlaps(const Choice& choice) {
+  return choice.general.launch.overlaps ||
+         std::ranges::any_of(choice.specialisations, [](const Specialisation& special) {
+           return special.variant.launch.overlaps;
+         });
+}
+
 bool demote(Choice& choice, const std::string& reason) {
   Report& report = choice.report;
   const bool had_specialisations = !std::exchange(choice.specialisations, {}).empty();

@@ -65,6 +65,9 @@ class Winner {
 /// The same for choices whose variants run the same code.
 [[nodiscard]] std::string winner_identity(const Choice& choice);
 
+/// Whether any of its variants may overlap the launch before it.
+[[nodiscard]] bool overlaps(const Choice& choice);
+
 /// Takes out the specialisations, or if there are none, the general winner. False if that leaves
 /// nothing to store, since the choice does not hold its baseline.
 [[nodiscard]] bool demote(Choice& choice, const std::string& reason);

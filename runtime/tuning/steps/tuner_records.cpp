@@ -84,6 +84,7 @@ void Tuner::amend(Choice choice) const {
   each_report(choice, [](Report& report) {
     report.outcome = report.outcome == Outcome::cached ? Outcome::tuned : report.outcome;
   });
+  pack_trials(choice);
   engine_.cache().keep(key_, choice);
 }
 

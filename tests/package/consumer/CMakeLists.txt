@@ -16,17 +16,19 @@ else()
     add_library(${name} INTERFACE)
     add_library(${name}::${name} ALIAS ${name})
   endforeach()
-  set(flags_before "${CMAKE_CXX_FLAGS}")
+  set(before "${CMAKE_BUILD_TYPE} ${CMAKE_CXX_FLAGS}")
 
   if(USE STREQUAL "fetch")
     include(FetchContent)
-    FetchContent_Declare(hone GIT_REPOSITORY ${URL} GIT_TAG main)
+    FetchContent_Declare(hone GIT_REPOSITORY ${URL} GIT_TAG main
+      SOURCE_DIR ${DIRECTORY} BINARY_DIR ${DIRECTORY}/build
+      PATCH_COMMAND ${CMAKE_COMMAND} -E make_directory build)
     FetchContent_MakeAvailable(hone)
   else()
-    add_subdirectory(${DIRECTORY} _deps/hone-build EXCLUDE_FROM_ALL)
+    add_subdirectory(${DIRECTORY} ${DIRECTORY}/build EXCLUDE_FROM_ALL)
   endif()
 
-  if(CMAKE_BUILD_TYPE OR NOT CMAKE_CXX_FLAGS STREQUAL flags_before OR TARGET hone_cli)
+  if(NOT "${CMAKE_BUILD_TYPE} ${CMAKE_CXX_FLAGS}" STREQUAL before OR TARGET hone_cli)
     message(FATAL_ERROR "hone changed the build type or the flags, or added its command")
   endif()
 endif()

@@ -5,6 +5,7 @@
 
 // NOLINTBEGIN: the names are CUDA's.
 #include <stdio.h>
+#include <time.h>
 
 #include "standin/host/registry.hpp"
 #include "standin/host/shim_maths.hpp"

@@ -27,6 +27,7 @@ bool start_transfer(std::size_t bytes, CUstream stream) {
     return false;
   }
   current_context().clock_us += latency_us + static_cast<double>(bytes) / bytes_per_us;
+  current_context().ends_in_kernel = false;
   return true;
 }
 

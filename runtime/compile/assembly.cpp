@@ -51,7 +51,6 @@ Build assemble(const cuda::Nvrtc& nvrtc, const Assembly& assembly) {
   build.traits.accesses = own.accesses;
   build.traits.block_uses = own.block_uses;
   build.traits.independence = own.independence;
-  build.traits.turns = own.turns;
   return build;
 }
 

@@ -43,18 +43,6 @@ enum class BlockUse : std::uint8_t {
 /// What may run in any order, and under other real indices than its source sees.
 enum class Independence : std::uint8_t { none, blocks, threads };
 
-/// The blocks that may run one after another in a real block, for a kernel whose threads work
-/// together.
-enum class Turns : std::uint8_t {
-  none,
-  whole_warps,  ///< those whose rows are of whole warps
-  any,
-};
-
-[[nodiscard]] inline bool takes_turns(Turns turns, std::int64_t block_width) {
-  return turns == Turns::any || (turns == Turns::whole_warps && block_width % 32 == 0);
-}
-
 /// The stack that one call of a device function takes.
 struct StackFrame {
   std::string function;
@@ -96,7 +84,6 @@ struct Traits {
   /// Two builds that have the same, and not an empty one, are sure to fuse the same operations.
   std::string fusion;
   Independence independence = Independence::none;
-  Turns turns = Turns::none;
   bool has_precise_quotients = false;  ///< or roots, in float or double
   std::int64_t instructions = 0;       ///< of the kernel's own PTX
 };

@@ -61,7 +61,7 @@ HONE_FIELDS(Traits, cooperates, has_atomics, uses_textures, uses_float, divides,
             has_launch_bounds, min_blocks, max_registers, rough_quotient_becomes_integer, may_fuse,
             parameter_sizes, accesses, syncs_grid, has_clusters, cluster_blocks, unknown,
             required_block, block_uses, has_unbounded_stack, frames, globals_read, globals_written,
-            uses_context, fusion, independence, turns, has_precise_quotients, instructions);
+            uses_context, fusion, independence, has_precise_quotients, instructions);
 HONE_FIELDS(Global, name, symbol, size, written, escapes, starts_nonzero, is_managed);
 HONE_FIELDS(GlobalValue, name, bytes);
 HONE_FIELDS(SlowCompile, seconds, ptx, arch);
@@ -94,7 +94,7 @@ HONE_FIELDS(Recipe, kernel, options, macros, wrapper, passes);
 HONE_FIELDS(Toolchain, version, path, identity, archs, include_dirs, nvcc, nvcc_identity);
 HONE_FIELDS(Measurement, status, times_us, error, note);
 HONE_FIELDS(Reference, inconclusive, unstable, times_us, uniform, hides_fusion);
-HONE_FIELDS(OutputCheck, tolerance, may_flush, folded, runs);
+HONE_FIELDS(OutputCheck, tolerance, may_flush, folded, runs, is_final);
 HONE_FIELDS(KernelUsage, key, kernel, source, device, problem, launches, gpu_seconds,
             tuning_seconds, saved_seconds, flags, reason, speed_up, with_tolerance, winner,
             comparison, baseline_us, winner_us, alone_us, retry_at_seconds);

@@ -20,8 +20,10 @@ struct OutputCheck {
   bool may_flush = false;  ///< it flushes denormals, and the baseline does not
   /// The arguments that it has as constants, which no check may perturb.
   std::vector<Position> folded;
-  /// How often it must pass on the launch's own data. Threads that race may agree once by luck.
+  /// How often a winner must pass on the launch's own data. Threads that race may agree by luck.
   int runs = 1;
+  /// It is about to win, so no check may be left out.
+  bool is_final = false;
 };
 
 /// A variant, ready to run.

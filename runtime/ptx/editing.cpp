@@ -27,33 +27,9 @@ void replace_operands(Body& body, const std::map<std::string, Operand>& replacem
   }
 }
 
-void jump_in_place_of_leaving(Body& body, const char* label) {
-  for (Instruction* instruction : each<Instruction>(body)) {
-    if (is_one_of(instruction->operation(), {"ret", "exit"})) {
-      *instruction = {"bra", {{.text = label}}, instruction->predicate};
-    }
-  }
-}
-
 void load_for_each_thread(Instruction& instruction) {
   if (instruction.operation() == "ldu") {
     instruction.opcode.erase(2, 1);
-  }
-}
-
-void add_extra_parameter(Module& module, Function& kernel) {
-  const auto add_extra = [](Prototype& prototype) {
-    prototype.parameters.push_back(
-        {.qualifiers = {{".param"}, {".align", {Operand::number(4)}}, {".b8"}},
-         .name = "hone_threads",
-         .dimensions = {
-             {.kind = Operand::Kind::address, .parts = {Operand::number(Extra::bytes)}}}});
-  };
-  add_extra(kernel);
-  for (Prototype* declared : each<Prototype>(module.items)) {
-    if (declared->name == kernel.name) {
-      add_extra(*declared);
-    }
   }
 }
 

@@ -27,14 +27,8 @@ void emit(Body& body, fmt::format_string<Values...> text, Values&&... values) {
 /// Replaces each whole operand that has one of these texts, such as "%tid.x".
 void replace_operands(Body& body, const std::map<std::string, Operand>& replacements);
 
-/// For each ret and exit.
-void jump_in_place_of_leaving(Body& body, const char* label);
-
 /// Makes an ordinary load of an ldu, which is for what all threads read and none writes.
 void load_for_each_thread(Instruction& instruction);
-
-/// Adds `hone_threads`, which gets the launch's Extra.
-void add_extra_parameter(Module& module, Function& kernel);
 
 /// Throws CompileError unless the kernel's own bounds take it. The compiler may have relied on
 /// them.

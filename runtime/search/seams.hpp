@@ -37,13 +37,15 @@ class Measurer {
   /// Comes first, and once.
   virtual Reference prepare(const Candidate& baseline) = 0;
   /// Verifies, and if that passes gives a few times: just one for a candidate slower than
-  /// `enough_us`.
+  /// `enough_us`, which is not verified as thoroughly either.
   virtual Measurement check(const Candidate& candidate, double enough_us) = 0;
   /// One more time, for a candidate that has passed.
   virtual Measurement time(const Candidate& candidate) = 0;
 
-  /// Verifies a winner on whatever data check() may have left out. It gives no times.
-  virtual Measurement confirm(const Candidate& /*candidate*/) { return {}; }
+  /// Verifies a winner in whatever ways check() may have left out. Its times do not count.
+  virtual Measurement confirm(const Candidate& candidate) {
+    return candidate.check.is_final ? check(candidate, 0) : Measurement();
+  }
   /// How many checks can run at once.
   [[nodiscard]] virtual std::size_t lanes() const { return 1; }
   /// Says that a check is likely to come, so that a lane with nothing to do may start it.

@@ -208,7 +208,9 @@ void TrialRunner::time_again(Result& result, std::vector<double>& times) {
 
 bool TrialRunner::confirm(Result& result) {
   if (result.ok()) {
-    if (Measurement all = measurer_.confirm(result.candidate); all.status != Status::ok) {
+    Candidate winner = result.candidate;
+    winner.check.is_final = &result != &baseline();
+    if (Measurement all = measurer_.confirm(winner); all.status != Status::ok) {
       result.measurement = std::move(all);
     }
   }

@@ -3,7 +3,7 @@
 #include "model/mapping.hpp"
 #include "space/axis.hpp"
 
-// For the axes that deal the call's threads out anew.
+// For the axes that deal the call's threads out anew. They all edit one Mapping.
 namespace hone {
 
 /// Why the kernel's threads must run as the call has them; empty if they need not.

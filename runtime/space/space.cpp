@@ -35,23 +35,29 @@ bool Space::allows(const Point& point) const {
   if (launch_info_.satisfies && !launch_info_.satisfies(parameter_values(point))) {
     return false;
   }
-  // The search asks this of thousands of points, so no more of a variant is made than it takes.
   if (!depends_on_launch) {
     return true;
   }
-  const Variant made = variant(keeping(point, [](const Dimension& dimension) {
-    return dimension.axis->effect != Effect::assumption || dimension.guards_shape ||
-           dimension.axis->admits != nullptr;
+  // The search asks this of thousands of points, which differ little in what counts here.
+  const auto [known, is_new] = fits_.try_emplace(keeping(point, [](const Dimension& dimension) {
+    return !dimension.axis->compiles() || dimension.axis == &parameter_axis ||
+           dimension.guards_shape || dimension.axis->admits != nullptr;
   }));
+  return known->second = is_new ? fits_launch(known->first) : known->second;
+}
+
+bool Space::fits_launch(const Point& point) const {
+  const Variant made = variant(point);
   const ShapeData shape =
       launch_info_.shape_for ? launch_info_.shape_for(made.parameters) : launch_info_.shape;
   const LaunchRule rule = rule_of(made, shape, *launch_info_.baseline);
-  return holds_for_shape(made.guard, rule, shape) &&
-         std::ranges::all_of(dimensions_, [&](const Dimension& dimension) {
-           const Axis* const axis = dimension.axis;
-           return axis->admits == nullptr || !has_changed(axis->name) ||
-                  axis->admits(made, geometry_of(rule, shape));
-         });
+  for (std::size_t d = 0; d < dimensions_.size(); ++d) {
+    if (const Axis& axis = *dimensions_[d].axis;
+        axis.admits != nullptr && point[d] != 0 && !axis.admits(made, geometry_of(rule, shape))) {
+      return false;
+    }
+  }
+  return holds_for_shape(made.guard, rule, shape);
 }
 
 std::vector<Point> Space::builds() const {

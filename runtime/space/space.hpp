@@ -24,7 +24,8 @@ struct Dimension {
   bool guards_shape = false;  ///< a variant that changes it may assume a block or a grid
 };
 
-/// The variants of one kernel for one call. It lists the axes' values, not their product.
+/// The variants of one kernel for one call. It lists the axes' values, not their product. Even
+/// its const methods are for one thread at a time.
 class Space {
  public:
   /// `launch_info.block` is worked out here. Throws ArgumentError if the baseline cannot launch.
@@ -91,6 +92,7 @@ class Space {
 
  private:
   [[nodiscard]] Point keeping(Point point, const std::function<bool(const Dimension&)>& kept) const;
+  [[nodiscard]] bool fits_launch(const Point& point) const;
   [[nodiscard]] ShapeData shape_of(const Variant& variant) const;
   [[nodiscard]] ParameterValues parameter_values(const Point& point) const;
   [[nodiscard]] LaunchRule rule_of(const Variant& variant, const ShapeData& shape,
@@ -109,6 +111,7 @@ class Space {
   std::vector<Dimension> dimensions_;
   std::vector<std::string> notes_;
   std::vector<std::string> warnings_;
+  mutable std::map<Point, bool> fits_;  ///< what fits_launch() has said
 };
 
 /// Replaces the LaunchInfo's functions with tables of their answers, so that it no longer calls the

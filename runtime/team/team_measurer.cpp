@@ -228,7 +228,7 @@ Measurement TeamMeasurer::confirm(const Candidate& candidate) {
   for (const SharedJob& job : std::exchange(queue_, {})) {
     checks_.erase(identity(job->candidate));
   }
-  if (!checked_everywhere_.insert(identity(candidate)).second) {
+  if (!checked_everywhere_.insert(identity(candidate)).second && !candidate.check.is_final) {
     return {};
   }
   std::vector<int> ranks;

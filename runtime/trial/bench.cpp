@@ -194,23 +194,33 @@ double Bench::sample(const Entrant& entrant) {
 }
 
 Measurement Bench::check(const Entrant& entrant, double enough_us) {
-  bool& has_passed = loaded_.at(entrant.code).has_passed;
   double first_us = 0;
-  Measurement measurement =
-      checker_->check([&](const Values& values) { first_us = run_once(entrant, values); },
-                      entrant.check, !has_passed);
+  const auto kernel = [&](const Values& values) { first_us = run_once(entrant, values); };
+  Measurement measurement = checker_->check(kernel, entrant.check);
   if (measurement.status != Status::ok) {
     return measurement;
   }
-  has_passed |= entrant.check.tolerance == 0;
   const bool is_long = first_us > long_kernel_us;
-  measurement.times_us = {is_long && first_us > 1.5 * enough_us ? first_us : sample(entrant)};
+  const bool needs_no_time = entrant.check.is_final || (is_long && first_us > 1.5 * enough_us);
+  measurement.times_us = {needs_no_time ? first_us : sample(entrant)};
   std::vector<double>& times = measurement.times_us;
   if (times.front() < std::min(enough_us, settled_kernel_us)) {
     times.push_back(sample(entrant));
     if (std::max(times[0], times[1]) > agreement * std::min(times[0], times[1])) {
       times.push_back(sample(entrant));
     }
+  }
+  // Most variants are too slow to win, and these checks would be most of their cost.
+  if (bool& has_passed = loaded_.at(entrant.code).has_passed;
+      !has_passed && (times.front() < enough_us || entrant.check.is_final)) {
+    Measurement rounding = checker_->check_rounding(kernel, entrant.check);
+    if (rounding.status != Status::ok) {
+      return rounding;
+    }
+    has_passed = entrant.check.tolerance == 0;
+    measurement.error = rounding.error && measurement.error
+                            ? std::max(rounding.error, measurement.error)
+                            : std::nullopt;
   }
   return measurement;
 }

@@ -42,7 +42,7 @@ std::unique_ptr<Checker::Data> Checker::record(Perturbation perturbation, Values
     baseline_(data->values);
     data->verifier.widen();
   }
-  if (own_ && own_->verifier.evidence() >= Evidence::values) {
+  if (own_) {
     data->verifier.excuse_flags_unset_in(own_->verifier);
   }
   return data;
@@ -113,16 +113,27 @@ Reference Checker::reference() const {
   return reference;
 }
 
-Measurement Checker::check(const Runner& kernel, const OutputCheck& check, bool is_new_code) {
+Measurement Checker::check(const Runner& kernel, const OutputCheck& check) {
   // The data for the timings comes last, since they undo only what the baseline writes there.
-  std::vector<Data*> sets{own_.get()};
+  std::vector<Data*> sets(check.is_final ? std::max(check.runs, 1) : 1, own_.get());
   if (is_timed_perturbed()) {
-    sets = {own_.get(), all_perturbed(check.folded), arrays_.get()};
-  } else if (arrays_ && is_new_code && check.tolerance == 0) {
-    sets = {arrays_.get(), all_perturbed(check.folded), own_.get()};
+    sets.insert(sets.end(), {all_perturbed(check.folded), arrays_.get()});
   }
+  return check_on(std::move(sets), kernel, check);
+}
+
+Measurement Checker::check_rounding(const Runner& kernel, const OutputCheck& check) {
+  if (!arrays_ || is_timed_perturbed() || check.tolerance != 0) {
+    return {.error = 0.0};
+  }
+  Measurement found = check_on({arrays_.get(), all_perturbed(check.folded)}, kernel, check);
+  timed().reset();
+  return found;
+}
+
+Measurement Checker::check_on(std::vector<Data*> sets, const Runner& kernel,
+                              const OutputCheck& check) {
   std::erase(sets, nullptr);
-  sets.insert(sets.begin(), std::max(check.runs, 1) - 1, own_.get());
   Measurement worst{.error = 0.0};
   for (Data* data : sets) {
     data->verifier.reset();

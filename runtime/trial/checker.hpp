@@ -27,8 +27,10 @@ class Checker {
   /// What the data so far can show. It has no times.
   [[nodiscard]] Reference reference() const;
 
-  /// `is_new_code` unless its machine code has passed before. Leaves the memory fit for timings.
-  [[nodiscard]] Measurement check(const Runner& kernel, const OutputCheck& check, bool is_new_code);
+  /// On the launch's own data, and on what that is timed on. Leaves the memory fit for timings.
+  [[nodiscard]] Measurement check(const Runner& kernel, const OutputCheck& check);
+  /// The same on the rest, which shows other roundings. It is needed once for each machine code.
+  [[nodiscard]] Measurement check_rounding(const Runner& kernel, const OutputCheck& check);
 
   /// A launch that does next to nothing may skip the very work that takes the time.
   [[nodiscard]] bool is_timed_perturbed() const {
@@ -48,6 +50,8 @@ class Checker {
   };
 
   [[nodiscard]] std::unique_ptr<Data> record(Perturbation perturbation, Values values);
+  [[nodiscard]] Measurement check_on(std::vector<Data*> sets, const Runner& kernel,
+                                     const OutputCheck& check);
   /// With the perturbed values that a variant can be given; null if those are the launch's own.
   [[nodiscard]] Data* all_perturbed(const std::vector<Position>& folded);
 

@@ -198,6 +198,10 @@ void Verifier::widen() {
 }
 
 void Verifier::excuse_flags_unset_in(const Verifier& own) {
+  if (std::ranges::all_of(outputs_,
+                          [](const Output& some) { return some.bytes <= max_flag_bytes; })) {
+    return;  // nothing else would be left to compare
+  }
   for (Quantity& quantity : quantities_) {
     const auto is_of_its_area = [&](const Output& output) { return output.area == quantity.area; };
     const auto written = std::ranges::find_if(outputs_, is_of_its_area);

@@ -40,7 +40,7 @@ class Verifier {
   /// After another run of the baseline: allows for however much it differs from itself.
   void widen();
   /// Perturbed data may have many threads report an error in one integer, and the last one stays.
-  /// That is no instability, if the launch's own data leaves the integer alone.
+  /// That is no instability, if the launch's own data leaves it alone and there are other outputs.
   void excuse_flags_unset_in(const Verifier& own);
   /// Where that was too much to allow for; empty if nowhere.
   [[nodiscard]] std::string instability() const;

@@ -124,7 +124,7 @@ class Generator {
 
   std::string make_body() {
     std::string body = cat(one_of(index_styles), "\nfloat v = 1; unsigned u = 1;\n");
-    body += one_in(4) ? line(exchange_in_block) : "";
+    body += one_in(8) ? line(exchange_in_block) : "";
     const bool strides = one_in(8);
     if (strides) {
       body +=
@@ -149,8 +149,7 @@ class Generator {
         {"-block-order=2", "-block-order=3", "-block-order=8"},
         {"-fold=all", "-fold=knobs+0,knobs+13"},
         {"-overlap"},
-        {"-inline-div"},
-        {"-merge-blocks=2", "-merge-blocks=3", "-merge-blocks=16"}};
+        {"-inline-div"}};
     std::vector<std::string> flags;
     for (const Texts& values : axes) {
       flags.emplace_back(one_of(values));

@@ -29,6 +29,7 @@ class ScriptedWorld : public Builder, public Measurer, public Clock {
   double noise = 0;
   double seconds_per_timing = 0.001;
   std::mt19937 random;
+  bool fails_next_final_check = false;
   std::vector<std::string> checked;
   std::size_t compiles = 0;
   std::size_t timings = 0;
@@ -69,6 +70,11 @@ class ScriptedWorld : public Builder, public Measurer, public Clock {
   Reference prepare(const Candidate& baseline) override {
     reference.times_us = time(baseline).times_us;
     return reference;
+  }
+
+  Measurement confirm(const Candidate& candidate) override {
+    const bool fails = candidate.check.is_final && std::exchange(fails_next_final_check, false);
+    return {.status = fails ? Status::wrong : Status::ok};
   }
 
   Measurement check(const Candidate& candidate, double /*enough_us*/) override {

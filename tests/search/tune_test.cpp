@@ -149,6 +149,12 @@ TEST(TuneWithNoise, ACloseRaceOfDearTimingsKeepsToTheBudget) {
   EXPECT_LT(world.seconds(), 5);
 }
 
+TEST_F(Tune, WinnerThatFailsItsFinalCheckGivesWayToTheNext) {
+  time_us = factors({{"block=512 ", 0.5}, {"block=128 ", 0.7}});
+  fails_next_final_check = true;
+  EXPECT_EQ(run("-rest=baseline -block=auto").winner.block, Dim(128));
+}
+
 TEST_F(Tune, EqualCodeAtAnEqualBlockIsTimedOnce) {
   code = [](const std::string& options) {
     return contains(options, "ftz=true") ? "flushed" : "same";

@@ -18,7 +18,6 @@ LaunchInfo generous_launch(bool strides) {
   build.traits.parameter_sizes = {8, 8, 4};
   build.traits.accesses.written = 1;
   build.traits.independence = Independence::threads;
-  build.traits.turns = Turns::any;
   build.traits.has_precise_quotients = true;
   return {
       .baseline = std::make_shared<const Build>(build),

@@ -10,7 +10,6 @@
 #include "ptx/analyses/dataflow.hpp"
 #include "ptx/analyses/global_uses.hpp"
 #include "ptx/analyses/independence.hpp"
-#include "ptx/analyses/turns.hpp"
 #include "ptx/quotients.hpp"
 #include "support/hash.hpp"
 #include "support/text.hpp"
@@ -207,12 +206,6 @@ Independence analyze_independence(const ptx::Module& module, const Function& ker
   return independence_of(reachable(module, kernel, calls));
 }
 
-Turns analyze_turns(const ptx::Module& module, const Function& kernel) {
-  CallGraph calls;
-  const Functions functions = reachable(module, kernel, calls);
-  return independence_of(functions) == Independence::blocks ? turns_of(functions) : Turns::none;
-}
-
 Traits analyze_kernel(const ptx::Module& module, const Function& kernel) {
   CallGraph calls;
   const Functions functions = reachable(module, kernel, calls);
@@ -221,7 +214,6 @@ Traits analyze_kernel(const ptx::Module& module, const Function& kernel) {
   find_qualities(functions, traits);
   traits.fusion = fusion_of(functions);
   traits.independence = independence_of(functions);
-  traits.turns = traits.independence == Independence::blocks ? turns_of(functions) : Turns::none;
   traits.instructions = std::ssize(ptx::each<Instruction>(kernel.body));
   const Dataflow flow(functions);
   find_rounded_results(functions, flow, traits);

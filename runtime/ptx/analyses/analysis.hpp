@@ -7,9 +7,8 @@ namespace hone {
 
 /// Leaves the sizes of the stack frames, which only the assembler knows, at zero.
 [[nodiscard]] Traits analyze_kernel(const ptx::Module& module, const ptx::Function& kernel);
-/// Each of these gives that one of the traits alone.
+/// That one of the traits alone.
 [[nodiscard]] Independence analyze_independence(const ptx::Module& module,
                                                 const ptx::Function& kernel);
-[[nodiscard]] Turns analyze_turns(const ptx::Module& module, const ptx::Function& kernel);
 
 }  // namespace hone

@@ -19,7 +19,6 @@ Rewrite fold_block;
 Rewrite fold_grid;
 Rewrite inline_quotients;
 Rewrite map_threads;
-Rewrite merge_blocks;
 Rewrite order_blocks;
 Rewrite relax_maths;
 Rewrite set_bounds;
@@ -34,10 +33,9 @@ struct Pass {
 inline constexpr std::array all_passes{
     Pass{"await-previous", await_previous}, Pass{"fix-block", fix_block},
     Pass{"fold-arguments", fold_arguments}, Pass{"fold-block", fold_block},
-    Pass{"fold-grid", fold_grid},           Pass{"map-threads", map_threads},
-    Pass{"order-blocks", order_blocks},     Pass{"relax-maths", relax_maths},
-    Pass{"set-bounds", set_bounds},         Pass{"inline-quotients", inline_quotients},
-    Pass{"merge-blocks", merge_blocks},
+    Pass{"fold-grid", fold_grid},           Pass{"inline-quotients", inline_quotients},
+    Pass{"map-threads", map_threads},       Pass{"order-blocks", order_blocks},
+    Pass{"relax-maths", relax_maths},       Pass{"set-bounds", set_bounds},
 };
 
 }  // namespace hone::ptx

@@ -187,7 +187,11 @@ class ThreadMapper {
       leave_if_outside(side, next_lane);
     }
     std::ranges::move(indices(), std::back_inserter(body_));
-    jump_in_place_of_leaving(own, next_lane);
+    for (Instruction* instruction : each<Instruction>(own)) {
+      if (is_one_of(instruction->operation(), {"ret", "exit"})) {
+        *instruction = {"bra", {{.text = next_lane}}, instruction->predicate};
+      }
+    }
     std::ranges::move(own, std::back_inserter(body_));
     emit(body_, "{}:", next_lane);
     if (mapping_.lanes() > 1) {
@@ -217,7 +221,19 @@ void map_threads(Module& module, Function& kernel, std::span<const std::int64_t>
     throw CompileError("the kernel's threads may depend on one another");
   }
   check_block(kernel, mapping.block);
-  add_extra_parameter(module, kernel);
+  const auto add_extra = [](Prototype& prototype) {
+    prototype.parameters.push_back(
+        {.qualifiers = {{".param"}, {".align", {Operand::number(4)}}, {".b8"}},
+         .name = "hone_threads",
+         .dimensions = {
+             {.kind = Operand::Kind::address, .parts = {Operand::number(Extra::bytes)}}}});
+  };
+  add_extra(kernel);
+  for (Prototype* declared : each<Prototype>(module.items)) {
+    if (declared->name == kernel.name) {
+      add_extra(*declared);
+    }
+  }
   // A branch or a load that was alike in all of one of the call's warps need not be in a real one.
   for (Function* function : each<Function>(module.items)) {
     for (Instruction* instruction : each<Instruction>(function->body)) {

@@ -49,7 +49,8 @@ std::vector<Point> neighbours_of(const Space& space, const Point& start) {
   for (std::size_t d = 0; d < start.size(); ++d) {
     const Dimension& dimension = space.dimensions()[d];
     const Axis& axis = *dimension.axis;
-    const bool may_move = axis.effect == Effect::assumption || axis.follows_maths;
+    const bool may_move =
+        (axis.effect == Effect::assumption && !axis.may_race) || axis.follows_maths;
     // The later values of a list are those that were tried in trimming it.
     const std::size_t count =
         axis.is_list ? std::min<std::size_t>(dimension.values.size(), 2) : dimension.values.size();

@@ -21,7 +21,6 @@
   AXIS(fold_shape_axis)     \
   AXIS(remap_axis)          \
   AXIS(coarsen_axis)        \
-  AXIS(merge_blocks_axis)   \
   AXIS(block_order_axis)    \
   AXIS(inline_div_axis)     \
   AXIS(overlap_axis)        \

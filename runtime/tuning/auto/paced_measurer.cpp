@@ -122,6 +122,9 @@ Measurement PacedMeasurer::time(const Candidate& candidate) {
 }
 
 Measurement PacedMeasurer::confirm(const Candidate& candidate) {
+  if (candidate.check.is_final) {
+    checked_.erase(identity(candidate));
+  }
   return checked_.contains(identity(candidate)) ? Measurement() : run(candidate, 0);
 }
 

@@ -170,14 +170,9 @@ void api::launch(const CUlaunchConfig* config, CUfunction handle, void** argumen
   Context& context = current_context();
   const std::size_t own = function.host->parameters.size();
   const bool is_regrouped = function.kernel.parameter_bytes.size() > own;
-  const bool shares = function.kernel.shared_bytes + launch.shared_bytes != 0;
-  const Dim3 block = is_regrouped && !shares ? Dim3{1, 1, 1} : launch.block;
-  Dim3 grid = launch.grid;
-  if (is_regrouped) {
-    const Dim3 threads = *static_cast<Dim3*>(arguments[own]);
-    grid = {threads.x / block.x, threads.y / block.y, threads.z / block.z};
-  }
-  context.sticky_error = execute(function, grid, block, config->sharedMemBytes, arguments, effects);
+  context.sticky_error = execute(
+      function, is_regrouped ? *static_cast<Dim3*>(arguments[own]) : launch.grid,
+      is_regrouped ? Dim3{1, 1, 1} : launch.block, config->sharedMemBytes, arguments, effects);
   context.ends_in_kernel = true;
   context.clock_us += duration_us(effects, count);
   if (effects.sleep_seconds > 0) {

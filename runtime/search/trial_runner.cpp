@@ -171,6 +171,13 @@ Result& TrialRunner::measure(const Point& point, const Built& built) {
   return result;
 }
 
+bool TrialRunner::is_lenient_for_launch(const Result& result) const {
+  const Point build = space_.build_of(result.point);
+  return space_.launch_info().precision == ieee && result.candidate.check.tolerance != 0 &&
+         build != result.point && !space_.needs_tolerance(build) &&
+         changes(space_.parameters_of(build)) == 0;
+}
+
 // A tolerance for another order of sums must not let other changes through. And a smaller grid that
 // leaves work out can pass it, where each update is small beside the value, but threads that work
 // alone must compute just what they do in the full grid.
@@ -179,9 +186,7 @@ void TrialRunner::check_launch(Result& result) {
   const Traits& traits = result.candidate.build->traits;
   const bool works_alone =
       space_.variant(result.point).waves != 0 && !traits.cooperates && !traits.has_atomics;
-  const bool is_lenient = space_.launch_info().precision == ieee &&
-                          result.candidate.check.tolerance != 0 && !space_.needs_tolerance(build) &&
-                          changes(space_.parameters_of(build)) == 0;
+  const bool is_lenient = is_lenient_for_launch(result);
   if (!result.ok() || build == result.point || (!works_alone && !is_lenient)) {
     return;
   }
@@ -213,6 +218,14 @@ bool TrialRunner::confirm(Result& result) {
     if (Measurement all = measurer_.confirm(winner); all.status != Status::ok) {
       result.measurement = std::move(all);
     }
+  }
+  // Its code must give equal bits at the baseline's launch.
+  if (Result* const full = result.ok() && is_lenient_for_launch(result)
+                               ? evaluate(space_.build_of(result.point), 0)
+                               : nullptr;
+      full != nullptr && full != &result && !confirm(*full) &&
+      full->measurement.status != Status::cannot_launch) {
+    result.measurement = full->measurement;
   }
   return result.ok();
 }

@@ -67,6 +67,8 @@ class TrialRunner final : public Evaluator {
  private:
   const std::optional<Built>& await(const Point& point, double until);
   Result& measure(const Point& point, const Built& built);
+  /// Whether it has a tolerance only since its launch may reorder sums.
+  [[nodiscard]] bool is_lenient_for_launch(const Result& result) const;
   void check_launch(Result& result);
   Result& reject(const Point& point, Candidate candidate, Status status, std::string note);
 

@@ -129,6 +129,7 @@ struct Axis {
   std::span<const std::pair<std::string_view, std::string_view>> implies;
   /// Its last offer is a list of all names, and any part of that is a value. For assumptions only.
   bool is_list = false;
+  bool keeps_results = false;  ///< it is an assumption only for the sake of its speed
   bool is_ptxas_option = false;  ///< -Xptxas pins it too
   bool is_always_safe = false;   ///< its notes say only that it would gain nothing
   bool may_flush = false;        ///< denormals

@@ -39,11 +39,12 @@ bool Space::allows(const Point& point) const {
     return true;
   }
   // The search asks this of thousands of points, which differ little in what counts here.
-  const auto [known, is_new] = fits_.try_emplace(keeping(point, [](const Dimension& dimension) {
+  const Point essence = keeping(point, [](const Dimension& dimension) {
     return !dimension.axis->compiles() || dimension.axis == &parameter_axis ||
            dimension.guards_shape || dimension.axis->admits != nullptr;
-  }));
-  return known->second = is_new ? fits_launch(known->first) : known->second;
+  });
+  const auto known = fits_.find(essence);
+  return known != fits_.end() ? known->second : fits_[essence] = fits_launch(essence);
 }
 
 bool Space::fits_launch(const Point& point) const {

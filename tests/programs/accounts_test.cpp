@@ -33,6 +33,23 @@ TEST(InApplication, WorkThatShrinksFromLaunchToLaunchHidesNoGainAndMakesNone) {
   EXPECT_EQ(compare_in_application(1.0, shrinking), Comparison::not_faster);
 }
 
+TEST(InApplication, ProgramOfOneLaunchDropsAWinnerThatCouldGainOnlyByOverlapping) {
+  Allowance allowance(true);
+  KernelUsage stored;
+  for (int run = 0; run < 20; ++run) {
+    Account account(stored, allowance);
+    account.set_winner("code", "-overlap", true);
+    const Sample sample = account.next_in_comparison(account.count_launch());
+    account.add(sample, sample.is_winner ? 11 : 10);
+    account.add_to(stored);
+  }
+  EXPECT_EQ(stored.comparison, Comparison::not_faster);
+}
+
+TEST(InApplication, NoiseInTheLaunchBeforeIsNotTakenForTheGainOfAnOverlap) {
+  EXPECT_EQ(seen_speed_up({.baseline_us = {1030}, .winner_us = {1000}, .alone_us = 10}), 1.25);
+}
+
 TEST(InApplication, ProgramOfOneLaunchMostlyRunsItsWinnerAndStillComesToAVerdict) {
   Allowance allowance(true);
   KernelUsage stored;
@@ -184,6 +201,7 @@ TEST_F(Pacing, WinnerMustPassOnThisRunsData) {
   const auto second = next_run(Status::wrong);
   EXPECT_EQ(second->check(variant, 0).status, Status::ok);
   EXPECT_EQ(second->confirm(variant).status, Status::wrong);
+  EXPECT_EQ(next_run()->check(variant, 0).status, Status::wrong);
 }
 
 TEST_F(Pacing, TrialsOfAnotherProblemAreNotReplayed) {

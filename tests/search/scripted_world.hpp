@@ -29,7 +29,7 @@ class ScriptedWorld : public Builder, public Measurer, public Clock {
   double noise = 0;
   double seconds_per_timing = 0.001;
   std::mt19937 random;
-  bool fails_next_final_check = false;
+  std::function<bool(const std::string&)> fails_final_check = [](const auto&) { return false; };
   std::vector<std::string> checked;
   std::size_t compiles = 0;
   std::size_t timings = 0;
@@ -73,7 +73,7 @@ class ScriptedWorld : public Builder, public Measurer, public Clock {
   }
 
   Measurement confirm(const Candidate& candidate) override {
-    const bool fails = candidate.check.is_final && std::exchange(fails_next_final_check, false);
+    const bool fails = candidate.check.is_final && fails_final_check(text_of(candidate));
     return {.status = fails ? Status::wrong : Status::ok};
   }
 

@@ -151,8 +151,20 @@ TEST(TuneWithNoise, ACloseRaceOfDearTimingsKeepsToTheBudget) {
 
 TEST_F(Tune, WinnerThatFailsItsFinalCheckGivesWayToTheNext) {
   time_us = factors({{"block=512 ", 0.5}, {"block=128 ", 0.7}});
-  fails_next_final_check = true;
+  fails_final_check = [](const std::string& variant) { return contains(variant, "block=512 "); };
   EXPECT_EQ(run("-rest=baseline -block=auto").winner.block, Dim(128));
+}
+
+TEST_F(Tune, WinnerWhoseLaunchMayReorderSumsIsHeldToEqualBitsAtTheBaselinesLaunch) {
+  precision = ieee;
+  time_us = factors({{"block=512 ", 0.5}, {"dlcm=cg", 0.9}});
+  fails_final_check = [](const std::string& variant) {
+    return contains(variant, "dlcm=cg") && contains(variant, "block=256 ");
+  };
+  const Tuning tuning =
+      tune(threads(1 << 20).block_limits(32, 1024), "-rest=baseline -block=auto -dlcm=auto", 1e9);
+  EXPECT_THAT(tuning.winner.flags, HasSubstr("-dlcm=default"));
+  EXPECT_EQ(tuning.winner.block, Dim(512));
 }
 
 TEST_F(Tune, EqualCodeAtAnEqualBlockIsTimedOnce) {

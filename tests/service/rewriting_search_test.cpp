@@ -57,6 +57,7 @@ TEST_F(RewritingSearch, PinnedPassDoesNotCountAgainstTheUsersParameters) {
 TEST_F(RewritingSearch, OverlapIsAskedOfTheDriverInTrialsAndLaunches) {
   EXPECT_THAT(tuned("overlap", "increment: overlap -> time*0.5").winner.flags,
               HasSubstr("-overlap=true"));
+  EXPECT_THAT(only_choice().general.flags, HasSubstr("-overlap=false")) << "which graphs get";
   const Kernel increment = kernel("increment");
   const Buffer<float> data(ramp(n));
   const ScopedVariable refusing("STANDIN_RULES", "increment: overlap -> refuse");

@@ -119,8 +119,9 @@ TEST_P(EachAxis, ChangesWhatItsStageSays) {
 
 // A pin of any other axis is part of the baseline, which has to serve every call of its size class.
 TEST_P(EachAxis, GuardsArgumentsOrTheGridOnlyAsAnAssumption) {
-  // That one assumes only that trials would show another rounding.
-  const bool needs_guard = axis.effect == Effect::assumption && axis.name != "inline-div";
+  // These two assume nothing of the arguments or the shape.
+  const bool needs_guard =
+      axis.effect == Effect::assumption && axis.name != "inline-div" && axis.name != "overlap";
   EXPECT_TRUE(space.variant(space.baseline()).guard.empty());
   for (const Point& point : std::span(points).subspan(1)) {
     const Guard guard = space.variant(point).guard;

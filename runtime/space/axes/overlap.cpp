@@ -25,13 +25,15 @@ void apply_overlap(const Axis& axis, const std::string& value, const LaunchInfo&
 
 }  // namespace
 
+// It assumes that no graph captures the launch, where its coherent loads would cost and nothing gain.
 extern constinit const Axis overlap_axis{.name = "overlap",
                                          .plain = "false",
                                          .takes = "true, false",
                                          .bare = "true",
                                          .stage = Stage::passes,
+.effect = Effect::assumption,
                                          .parse = parse_switch,
                                          .offer = offer_overlap,
-                                         .apply = apply_overlap};
+                                         .apply = apply_overlap, .keeps_results = true};
 
 }  // namespace hone

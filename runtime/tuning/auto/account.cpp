@@ -15,6 +15,10 @@ constexpr std::size_t most_lead = 3;
 
 Account::Account(KernelUsage stored, Allowance& allowance)
     : allowance_(allowance), usage_(std::move(stored)), written_(usage_) {
+  // The last run gave it no lead-in, and one that launches the kernel once never will.
+  if (usage_.alone_us != 0 && usage_.baseline_us.empty()) {
+    end_comparison();
+  }
   if (usage_.launches != 0) {
     typical_us_ = 1e6 * usage_.gpu_seconds / static_cast<double>(usage_.launches);
   }

@@ -13,14 +13,16 @@ constexpr std::size_t fewest_pairs = 4;
 constexpr std::size_t most_pairs = 64;
 // Standard deviations from an even split of the pairs.
 constexpr double telling_split = 2.5;
+constexpr double most_saved_by_overlap_us = 2;
 
 std::vector<double> ratios_of(const KernelUsage& usage) {
   std::vector<double> ratios(std::min(usage.baseline_us.size(), usage.winner_us.size()));
   for (std::size_t i = 0; i < ratios.size(); ++i) {
-    const double own_us = usage.alone_us != 0 ? usage.alone_us : usage.baseline_us[i];
-    const double saved_us = usage.baseline_us[i] - usage.winner_us[i];
-    // The launch before may have been quicker by more than this one takes.
-    ratios[i] = own_us / std::max(own_us - saved_us, usage.alone_us / 10);
+    // Anything more is noise in the launch before.
+    const double saved_us = std::min(
+        {usage.baseline_us[i] - usage.winner_us[i], most_saved_by_overlap_us, usage.alone_us / 2});
+    ratios[i] = usage.alone_us != 0 ? usage.alone_us / (usage.alone_us - saved_us)
+                                    : usage.baseline_us[i] / usage.winner_us[i];
   }
   return ratios;
 }

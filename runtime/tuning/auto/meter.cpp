@@ -76,9 +76,9 @@ Meter::Lead Meter::lead(CUstream stream, const Account& account) noexcept {
   if (leads_left_ == 0) {
     return Lead::none;
   }
-  if (is_tracking() || (&account == led_account_ && has_lead_in_)) {
+  if (is_tracking() || (&account == led_account_ && stream == led_stream_ && has_lead_in_)) {
     leads_left_ = 0;
-    return !is_tracking() && stream == led_stream_ ? Lead::is_led : Lead::none;
+    return is_tracking() ? Lead::none : Lead::is_led;
   }
   if (--leads_left_ == 0) {
     led_account_->end_comparison();

@@ -125,7 +125,13 @@ Measurement PacedMeasurer::confirm(const Candidate& candidate) {
   if (candidate.check.is_final) {
     checked_.erase(identity(candidate));
   }
-  return checked_.contains(identity(candidate)) ? Measurement() : run(candidate, 0);
+  Measurement found = checked_.contains(identity(candidate)) ? Measurement() : run(candidate, 0);
+  if (RecordedTrial* const trial = find(identity(candidate));
+      trial != nullptr && found.status != Status::ok) {
+    trial->check = found;
+    setup_.cache.keep(setup_.key, record_);
+  }
+  return found;
 }
 
 double PacedMeasurer::seconds() const {

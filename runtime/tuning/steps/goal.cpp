@@ -13,7 +13,8 @@ TuningResult Goal::result_of(Choice fresh) const {
     Report report = with_trials(fresh.report, fresh.packed_trials);
     return {std::move(fresh), std::move(report)};
   }
-  if (fresh.specialisations.empty()) {
+  const bool gains = !fresh.specialisations.empty();
+  if (!gains) {
     // To remember that nothing pays for these values spares the next run the same search.
     CompiledVariant variant = fresh.general;
     variant.guard.values = refinement->steady.values;
@@ -22,7 +23,7 @@ TuningResult Goal::result_of(Choice fresh) const {
   }
   Choice refined = refinement->so_far;
   // One with no guard of its own would keep later calls from ever being specialised.
-  if (fresh.specialisations.front().variant.guard == fresh.general.guard) {
+  if (!gains && fresh.specialisations.front().variant.guard == fresh.general.guard) {
     refined.gains_nothing_without = refinement->changing;
   } else {
     refined.specialisations.push_back(std::move(fresh.specialisations.front()));

@@ -251,7 +251,8 @@ Choice Tuner::choice_of(const Space& space, Tuning tuning, Outcome outcome) cons
   report.trials = std::move(tuning.trials);
   report.with_tolerance = std::move(tuning.with_tolerance);
   if (tuning.special_variant) {
-    report.guard = to_string(tuning.special_variant->guard, signature_);
+    const Guard& guard = tuning.special_variant->guard;
+    report.guard = guard.empty() ? "no graph capture" : to_string(guard, signature_);
     choice.specialisations.push_back({std::move(*tuning.special_variant), report});
   }
   const ShapeData& shape = space.launch_info().shape;

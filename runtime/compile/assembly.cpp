@@ -49,6 +49,7 @@ Build assemble(const cuda::Nvrtc& nvrtc, const Assembly& assembly) {
   Build build = assemble(nvrtc, module, assembly.symbol, assembly.options, assembly.arch);
   // What the user's code allows does not depend on what the passes have added to it.
   build.traits.accesses = own.accesses;
+  build.traits.pointers = own.pointers;
   build.traits.block_uses = own.block_uses;
   build.traits.independence = own.independence;
   return build;

@@ -64,6 +64,15 @@ std::vector<PassStep> as_passes(const Recipe& recipe, Options changes) {
     steps.push_back(
         {"set-bounds", {wrapper->max_threads, wrapper->min_blocks, wrapper->max_registers}});
     steps.push_back(folding(wrapper->folds));
+    for (const auto& [pass, positions] :
+         {std::pair("read-only", wrapper->restricted), {"align-pointers", wrapper->aligned}}) {
+      std::vector<PointerPlace> places;
+      std::ranges::transform(positions, std::back_inserter(places),
+                             [](Position position) { return PointerPlace{position}; });
+      if (!places.empty()) {
+        steps.push_back(qualifying(pass, places));
+      }
+    }
   }
   return steps;
 }

@@ -81,12 +81,28 @@ std::optional<cuda::Range> Passed::reach(Position position) const {
       return false;
     }
   }
-  return true;
+  return written_.empty() || reads_nothing_written(passed);
+}
+
+bool ArgumentGuard::reads_nothing_written(const Passed& passed) const {
+  return std::ranges::all_of(written_, [&](const PointerPlace& written) {
+    const std::uint64_t address = passed.address(written);
+    const cuda::Range range = address != 0 ? cuda::range_around(address) : cuda::Range{0, 0, true};
+    const auto may_overlap = [&](const PointerPlace& read) {
+      const std::uint64_t other = passed.address(read);
+      // One at the very end may be the next allocation's, or this one's own.
+      return other >= range.begin &&
+             (other < range.end ||
+              (other == range.end && cuda::range_around(other).begin != other));
+    };
+    return address == 0 ||
+           (range.is_sole && range.begin != range.end && std::ranges::none_of(read_, may_overlap));
+  });
 }
 
 ArgumentGuard::ArgumentGuard(const Guard& guard) {
   // This stops compiling when a guard has a new field.
-  const auto& [values, no_alias, aligned, block, grid, members] = guard;
+  const auto& [values, no_alias, aligned, block, grid, members, pointers] = guard;
   std::vector<BitTest> tests;
   for (const auto* folds : {&values, &members}) {
     for (const Fold& fold : *folds) {
@@ -97,12 +113,19 @@ ArgumentGuard::ArgumentGuard(const Guard& guard) {
   for (const Position i : aligned) {
     tests.push_back({i, sizeof(std::uint64_t), 0, assumed_alignment - 1, 0});
   }
+  for (const auto& [position, offset] : pointers.aligned) {
+    tests.push_back({position, sizeof(std::uint64_t), static_cast<std::uint16_t>(offset),
+                     assumed_alignment - 1, 0});
+  }
+  asks_driver_ = !no_alias.empty() || !pointers.read.empty();
   bit_tests_.assign(tests);
   no_alias_.assign(no_alias);
+  read_ = pointers.read;
+  written_ = pointers.written;
 }
 
 std::string to_string(const Guard& guard, const Signature& signature) {
-  const auto& [values, no_alias, aligned, block, grid, members] = guard;
+  const auto& [values, no_alias, aligned, block, grid, members, pointers] = guard;
   std::vector<std::string> terms;
   for (const Fold& fold : values) {
     const Named& parameter = signature.parameters.at(fold.position);
@@ -115,10 +138,10 @@ std::string to_string(const Guard& guard, const Signature& signature) {
     const Run& run = *std::prev(std::ranges::upper_bound(runs, fold.offset, {}, &Run::offset));
     terms.push_back(cat(member_name(parameter.name, fold.offset), '=', value_text(fold, run.kind)));
   }
-  if (!no_alias.empty()) {
+  if (!no_alias.empty() || !pointers.read.empty()) {
     terms.emplace_back("pointers apart");
   }
-  if (!aligned.empty()) {
+  if (!aligned.empty() || !pointers.aligned.empty()) {
     terms.emplace_back("pointers aligned");
   }
   if (block) {

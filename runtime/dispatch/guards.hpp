@@ -41,6 +41,9 @@ struct Passed {
   [[nodiscard]] std::uint64_t address(Position position) const {
     return bits(position, sizeof(std::uint64_t));
   }
+  [[nodiscard]] std::uint64_t address(const PointerPlace& place) const {
+    return bits(place.position, sizeof(std::uint64_t), place.offset);
+  }
   /// From hone::span.
   [[nodiscard]] std::optional<std::uint64_t> extent(Position position) const {
     return !given.empty() && given[position].data().has_extent
@@ -67,7 +70,7 @@ class ArgumentGuard {
         return false;
       }
     }
-    return no_alias_.items().empty() || do_not_alias(passed);
+    return !asks_driver_ || do_not_alias(passed);
   }
 
  private:
@@ -101,9 +104,13 @@ class ArgumentGuard {
   };
 
   [[nodiscard]] bool do_not_alias(const Passed& passed) const;
+  [[nodiscard]] bool reads_nothing_written(const Passed& passed) const;
 
-  ShortList<NoAlias> no_alias_;
+  bool asks_driver_ = false;
   ShortList<BitTest> bit_tests_;
+  ShortList<NoAlias> no_alias_;
+  std::vector<PointerPlace> read_;
+  std::vector<PointerPlace> written_;
 };
 
 /// Such as "n=4096, pointers apart".

@@ -32,6 +32,13 @@ struct Accesses {
   friend bool operator==(const Accesses&, const Accesses&) = default;
 };
 
+struct PointerUse {
+  PointerPlace place;
+  bool is_written = false;  ///< the memory behind it
+
+  friend bool operator==(const PointerUse&, const PointerUse&) = default;
+};
+
 /// The blocks that a kernel is seen to be right for. Each allows fewer than the one before.
 enum class BlockUse : std::uint8_t {
   any,
@@ -84,6 +91,9 @@ struct Traits {
   /// Two builds that have the same, and not an empty one, are sure to fuse the same operations.
   std::string fusion;
   Independence independence = Independence::none;
+  /// For a kernel that has a struct parameter: all that it reaches memory through, if that is
+  /// known.
+  std::vector<PointerUse> pointers;
   bool has_precise_quotients = false;  ///< or roots, in float or double
   std::int64_t instructions = 0;       ///< of the kernel's own PTX
 };

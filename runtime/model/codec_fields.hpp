@@ -56,19 +56,22 @@ HONE_FIELDS(Report, kernel, source, device, arch, problem, outcome, reason, tole
 HONE_FIELDS(Accesses, synchronizes, loads_addresses, origins, written, addresses, read, updated,
             communicates);
 HONE_FIELDS(StackFrame, function, bytes);
+HONE_FIELDS(PointerPlace, position, offset);
+HONE_FIELDS(PointerUse, place, is_written);
 HONE_FIELDS(Traits, cooperates, has_atomics, uses_textures, uses_float, divides, takes_roots,
             quotient_becomes_integer, root_becomes_integer, limits_registers, max_threads,
             has_launch_bounds, min_blocks, max_registers, rough_quotient_becomes_integer, may_fuse,
             parameter_sizes, accesses, syncs_grid, has_clusters, cluster_blocks, unknown,
             required_block, block_uses, has_unbounded_stack, frames, globals_read, globals_written,
-            uses_context, fusion, independence, has_precise_quotients, instructions);
+            uses_context, fusion, independence, pointers, has_precise_quotients, instructions);
 HONE_FIELDS(Global, name, symbol, size, written, escapes, starts_nonzero, is_managed);
 HONE_FIELDS(GlobalValue, name, bytes);
 HONE_FIELDS(SlowCompile, seconds, ptx, arch);
 HONE_FIELDS(Build, image, is_ptx, symbol, code, module, resources, traits, globals, slow);
 HONE_FIELDS(Fold, position, size, bits, offset);
 HONE_FIELDS(NoAlias, first, second);
-HONE_FIELDS(Guard, values, apart, aligned, block, grid, members);
+HONE_FIELDS(PointerGuard, aligned, read, written);
+HONE_FIELDS(Guard, values, apart, aligned, block, grid, members, pointers);
 HONE_FIELDS(CompiledVariant, build, launch, parameters, guard);
 HONE_FIELDS(Specialisation, pick, report, packed_trials);
 HONE_FIELDS(Choice, report, general, specialisations, baseline, cut_by_budget_ms, created,

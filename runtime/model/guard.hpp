@@ -16,6 +16,16 @@ struct NoAlias {
   friend bool operator==(const NoAlias&, const NoAlias&) = default;
 };
 
+/// For a kernel that has pointers in its struct arguments.
+struct PointerGuard {
+  std::vector<PointerPlace> aligned;
+  /// None of the first may point into an allocation that one of the second does.
+  std::vector<PointerPlace> read;
+  std::vector<PointerPlace> written;
+
+  friend bool operator==(const PointerGuard&, const PointerGuard&) = default;
+};
+
 /// What a specialised variant assumes of a call. Each launch checks it: its shape with
 /// holds_for_shape(), and its arguments with an ArgumentGuard.
 struct Guard {
@@ -26,6 +36,7 @@ struct Guard {
   std::optional<Dim> block;
   std::optional<Dim> grid;
   std::vector<Fold> members;  ///< of struct arguments
+  PointerGuard pointers;
 
   [[nodiscard]] bool empty() const { return *this == Guard(); }
   friend bool operator==(const Guard&, const Guard&) = default;
@@ -34,7 +45,7 @@ struct Guard {
 [[nodiscard]] inline bool holds_for_shape(const Guard& guard, const LaunchRule& rule,
                                           const ShapeData& shape) {
   // This stops compiling when a guard has a new field.
-  const auto& [values, no_alias, aligned, block, grid, members] = guard;
+  const auto& [values, no_alias, aligned, block, grid, members, pointers] = guard;
   if (block || grid || rule.tiling) {
     const Geometry seen = geometry_of({.block = rule.block, .max_blocks = rule.max_blocks}, shape);
     if (!is_block(seen.block) || (block && seen.block != *block) || (grid && seen.grid != *grid) ||
@@ -42,7 +53,7 @@ struct Guard {
       return false;
     }
   }
-  return no_alias.empty() || !reaches_indirectly(shape);
+  return (no_alias.empty() && pointers.read.empty()) || !reaches_indirectly(shape);
 }
 
 }  // namespace hone

@@ -69,6 +69,14 @@ struct Fold {
   friend bool operator==(const Fold&, const Fold&) = default;
 };
 
+/// Where a pointer lies among the arguments: it is one, or a member of one.
+struct PointerPlace {
+  Position position = 0;
+  std::uint32_t offset = 0;
+
+  friend auto operator<=>(const PointerPlace&, const PointerPlace&) = default;
+};
+
 /// The bytes that -align assumes.
 inline constexpr std::uint64_t assumed_alignment = 16;
 
@@ -98,6 +106,16 @@ struct PassStep {
   for (const Fold& fold : folds) {
     step.arguments.insert(step.arguments.end(), {fold.position, fold.offset, fold.size,
                                                  static_cast<std::int64_t>(fold.bits)});
+  }
+  return step;
+}
+
+/// A step of a pass that takes pointers.
+[[nodiscard]] inline PassStep qualifying(const char* pass,
+                                         const std::vector<PointerPlace>& places) {
+  PassStep step{pass, {}};
+  for (const auto& [position, offset] : places) {
+    step.arguments.insert(step.arguments.end(), {position, offset});
   }
   return step;
 }

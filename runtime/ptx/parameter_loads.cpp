@@ -51,4 +51,17 @@ std::optional<ParameterLoad> as_parameter_load(const Function& kernel,
                        static_cast<std::uint64_t>(place->offset), type};
 }
 
+std::vector<std::pair<ParameterLoad, const Operand*>> parameter_words(
+    const Function& kernel, const Instruction& instruction) {
+  std::vector<std::pair<ParameterLoad, const Operand*>> words;
+  if (auto load = as_parameter_load(kernel, instruction)) {
+    const Operand& result = instruction.operands.front();
+    for (const Operand& target : result.parts.empty() ? std::span(&result, 1) : result.parts) {
+      words.emplace_back(*load, &target);
+      load->offset += load->type.size;
+    }
+  }
+  return words;
+}
+
 }  // namespace hone::ptx

@@ -40,4 +40,8 @@ struct ParameterLoad {
 [[nodiscard]] std::optional<ParameterLoad> as_parameter_load(const Function& kernel,
                                                              const Instruction& instruction);
 
+/// Each element of such a load, with its register. None for any other instruction.
+[[nodiscard]] std::vector<std::pair<ParameterLoad, const Operand*>> parameter_words(
+    const Function& kernel, const Instruction& instruction);
+
 }  // namespace hone::ptx

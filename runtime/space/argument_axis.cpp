@@ -56,4 +56,24 @@ std::vector<Position> positions_of(const std::string& value, const LaunchInfo& l
   return positions;
 }
 
+std::vector<std::string> pointers_in(const LaunchInfo& launch_info, Position position,
+                                     const std::function<bool(const PointerFacts&)>& qualifies) {
+  std::vector<std::string> names;
+  for (const PointerFacts& pointer : launch_info.pointers) {
+    if (pointer.place.position == position && pointer.address != 0 && pointer.allocation &&
+        qualifies(pointer)) {
+      names.push_back(pointer.name);
+    }
+  }
+  return names;
+}
+
+std::vector<PointerPlace> places_of(const std::string& value, const LaunchInfo& launch_info) {
+  std::vector<PointerPlace> places;
+  for (const std::string_view name : names_of(value)) {
+    places.push_back(std::ranges::find(launch_info.pointers, name, &PointerFacts::name)->place);
+  }
+  return places;
+}
+
 }  // namespace hone

@@ -20,6 +20,13 @@ namespace hone {
 [[nodiscard]] std::vector<Position> positions_of(const std::string& value,
                                                  const LaunchInfo& launch_info);
 
+/// The names of those of LaunchInfo::pointers within the argument that qualify.
+[[nodiscard]] std::vector<std::string> pointers_in(
+    const LaunchInfo& launch_info, Position position,
+    const std::function<bool(const PointerFacts&)>& qualifies);
+[[nodiscard]] std::vector<PointerPlace> places_of(const std::string& value,
+                                                  const LaunchInfo& launch_info);
+
 /// Fills in what all of them have in common.
 [[nodiscard]] constexpr Axis argument_axis(Axis axis) {
   axis.plain = "none";

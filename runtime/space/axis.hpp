@@ -36,6 +36,16 @@ struct ArgumentFacts {
   std::vector<MemberFacts> members;
 };
 
+/// A pointer in a call that has some within its struct arguments.
+struct PointerFacts {
+  PointerPlace place;
+  std::string name;
+  std::uint64_t address = 0;
+  /// Its allocation, if no other address leads to that. It is empty for a null pointer.
+  std::optional<std::pair<std::uint64_t, std::uint64_t>> allocation;
+  bool leads_to_pointers = false;
+};
+
 /// What the axes know of a kernel and its launch when they offer their values.
 struct LaunchInfo {
   SharedBuild baseline;
@@ -46,6 +56,7 @@ struct LaunchInfo {
   int multiprocessors = 0;
   /// None where a kernel is only inspected.
   std::optional<std::vector<ArgumentFacts>> arguments;
+  std::vector<PointerFacts> pointers;  ///< all of them, or none if no struct has any
   bool has_pointers_in_globals = false;
   bool grid_keeps_changing = false;
   /// Why the kernel cannot be wrapped; empty if it can.
@@ -129,7 +140,7 @@ struct Axis {
   std::span<const std::pair<std::string_view, std::string_view>> implies;
   /// Its last offer is a list of all names, and any part of that is a value. For assumptions only.
   bool is_list = false;
-  bool keeps_results = false;  ///< it is an assumption only for the sake of its speed
+  bool keeps_results = false;    ///< it is an assumption only for the sake of its speed
   bool is_ptxas_option = false;  ///< -Xptxas pins it too
   bool is_always_safe = false;   ///< its notes say only that it would gain nothing
   bool may_flush = false;        ///< denormals

@@ -43,8 +43,11 @@ bool Space::allows(const Point& point) const {
     return !dimension.axis->compiles() || dimension.axis == &parameter_axis ||
            dimension.guards_shape || dimension.axis->admits != nullptr;
   });
-  const auto known = fits_.find(essence);
-  return known != fits_.end() ? known->second : fits_[essence] = fits_launch(essence);
+  auto known = fits_.find(essence);
+  if (known == fits_.end()) {
+    known = fits_.emplace(essence, fits_launch(essence)).first;
+  }
+  return known->second;
 }
 
 bool Space::fits_launch(const Point& point) const {

@@ -164,7 +164,8 @@ void Space::drop_pins_that_do_not_fit() {
 bool Space::leave_out(Effect effect) {
   const double before = size();
   for (Dimension& dimension : dimensions_) {
-    if (dimension.axis->effect == effect && !dimension.axis->keeps_results && !dimension.is_forced) {
+    if (dimension.axis->effect == effect && !dimension.axis->keeps_results &&
+        !dimension.is_forced) {
       dimension.values.resize(1);
     }
   }

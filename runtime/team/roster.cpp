@@ -92,6 +92,7 @@ std::vector<Passing> passings_of(const std::vector<ArgumentFacts>& arguments) {
 }
 
 void keep_common(LaunchInfo& launch_info, const std::vector<Arrival>& members) {
+  launch_info.pointers.clear();
   std::vector<ArgumentFacts>& facts = launch_info.arguments.value();
   const std::vector<Passing> own = passings_of(facts);
   // The ranks do not tell one another these.

@@ -95,6 +95,34 @@ TEST_F(Rewriting, MemberOfAStructIsFoldedAndGuarded) {
   EXPECT_EQ(affine.tune(threads(n), out, in, n, Gain{2, 7}).guard, "map+0=2, map+4=7");
 }
 
+TEST_F(Rewriting, PointersInAStructAreQualifiedAndGuarded) {
+  struct Operands {
+    float* out;
+    const float* in;
+    float factor;
+  };
+  const Kernel scale = kernel("struct_scale", {.flags = "-restrict -align"});
+  const Buffer<float> in(ramp(n + 1));
+  const Buffer<float> out(n);
+  const auto report_for = [&](float* to, const float* from) {
+    scale.launch(threads(n), Operands{to, from, 2}, n);
+    return scale.tune(threads(n), Operands{to, from, 2}, n);
+  };
+  const Report apart = report_for(out.data(), in.data());
+  EXPECT_EQ(out.read(), ramp(n, 2, 2));
+  EXPECT_THAT(apart.winner.flags,
+              testing::HasSubstr("-restrict=arrays+8 -align=arrays+0,arrays+8"));
+  EXPECT_EQ(apart.guard, "pointers apart, pointers aligned");
+  EXPECT_NE(apart.winner.code, apart.general.code);
+  EXPECT_EQ(first_line(), "hone cache 2");
+
+  EXPECT_EQ(report_for(out.data(), out.data()).guard, "pointers aligned");
+  EXPECT_EQ(out.read(), ramp(n, 4, 4));
+  EXPECT_THAT(report_for(out.data(), in.data() + 1).winner.flags,
+              testing::HasSubstr("-align=arrays+0 "));
+  EXPECT_EQ(out.read(), ramp(n, 4, 2));
+}
+
 TEST_F(Rewriting, MemberThatKeepsChangingIsLeftOut) {
   const Kernel affine = kernel("affine", {.flags = "-fold=all"});
   const Buffer<float> in(ramp(n));

@@ -160,6 +160,25 @@ TEST(Regrouping, GridThatWavesBoundIsNotFolded) {
   EXPECT_EQ(space.variant(space.forced()).guard, Guard{.block = Dim(256)});
 }
 
+TEST(PointersInStructs, AreReadOnlyOnlyIfTheGuardSeesAllThatTheKernelReaches) {
+  const std::vector<PointerUse> uses{{{0, 0}, true}, {{0, 8}, false}};
+  const auto read_only = [](std::vector<PointerUse> used, bool leads_to_pointers) {
+    LaunchInfo launch = generous_launch(false);
+    Build build = *launch.baseline;
+    build.traits.pointers = std::move(used);
+    launch.baseline = std::make_shared<const Build>(build);
+    launch.arguments = {{{.name = "s", .kind = TypeKind::record, .size = 16},
+                         {.name = "p", .kind = TypeKind::signed_integer, .size = 8}}};
+    launch.pointers = {{{0, 0}, "s+0", 256, {{256, 512}}},
+                       {{0, 8}, "s+8", 512, {{512, 768}}, leads_to_pointers}};
+    const Space space({"k", pins_for(parse_flags("-restrict", "test"), "k")}, launch);
+    return space.variant(space.forced()).guard.pointers.read;
+  };
+  EXPECT_THAT(read_only(uses, false), testing::ElementsAre(PointerPlace{0, 8}));
+  EXPECT_THAT(read_only(uses, true), testing::IsEmpty());
+  EXPECT_THAT(read_only({uses[0], uses[1], {{1, 0}, false}}, false), testing::IsEmpty());
+}
+
 std::vector<std::string> axis_names() {
   std::vector<std::string> names;
   names.reserve(all_axes().size());

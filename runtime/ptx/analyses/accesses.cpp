@@ -2,6 +2,8 @@
 
 #include <set>
 
+#include "ptx/parameter_loads.hpp"
+
 namespace hone {
 namespace {
 
@@ -39,6 +41,10 @@ Dataflow::Reach loaded_words(const Functions& functions, const Dataflow& flow) {
     copies_to_shared |= instruction.meaning.accesses.size() > 1;
   });
   return reach_of(functions, flow, [&](const Instruction& instruction) {
+    // A struct that is loaded as 32-bit words has its pointers put together again.
+    if (instruction.opcode == "mov.b64" && !instruction.operands[1].parts.empty()) {
+      return true;
+    }
     return instruction.is_wide() && !instruction.has("f64") &&
            std::ranges::any_of(instruction.meaning.accesses, [&](const ptx::Access& access) {
              return access.reads &&
@@ -55,20 +61,11 @@ void note_access(Accesses& accesses, std::uint64_t parameters, bool reads, bool 
   accesses.updated |= writes && is_atomic ? parameters : 0;
 }
 
-}  // namespace
-
-Accesses analyze_accesses(const Functions& functions, const Dataflow& flow) {
-  const Function& kernel = *functions.front();
-  const std::size_t count = kernel.parameters.size();
+/// Its masks have a bit for each of the first 64 of so many sources, whose reaches these are.
+Accesses accesses_from(const std::vector<Dataflow::Reach>& parameters, std::size_t count,
+                       const Functions& functions, const Dataflow& flow) {
   const std::uint64_t all = count < max_parameters ? (std::uint64_t{1} << count) - 1 : UINT64_MAX;
   Accesses accesses{.loads_addresses = count > max_parameters};
-  std::vector<Dataflow::Reach> parameters;
-  for (std::size_t i = 0; i < std::min(count, max_parameters); ++i) {
-    const std::string& name = kernel.parameters[i].name;
-    parameters.push_back(reach_of({&kernel}, flow, [&](const Instruction& instruction) {
-      return std::ranges::count(instruction.operands[1].names(), name) != 0;
-    }));
-  }
   const auto variables = reach_of(functions, flow, [](const Instruction& instruction) {
     return is_one_of(instruction.operation(), {"mov", "cvta"}) &&
            names_symbol(instruction.operands[1]);
@@ -128,6 +125,69 @@ Accesses analyze_accesses(const Functions& functions, const Dataflow& flow) {
   });
   accesses.origins.assign(origins.begin(), origins.end());
   return accesses;
+}
+
+/// Where each word of the parameters is loaded to, with its size. Nothing if a parameter is used in
+/// any other way.
+auto find_words(const Function& kernel, const Dataflow& flow) {
+  std::map<std::pair<PointerPlace, std::uint32_t>, std::vector<Dataflow::Value>> words;
+  for (const Instruction* instruction : ptx::each<Instruction>(kernel.body)) {
+    const auto loads = ptx::parameter_words(kernel, *instruction);
+    for (const auto& [load, target] : loads) {
+      const PointerPlace place{static_cast<Position>(load.position),
+                               static_cast<std::uint32_t>(load.offset)};
+      std::ranges::copy(flow.values(kernel, *target),
+                        std::back_inserter(words[{place, load.type.size}]));
+    }
+    const auto is_parameter = [&](std::string_view name) {
+      return std::ranges::count(kernel.parameters, name, &ptx::Declaration::name) != 0;
+    };
+    if (loads.empty() && std::ranges::any_of(instruction->names_read(), is_parameter)) {
+      return decltype(words)();
+    }
+  }
+  return words;
+}
+
+}  // namespace
+
+Accesses analyze_accesses(const Functions& functions, const Dataflow& flow) {
+  const Function& kernel = *functions.front();
+  const std::size_t count = kernel.parameters.size();
+  std::vector<Dataflow::Reach> parameters;
+  for (std::size_t i = 0; i < std::min(count, max_parameters); ++i) {
+    const std::string& name = kernel.parameters[i].name;
+    parameters.push_back(reach_of({&kernel}, flow, [&](const Instruction& instruction) {
+      return std::ranges::count(instruction.operands[1].names(), name) != 0;
+    }));
+  }
+  return accesses_from(parameters, count, functions, flow);
+}
+
+std::vector<FollowedPointer> follow_pointers(const Functions& functions, const Dataflow& flow) {
+  const auto words = find_words(*functions.front(), flow);
+  if (words.size() > max_parameters) {
+    return {};
+  }
+  std::vector<Dataflow::Reach> reaches;
+  reaches.reserve(words.size());
+  for (const auto& [word, values] : words) {
+    reaches.push_back(flow.reach(values));
+  }
+  const Accesses accesses = accesses_from(reaches, words.size(), functions, flow);
+  bool is_known =
+      !accesses.loads_addresses && std::ranges::all_of(accesses.origins, [&](std::uint64_t origin) {
+        return (origin & accesses.addresses) != 0;
+      });
+  std::vector<FollowedPointer> pointers;
+  for (std::size_t i = 0; const auto& [word, values] : words) {
+    if ((accesses.addresses >> i & 1U) != 0) {
+      is_known &= word.second == sizeof(std::uint64_t);  // it may be put together from pieces
+      pointers.push_back({{word.first, (accesses.written >> i & 1U) != 0}, std::move(reaches[i])});
+    }
+    ++i;
+  }
+  return is_known ? pointers : decltype(pointers)();
 }
 
 }  // namespace hone

@@ -201,9 +201,13 @@ void read_directives(const Function& kernel, Traits& traits) {
 
 }  // namespace
 
-Independence analyze_independence(const ptx::Module& module, const Function& kernel) {
+Functions functions_of(const ptx::Module& module, const Function& kernel) {
   CallGraph calls;
-  return independence_of(reachable(module, kernel, calls));
+  return reachable(module, kernel, calls);
+}
+
+Independence analyze_independence(const ptx::Module& module, const Function& kernel) {
+  return independence_of(functions_of(module, kernel));
 }
 
 Traits analyze_kernel(const ptx::Module& module, const Function& kernel) {
@@ -219,6 +223,11 @@ Traits analyze_kernel(const ptx::Module& module, const Function& kernel) {
   find_rounded_results(functions, flow, traits);
   find_global_uses(module, functions, flow, traits);
   traits.accesses = analyze_accesses(functions, flow);
+  if (std::ranges::any_of(kernel.parameters,
+                          [](const auto& one) { return !one.dimensions.empty(); })) {
+    std::ranges::transform(follow_pointers(functions, flow), std::back_inserter(traits.pointers),
+                           &FollowedPointer::use);
+  }
   traits.block_uses = analyze_block_use(module, functions, traits.accesses);
   for (std::size_t i = 1; traits.has_unbounded_stack && i < functions.size(); ++i) {
     traits.frames.push_back({functions[i]->name});

@@ -18,8 +18,11 @@ class TypeInference {
     for (const ptx::Instruction* instruction : ptx::each<ptx::Instruction>(kernel.body)) {
       if (instruction->opcode.starts_with("cvta.to.global")) {
         pointers_.insert(instruction->operands.back().text);
-      } else if (const auto load = ptx::as_parameter_load(kernel, *instruction)) {
-        note(*load, instruction->operands.front());
+      }
+      for (const auto& [load, target] : ptx::parameter_words(kernel, *instruction)) {
+        Word& word = words_[load.position][load.offset];
+        word.type = load.type.size >= word.type.size ? load.type : word.type;
+        word.registers.push_back(target);
       }
     }
   }
@@ -40,15 +43,6 @@ class TypeInference {
     ptx::ScalarType type;
     std::vector<const ptx::Operand*> registers;
   };
-
-  void note(const ptx::ParameterLoad& load, const ptx::Operand& target) {
-    const std::span targets = target.parts.empty() ? std::span(&target, 1) : target.parts;
-    for (std::size_t i = 0; i < targets.size(); ++i) {
-      Word& word = words_[load.position][load.offset + i * load.type.size];
-      word.type = load.type.size >= word.type.size ? load.type : word.type;
-      word.registers.push_back(&targets[i]);
-    }
-  }
 
   TypeId add(Type type) {
     signature_.types.push_back(std::move(type));

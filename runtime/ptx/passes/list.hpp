@@ -12,6 +12,7 @@ namespace hone::ptx {
 /// CompileError for a kernel or an argument that it cannot serve.
 using Rewrite = void(Module& module, Function& kernel, std::span<const std::int64_t> arguments);
 
+Rewrite align_pointers;
 Rewrite await_previous;
 Rewrite fix_block;
 Rewrite fold_arguments;
@@ -20,6 +21,7 @@ Rewrite fold_grid;
 Rewrite inline_quotients;
 Rewrite map_threads;
 Rewrite order_blocks;
+Rewrite read_only;
 Rewrite relax_maths;
 Rewrite set_bounds;
 
@@ -31,11 +33,18 @@ struct Pass {
 };
 
 inline constexpr std::array all_passes{
-    Pass{"await-previous", await_previous}, Pass{"fix-block", fix_block},
-    Pass{"fold-arguments", fold_arguments}, Pass{"fold-block", fold_block},
-    Pass{"fold-grid", fold_grid},           Pass{"inline-quotients", inline_quotients},
-    Pass{"map-threads", map_threads},       Pass{"order-blocks", order_blocks},
-    Pass{"relax-maths", relax_maths},       Pass{"set-bounds", set_bounds},
+    Pass{"align-pointers", align_pointers},
+    Pass{"await-previous", await_previous},
+    Pass{"fix-block", fix_block},
+    Pass{"fold-arguments", fold_arguments},
+    Pass{"fold-block", fold_block},
+    Pass{"fold-grid", fold_grid},
+    Pass{"inline-quotients", inline_quotients},
+    Pass{"map-threads", map_threads},
+    Pass{"order-blocks", order_blocks},
+    Pass{"read-only", read_only},
+    Pass{"relax-maths", relax_maths},
+    Pass{"set-bounds", set_bounds},
 };
 
 }  // namespace hone::ptx

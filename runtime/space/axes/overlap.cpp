@@ -25,15 +25,17 @@ void apply_overlap(const Axis& axis, const std::string& value, const LaunchInfo&
 
 }  // namespace
 
-// It assumes that no graph captures the launch, where its coherent loads would cost and nothing gain.
+// It assumes that no graph captures the launch, where its coherent loads would cost and nothing
+// gain.
 extern constinit const Axis overlap_axis{.name = "overlap",
                                          .plain = "false",
                                          .takes = "true, false",
                                          .bare = "true",
                                          .stage = Stage::passes,
-.effect = Effect::assumption,
+                                         .effect = Effect::assumption,
                                          .parse = parse_switch,
                                          .offer = offer_overlap,
-                                         .apply = apply_overlap, .keeps_results = true};
+                                         .apply = apply_overlap,
+                                         .keeps_results = true};
 
 }  // namespace hone

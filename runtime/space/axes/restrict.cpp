@@ -14,9 +14,19 @@ bool is_written(const LaunchInfo& launch_info, Position i) {
 bool is_indirect(const LaunchInfo& launch_info) {
   const Accesses& accesses = launch_info.baseline->traits.accesses;
   const std::vector<ArgumentFacts>& arguments = launch_info.arguments.value();
-  if (accesses.loads_addresses || launch_info.has_pointers_in_globals ||
-      reaches_indirectly(launch_info.shape) ||
-      std::ranges::any_of(arguments, &ArgumentFacts::holds_pointers)) {
+  if (launch_info.has_pointers_in_globals || reaches_indirectly(launch_info.shape)) {
+    return true;
+  }
+  if (!launch_info.pointers.empty()) {
+    // -fold could take a pointer that is typed as a number, and so hide it from the pass.
+    const auto is_typed = [&](const PointerUse& use) {
+      return std::ranges::count(launch_info.pointers, use.place, &PointerFacts::place) != 0;
+    };
+    const std::vector<PointerUse>& uses = launch_info.baseline->traits.pointers;
+    return uses.empty() || !std::ranges::all_of(uses, is_typed) ||
+           std::ranges::any_of(launch_info.pointers, &PointerFacts::leads_to_pointers);
+  }
+  if (accesses.loads_addresses || std::ranges::any_of(arguments, &ArgumentFacts::holds_pointers)) {
     return true;
   }
   std::uint64_t pointers = 0;
@@ -43,6 +53,36 @@ std::vector<Position> rivals_of(const LaunchInfo& launch_info, Position i) {
   return rivals;
 }
 
+/// For a call with pointers in its structs. The wrapper cannot name those, and all that PTX can say
+/// of a pointer is that nothing writes to its memory.
+Offer offer_read_only(const LaunchInfo& launch_info) {
+  const std::vector<PointerUse>& uses = launch_info.baseline->traits.pointers;
+  return offer_parts_of_arguments(launch_info, [&](Position i) {
+    return pointers_in(launch_info, i, [&](const PointerFacts& read) {
+      const auto leaves_it_alone = [&](const PointerUse& use) {
+        const auto other = std::ranges::find(launch_info.pointers, use.place, &PointerFacts::place);
+        return !use.is_written || (other->allocation && other->allocation != read.allocation);
+      };
+      return std::ranges::count(uses, read.place, &PointerUse::place) != 0 &&
+             std::ranges::all_of(uses, leaves_it_alone);
+    });
+  });
+}
+
+void apply_read_only(const std::string& value, const LaunchInfo& launch_info, Variant& variant) {
+  PointerGuard& guard = variant.guard.pointers;
+  guard.read = places_of(value, launch_info);
+  if (guard.read.empty()) {
+    return;
+  }
+  for (const PointerUse& use : launch_info.baseline->traits.pointers) {
+    if (use.is_written) {
+      guard.written.push_back(use.place);
+    }
+  }
+  variant.recipe.passes.push_back(qualifying("read-only", guard.read));
+}
+
 Offer offer_restrict(const LaunchInfo& launch_info) {
   if (is_indirect(launch_info)) {
     return {{}, "no pointer is marked __restrict__, since the kernel may reach memory indirectly"};
@@ -52,6 +92,9 @@ Offer offer_restrict(const LaunchInfo& launch_info) {
     return {{},
             "no pointer is marked __restrict__, since the kernel may wait for data from outside "
             "its block"};
+  }
+  if (!launch_info.pointers.empty()) {
+    return offer_read_only(launch_info);
   }
   const std::vector<ArgumentFacts>& arguments = launch_info.arguments.value();
   return offer_arguments(launch_info, [&](Position i) {
@@ -71,6 +114,10 @@ Offer offer_restrict(const LaunchInfo& launch_info) {
 
 void apply_restrict(const Axis& /*axis*/, const std::string& value, const LaunchInfo& launch_info,
                     Variant& variant) {
+  if (!launch_info.pointers.empty()) {
+    apply_read_only(value, launch_info, variant);
+    return;
+  }
   for (const Position i : positions_of(value, launch_info)) {
     wrapper_of(variant, launch_info).restricted.push_back(i);
     for (const Position other : rivals_of(launch_info, i)) {
@@ -85,6 +132,7 @@ void apply_restrict(const Axis& /*axis*/, const std::string& value, const Launch
 // The guard rests on what the baseline writes.
 std::string pointer_difference(const Traits& baseline, const Traits& other) {
   const bool is_alike = other.accesses.written == baseline.accesses.written &&
+                        other.pointers == baseline.pointers &&
                         other.accesses.synchronizes == baseline.accesses.synchronizes;
   return is_alike ? "" : "the kernel uses its pointers differently";
 }

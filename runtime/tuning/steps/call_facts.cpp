@@ -46,6 +46,31 @@ bool has_indirect_pointers(const Signature& signature) {
   });
 }
 
+std::vector<PointerFacts> facts_of_pointers(const Passed& passed, const Signature& signature) {
+  std::vector<PointerFacts> pointers;
+  bool has_member = false;
+  for (Position i = 0; i < signature.parameters.size(); ++i) {
+    const auto& [name, type] = signature.parameters[i];
+    const bool is_struct = !is_pointer_at(signature, i);
+    for (const Run& run : signature.runs(type)) {
+      const std::uint64_t end = std::min(run.offset + run.count * run.size, foldable_bytes);
+      for (auto at = run.offset; run.kind == TypeKind::pointer && at < end; at += run.size) {
+        const PointerPlace place{i, static_cast<std::uint32_t>(at)};
+        const std::uint64_t address = passed.address(place);
+        const cuda::Range range =
+            address != 0 ? cuda::range_around(address) : cuda::Range{0, 0, true};
+        const bool is_known = range.is_sole && (address == 0 || range.begin != range.end);
+        pointers.push_back(
+            {place, is_struct ? member_name(name, place.offset) : name, address,
+             is_known ? std::optional(std::pair(range.begin, range.end)) : std::nullopt,
+             signature.has_pointers(run.target)});
+        has_member |= is_struct;
+      }
+    }
+  }
+  return has_member ? pointers : decltype(pointers)();
+}
+
 bool has_pointers_in_globals(const Signature& signature) {
   return std::ranges::any_of(
       signature.globals, [&](const Named& global) { return signature.has_pointers(global.type); });
@@ -75,6 +100,7 @@ LaunchInfo launch_info_of(const Request& request, const Signature& signature,
     member.bits = request.passed.bits(member);
     arguments[member.position].members.push_back({member, lies_in_any(member, changing)});
   }
+  launch_info.pointers = facts_of_pointers(request.passed, signature);
   launch_info.grid_keeps_changing = std::ranges::count(changing, grid_word) != 0;
   launch_info.has_pointers_in_globals = has_pointers_in_globals(signature);
   if (request.source.fixed() == nullptr) {

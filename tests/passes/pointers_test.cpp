@@ -1,0 +1,87 @@
+#include <gmock/gmock.h>
+
+#include "ptx/fixture.hpp"
+#include "ptx/parser.hpp"
+#include "ptx/passes/run.hpp"
+#include "ptx/printer.hpp"
+#include "support/text.hpp"
+
+namespace hone::test {
+namespace {
+
+using testing::ElementsAre;
+using testing::IsEmpty;
+
+constexpr PointerPlace out_place{0, 0};
+constexpr PointerPlace a_place{0, 8};
+constexpr PointerPlace b_place{0, 16};
+
+Build ptx_over_struct(const std::string& body) {
+  return hone::compile(nvrtc(),
+                       text_source(cat(R"(
+      struct Arrays { float* out; float* a; float* b; size_t stride; int n; };
+      extern "C" __global__ void k(Arrays s) { const size_t i = threadIdx.x;)",
+                                       body, '}')),
+                       {.kernel = "k"}, ptx_target(nvrtc().toolchain, "sm_90"));
+}
+
+/// The opcodes of its global loads. The result must assemble.
+std::vector<std::string> loads_after(const std::string& body, const PassStep& step) {
+  ptx::Module module = ptx::parse(as_text(ptx_over_struct(body).image));
+  ptx::run_passes(module, "k", {step});
+  (void)assemble(nvrtc(), module, "k", {}, "sm_90");
+  std::vector<std::string> loads;
+  for (const ptx::Instruction* instruction : ptx::each<ptx::Instruction>(module.find("k")->body)) {
+    if (instruction->opcode.starts_with("ld.global")) {
+      loads.push_back(instruction->opcode);
+    }
+  }
+  return loads;
+}
+
+TEST(PointersInStructs, AreToldFromIndicesAndKnownToBeWritten) {
+  EXPECT_THAT(ptx_over_struct("s.out[i * s.stride] = s.a[i * s.stride + s.n];").traits.pointers,
+              ElementsAre(PointerUse{out_place, true}, PointerUse{a_place, false}));
+  EXPECT_THAT(ptx_over_struct("(s.n > 0 ? s.out : s.b)[i] = s.a[i];").traits.pointers,
+              ElementsAre(PointerUse{out_place, true}, PointerUse{a_place, false},
+                          PointerUse{b_place, true}));
+}
+
+TEST(PointersInStructs, AreUnknownIfMemoryIsReachedInAnotherWay) {
+  const char* const from_words = R"(
+      const uint4 words = ((uint4*)s.b)[i];
+      float* found;
+      asm("mov.b64 %0, {%1, %2};" : "=l"(found) : "r"(words.x), "r"(words.y));
+      (words.z != 0 ? found : s.out)[i] = s.a[i];)";
+  for (const char* body :
+       {"((float**)s.b)[0][i] = s.a[i];", "((float*)4096)[i] = s.a[i];",
+        "(&s.out)[s.n][i] = s.a[i];", "s.b[i] = *(float*)(size_t)s.n;", from_words}) {
+    EXPECT_THAT(ptx_over_struct(body).traits.pointers, IsEmpty()) << body;
+  }
+}
+
+TEST(ReadOnly, MarksOnlyLoadsThatNoOtherPointerMayLeadTo) {
+  const PassStep step = qualifying("read-only", {out_place, a_place});
+  EXPECT_THAT(loads_after("s.out[i] = s.a[i]; s.out[i + 99] += 1;", step),
+              ElementsAre("ld.global.nc.f32", "ld.global.f32"));
+  EXPECT_THAT(loads_after("s.out[i] = (s.n > 0 ? s.a : s.b)[i];", step),
+              ElementsAre("ld.global.f32"));
+}
+
+TEST(AlignPointers, ChangesTheCodeWhereAccessesCanWiden) {
+  const std::string text(as_text(ptx_over_struct("s.out[i] = s.a[2 * i] + s.a[2 * i + 1];").image));
+  const auto aligning = [&](const PointerPlace& place) {
+    ptx::Module module = ptx::parse(text);
+    ptx::run_passes(module, "k", {qualifying("align-pointers", {place})});
+    return std::pair(contains(ptx::print(module), "-16"),
+                     assemble(nvrtc(), module, "k", {}, "sm_90").code);
+  };
+  const auto [masks_unused, plain] = aligning(b_place);
+  const auto [masks_used, wide] = aligning(a_place);
+  EXPECT_FALSE(masks_unused);
+  EXPECT_TRUE(masks_used);
+  EXPECT_NE(plain, wide);
+}
+
+}  // namespace
+}  // namespace hone::test

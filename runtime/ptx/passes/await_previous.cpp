@@ -42,7 +42,8 @@ void await_previous(Module& module, Function& kernel, std::span<const std::int64
     std::ranges::for_each(each<Instruction>(function->body),
                           [](Instruction* instruction) { make_coherent(*instruction); });
   }
-  kernel.body.insert(kernel.body.begin(), Instruction{"griddepcontrol.wait"});
+  // As a list, since GCC 13 takes a variant that is moved in for uninitialized.
+  kernel.body.insert(kernel.body.begin(), {Instruction{"griddepcontrol.wait"}});
 }
 
 }  // namespace hone::ptx

@@ -37,6 +37,11 @@ void use_primary_context(CUdevice device);
 /// Also true for the default stream while a stream that it would wait for is being captured.
 [[nodiscard]] bool is_capturing(CUstream stream);
 
+/// The legacy stream cannot be, so its launches are spared the question.
+[[nodiscard]] inline bool is_captured(CUstream stream) {
+  return stream != nullptr && is_capturing(stream);
+}
+
 /// Whether all its work is done. False during a capture.
 [[nodiscard]] bool is_idle(CUstream stream);
 

@@ -85,11 +85,11 @@ void Module::set_globals(const std::vector<GlobalValue>& values, CUstream stream
   }
 }
 
-CUresult launch_with_more(CUlaunchConfig config, CUfunction function, const Geometry& geometry,
-                          void** arguments, void** packed) {
+[[gnu::hot]] CUresult launch_with_more(CUlaunchConfig config, CUfunction function,
+                                       const Geometry& geometry, void** arguments, void** packed) {
   // In a graph it would make an edge of another kind than the application expects.
   CUlaunchAttribute overlap{.id = CU_LAUNCH_ATTRIBUTE_PROGRAMMATIC_STREAM_SERIALIZATION};
-  if (geometry.overlaps && !is_capturing(config.hStream)) {
+  if (geometry.overlaps && !is_captured(config.hStream)) {
     overlap.value.programmaticStreamSerializationAllowed = 1;
     config.attrs = &overlap;
     config.numAttrs = 1;

@@ -36,7 +36,7 @@ class Module {
 /// It lasts for all later launches of the function. -1 leaves it to the driver.
 void set_carveout(CUfunction function, int percent);
 
-/// The part of launch() that few variants need.
+/// The part of launch() for a variant that overlaps, or has an Extra.
 [[nodiscard]] CUresult launch_with_more(CUlaunchConfig config, CUfunction function,
                                         const Geometry& geometry, void** arguments, void** packed);
 

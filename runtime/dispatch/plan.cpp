@@ -65,7 +65,7 @@ bool Plan::fit(const Route& route, const Request& request, Geometry& geometry) c
 }
 
 std::optional<Plan::Selection> Plan::find(const Request& request) const {
-  Selection selection{.is_captured = is_captured(request.shape.stream)};
+  Selection selection{.is_captured = cuda::is_captured(request.shape.stream)};
   selection.route = selection.is_captured ? choice_.specialisations.size() : 0;
   for (; selection.route < routes_.size(); ++selection.route) {
     if (fit(routes_[selection.route], request, selection.geometry)) {

@@ -13,11 +13,6 @@ using Constraints = std::vector<std::function<bool(const ParameterValues&)>>;
 
 [[nodiscard]] bool satisfies(const Constraints& constraints, const ParameterValues& values);
 
-/// The legacy stream cannot be, so its launches are spared the question.
-[[nodiscard]] inline bool is_captured(CUstream stream) {
-  return stream != nullptr && cuda::is_capturing(stream);
-}
-
 /// One launch, as the application asked for it.
 struct Request {
   const ShapeSource& source;

@@ -115,7 +115,7 @@ std::unique_ptr<const Shortcut> Shortcut::make(const std::atomic<const Plan*>& s
       return false;
     }
   }
-  if (cuda::enter_context() != context_ || is_captured(shape.stream) ||
+  if (cuda::enter_context() != context_ || cuda::is_captured(shape.stream) ||
       !guard_.holds({arguments, bound.data()})) {
     return false;
   }

@@ -42,18 +42,25 @@ struct Guard {
   friend bool operator==(const Guard&, const Guard&) = default;
 };
 
+/// All that holds_for_shape() asks of a shape that has no hints, given a guard's block and grid.
+[[nodiscard]] inline bool holds_for_sizes(const std::optional<Dim>& block,
+                                          const std::optional<Dim>& grid, const LaunchRule& rule,
+                                          const ShapeData& shape) {
+  if (!block && !grid && !rule.tiling) {
+    return true;
+  }
+  const Geometry seen = geometry_of({.block = rule.block, .max_blocks = rule.max_blocks}, shape);
+  return is_block(seen.block) && (!block || seen.block == *block) &&
+         (!grid || seen.grid == *grid) &&
+         (!rule.tiling || seen.grid.x <= Tiling::max_threads_across / seen.block.x);
+}
+
 [[nodiscard]] inline bool holds_for_shape(const Guard& guard, const LaunchRule& rule,
                                           const ShapeData& shape) {
   // This stops compiling when a guard has a new field.
   const auto& [values, no_alias, aligned, block, grid, members, pointers] = guard;
-  if (block || grid || rule.tiling) {
-    const Geometry seen = geometry_of({.block = rule.block, .max_blocks = rule.max_blocks}, shape);
-    if (!is_block(seen.block) || (block && seen.block != *block) || (grid && seen.grid != *grid) ||
-        (rule.tiling && seen.grid.x > Tiling::max_threads_across / seen.block.x)) {
-      return false;
-    }
-  }
-  return (no_alias.empty() && pointers.read.empty()) || !reaches_indirectly(shape);
+  return holds_for_sizes(block, grid, rule, shape) &&
+         ((no_alias.empty() && pointers.read.empty()) || !reaches_indirectly(shape));
 }
 
 }  // namespace hone

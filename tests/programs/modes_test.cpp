@@ -58,6 +58,14 @@ TEST_F(Unedited, FoldedWinnerRunsOnlyForItsOwnValue) {
   EXPECT_NE(launched.at(7), own_code);
 }
 
+TEST_F(Unedited, WinnerWithAFoldedGridRunsOnlyInThatGrid) {
+  flags = "-rest=baseline -fold-shape=all";
+  tune();
+  steps({"two-grids", "14"}, {{"HONE_MODE", "cached"}});
+  EXPECT_EQ(launched.at(12), launched.at(0));
+  EXPECT_EQ(std::ranges::count(launched, launched.at(0)), 7);
+}
+
 TEST_F(Unedited, ThreadsAreRegroupedInLaunchesButNotInGraphs) {
   flags = "-rest=baseline -remap=auto";
   rules = "divide: block=128 -> time*0.5";

@@ -35,12 +35,29 @@ Winner::Winner(Choice choice, bool is_pinned, Modules& modules)
       plan_(with_baseline_if(is_pinned, std::move(choice)), modules) {
   const Plan::Route& route = plan_.first_route();
   const Guard& guard = route.variant->guard;
-  if (gains_.front() && !route.variant->build.is_stateful() && !guard.block && !guard.grid) {
-    first_ = {route.entry.function, route.variant->launch, route.guard};
+  if (gains_.front() && !route.variant->build.is_stateful()) {
+    first_ = {route.entry.function, route.variant->launch, guard.block, guard.grid, route.guard};
   }
 }
 
-bool Winner::launch_selected(const Request& request) const {
+[[gnu::hot, gnu::flatten]] bool Winner::launch(const Request& request) const {
+  const ShapeData& shape = request.shape;
+  if (first_.function == nullptr || request.source.fixed() == nullptr ||
+      !request.constraints.empty() || !shape.hints.empty() ||
+      !holds_for_sizes(first_.block, first_.grid, first_.rule, shape) ||
+      !first_.guard.holds(request.passed)) {
+    return launch_selected(request);
+  }
+  const Geometry geometry = geometry_of(first_.rule, shape);
+  if (!fits_within(geometry.grid, max_grid)) {
+    return launch_selected(request);
+  }
+  return !cuda::is_captured(shape.stream) &&
+         cuda::launch(cuda::driver(), first_.function, geometry, shape.stream,
+                      request.passed.bound) == CUDA_SUCCESS;
+}
+
+[[gnu::noinline]] bool Winner::launch_selected(const Request& request) const {
   const auto selection = select(request);
   return selection && launch(*selection, request);
 }

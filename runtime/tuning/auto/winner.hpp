@@ -31,16 +31,7 @@ class Winner {
   }
 
   /// Both of those.
-  [[nodiscard]] bool launch(const Request& request) const {
-    if (first_.function != nullptr && request.source.fixed() != nullptr &&
-        request.constraints.empty() && request.shape.hints.empty() &&
-        first_.guard.holds(request.passed)) {
-      return !is_captured(request.shape.stream) &&
-             cuda::launch(cuda::driver(), first_.function, geometry_of(first_.rule, request.shape),
-                          request.shape.stream, request.passed.bound) == CUDA_SUCCESS;
-    }
-    return launch_selected(request);
-  }
+  [[nodiscard]] bool launch(const Request& request) const;
 
  private:
   /// The first route, in one place, since the driver's launch empties the CPU's caches. The driver
@@ -48,6 +39,8 @@ class Winner {
   struct First {
     CUfunction function = nullptr;  ///< null if there is more to its launch than this holds
     LaunchRule rule;
+    std::optional<Dim> block;  ///< as in its Guard
+    std::optional<Dim> grid;
     ArgumentGuard guard;
   };
 

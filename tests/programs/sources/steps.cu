@@ -46,7 +46,8 @@ void run(int launches, int milliseconds) {
     cudaStreamBeginCapture(stream, cudaStreamCaptureModeGlobal);
   }
   for (int step = 0; step < launches; ++step) {
-    divide<<<size / 64, 64, 0, stream>>>(out, a, b, is("counter") ? size - step % 7 : size);
+    const int blocks = size / 64 - (is("two-grids") ? step % 2 : 0);
+    divide<<<blocks, 64, 0, stream>>>(out, a, b, is("counter") ? size - step % 7 : size);
     if (milliseconds != 0 && !is("burst") && step % (launches / 100) == 0) {
       usleep(10 * milliseconds);
     }

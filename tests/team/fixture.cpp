@@ -45,7 +45,10 @@ std::set<std::string> variants_in(const std::filesystem::path& cache) {
   std::set<std::string> keys;
   std::error_code none;
   for (const auto& file : std::filesystem::directory_iterator(cache / "v1/builds", none)) {
-    if (!file.path().has_extension() && read_text(file).find("hone_find_") == std::string::npos) {
+    const std::string build = file.path().has_extension() ? "" : read_text(file);
+    // Each rank makes the PTX that its own share of the variants is rewritten from.
+    const bool is_machine_code = build.find("\177ELF") != std::string::npos;
+    if (is_machine_code && build.find("hone_find_") == std::string::npos) {
       keys.insert(file.path().filename());
     }
   }

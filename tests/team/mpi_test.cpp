@@ -37,7 +37,8 @@ class Mpi : public LaunchTest {
 // Each rank has a cache of its own, which keeps all that the rank compiles.
 TEST_F(Mpi, FourRanksAgreeAndNoVariantIsCompiledTwice) {
   const ScopedVariable rules("STANDIN_RULES", "divide: !precise_div block=512 -> time*0.5");
-  settings.flags = on_standin() ? search_only({"ftz", "prec-div", "dlcm", "fold", "block"}) : "";
+  settings.flags =
+      on_standin() ? search_only({"ftz", "prec-div", "dlcm", "fold", "coarsen", "block"}) : "";
   settings.jobs = on_standin() ? 4 : 0;
   settings.precision = 1e-5;
   const int count = (on_standin() ? 1022 : (1 << 22) - 2) + rank;

@@ -2,6 +2,7 @@
 
 #include <cstdio>
 
+#include "interpose/recent_launches.hpp"
 #include "interpose/site.hpp"
 #include "support/text.hpp"
 
@@ -15,6 +16,7 @@ Registry& registry() {
   return *only;
 }
 
+constinit RecentLaunches recent;
 std::atomic<Engine*> started_engine = nullptr;
 
 Engine* start_engine() noexcept {
@@ -44,7 +46,11 @@ Engine* start_engine() noexcept {
     // Loading the kernel may wait for the GPU, so no lock is held. Of two that race, one is lost.
     Site* first = kernel.sites.load();
     Site* const site = Site::make(engine, kernel, context, kind, first);
-    return site != nullptr && kernel.sites.compare_exchange_strong(first, site) ? site : nullptr;
+    if (site == nullptr || !kernel.sites.compare_exchange_strong(first, site)) {
+      return nullptr;
+    }
+    recent.forget();
+    return site;
   } catch (const std::exception& error) {
     engine.log().debug(cat(kernel.symbol, " runs untuned: ", error.what()));
     return nullptr;
@@ -58,33 +64,73 @@ Engine* start_engine() noexcept {
   _exit(1);
 }
 
-[[gnu::hot, gnu::noinline]] int launch_in_context(RegisteredKernel* kernel,
-                                                  const HoneLaunch* launch) {
+[[gnu::always_inline]] inline int launch_at(Site& site, Site::Node* node,
+                                            const HoneLaunch& launch) {
+  try {
+    return site.launch(launch, node);
+  } catch (const MissError& miss) {
+    stop_for_miss(*started_engine, miss);
+  }
+}
+
+[[gnu::noinline]] int find_and_launch(const HoneLaunch& launch) {
+  RegisteredKernel* const kernel = registry().find(launch.kernel);
+  if (kernel == nullptr) {
+    return launch.plain(&launch);
+  }
   static Engine* const engine = start_engine();
   // With none, it is for the runtime to start one.
   const auto context = engine != nullptr ? cuda::current_context() : std::nullopt;
   if (!context) {
-    return launch->plain(launch);
+    return launch.plain(&launch);
   }
-  Site* site = kernel->sites.load(std::memory_order_acquire);
-  while (site != nullptr && !site->serves(*context, launch->kind)) {
+  Site* const first = kernel->sites.load(std::memory_order_acquire);
+  Site* site = first;
+  while (site != nullptr && !site->serves(*context, launch.kind)) {
     site = site->next();
   }
-  site = site != nullptr ? site : add_site(*engine, *kernel, *context, launch->kind);
-  try {
-    return site != nullptr ? site->launch(*launch) : launch->plain(launch);
-  } catch (const MissError& miss) {
-    stop_for_miss(*engine, miss);
+  site = site != nullptr ? site : add_site(*engine, *kernel, *context, launch.kind);
+  if (site == nullptr) {
+    return launch.plain(&launch);
   }
+  Site::Node* const node = site->find(class_key(launch));
+  if (node != nullptr && site == first && site->next() == nullptr) {
+    recent.note(launch, *node);
+  }
+  return launch_at(*site, node, launch);
 }
 
 [[gnu::hot]] int interposed_launch(const HoneLaunch* launch) {
-  RegisteredKernel* const kernel = registry().find(launch->kernel);
-  const Site* const site =
-      kernel != nullptr ? kernel->sites.load(std::memory_order_acquire) : nullptr;
-  // A second context shows itself at the next visit, and until then is counted with the first.
-  const bool passes = site != nullptr && site->next() == nullptr && site->lets_pass(*launch);
-  return kernel == nullptr || passes ? launch->plain(launch) : launch_in_context(kernel, launch);
+  if (Site::Node* const node = recent.find(*launch)) {
+    // A second context shows itself at the next visit, and until then is counted with the first.
+    if (node->machine.lets_pass(static_cast<CUstream>(launch->stream))) {
+      return launch->plain(launch);
+    }
+    if (const auto context = cuda::current_context();
+        context && node->site.serves(*context, launch->kind)) {
+      return launch_at(node->site, node, *launch);
+    }
+  }
+  return find_and_launch(*launch);
+}
+
+void add_kernel(const HoneUnit* unit, const void* host_function, const char* symbol,
+                const void* fatbin) {
+  registry().add_kernel(unit, host_function, symbol, fatbin);
+  recent.forget();
+}
+
+void add_handle(const void* handle, const void* host_function) {
+  // A program may ask for the same handle before each launch.
+  if (registry().find(handle) != registry().find(host_function)) {
+    registry().add_handle(handle, host_function);
+    recent.forget();
+  }
+}
+
+void remove_unit(const HoneUnit* unit) {
+  registry().remove_unit(unit);
+  recent.forget();
 }
 
 void note_attributes_changed(const void* key) {
@@ -109,17 +155,13 @@ void prepare_for_reset() {
 }  // namespace
 
 const HoneInterposer& interposer() {
-  static constexpr HoneInterposer functions{
-      .add_kernel =
-          [](const HoneUnit* unit, const void* host_function, const char* symbol,
-             const void* fatbin) { registry().add_kernel(unit, host_function, symbol, fatbin); },
-      .add_handle = [](const void* handle,
-                       const void* host_function) { registry().add_handle(handle, host_function); },
-      .remove_unit = [](const HoneUnit* unit) { registry().remove_unit(unit); },
-      .launch = interposed_launch,
-      .attributes_changed = note_attributes_changed,
-      .release_memory = release_trial_memory,
-      .before_reset = prepare_for_reset};
+  static constexpr HoneInterposer functions{.add_kernel = add_kernel,
+                                            .add_handle = add_handle,
+                                            .remove_unit = remove_unit,
+                                            .launch = interposed_launch,
+                                            .attributes_changed = note_attributes_changed,
+                                            .release_memory = release_trial_memory,
+                                            .before_reset = prepare_for_reset};
   return functions;
 }
 

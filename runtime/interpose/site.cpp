@@ -133,10 +133,11 @@ Site::Site(Engine& engine, CUfunction function, ProgramKernel::Loaded loaded, st
   }
 }
 
-Site::Node::Node(Site& site, std::uint64_t of_class, const SizeClass& sizes)
-    : next(site.newest_.load()),
+Site::Node::Node(Site& owner, std::uint64_t of_class, const SizeClass& sizes)
+    : next(owner.newest_.load()),
+      site(owner),
       key(of_class),
-      machine(site.engine_, site.kernel_, site.modules_, sizes, site.quota_) {}
+      machine(owner.engine_, owner.kernel_, owner.modules_, sizes, owner.quota_) {}
 
 [[gnu::noinline]] void Site::read_limits() {
   const bool has_changed = kernel_.obstacle().empty() && needs_clusters(function_);
@@ -176,7 +177,7 @@ inline bool Site::is_within_limits(const ShapeData& shape) {
   }
 }
 
-[[gnu::hot]] int Site::launch(const HoneLaunch& launch) {
+[[gnu::hot]] int Site::launch(const HoneLaunch& launch, Node* node) {
   const Shape shape({.extent = {launch.grid[0], launch.grid[1], launch.grid[2]},
                      .block = {launch.block[0], launch.block[1], launch.block[2]},
                      .block_is_fixed = true,
@@ -185,9 +186,7 @@ inline bool Site::is_within_limits(const ShapeData& shape) {
   if (!is_within_limits(shape.data())) {
     return launch.plain(&launch);
   }
-  const std::uint64_t key = class_key(launch);
-  Node* node = find(key);
-  node = node != nullptr ? node : add_node(key, shape.data());
+  node = node != nullptr ? node : add_node(class_key(launch), shape.data());
   if (node == nullptr) {
     return launch.plain(&launch);
   }

@@ -22,6 +22,18 @@ namespace hone {
 /// One kind of launch of one registered kernel in one context. Thread-safe, and never destroyed.
 class Site {
  public:
+  /// One size class: a link in a list that only grows, so that it can be searched with no lock.
+  struct Node {
+    Node(Site& owner, std::uint64_t of_class, const SizeClass& sizes);
+
+    Node* next;
+    Site& site;
+    std::uint64_t key;
+    /// The host function or the handle, for RecentLaunches.
+    std::atomic<const void*> launched_as = nullptr;
+    AutoMachine machine;
+  };
+
   /// Null if the run cannot afford it yet, or if the runtime cannot load the kernel, which the
   /// plain launch will then report.
   [[nodiscard]] static Site* make(Engine& engine, const RegisteredKernel& kernel,
@@ -32,28 +44,7 @@ class Site {
   }
   [[nodiscard]] Site* next() const { return next_; }
 
-  /// As AutoMachine::lets_pass. It asks the driver nothing, not even for the current context.
-  [[nodiscard]] bool lets_pass(const HoneLaunch& launch) const {
-    Node* const node = find(class_key(launch));
-    return node != nullptr && node->machine.lets_pass(static_cast<CUstream>(launch.stream));
-  }
-  /// Gives a cudaError_t. Throws only MissError.
-  [[nodiscard]] int launch(const HoneLaunch& launch);
-  void note_attributes_changed() { has_limits_ = false; }
-
- private:
-  /// A link in a list that only grows, so that it can be searched with no lock.
-  struct Node {
-    Node(Site& site, std::uint64_t of_class, const SizeClass& sizes);
-
-    Node* next;
-    std::uint64_t key;
-    AutoMachine machine;
-  };
-
-  Site(Engine& engine, CUfunction function, ProgramKernel::Loaded loaded, std::uint64_t context,
-       int kind, Site* next);
-
+  /// Null before the first launch of that class_key().
   [[nodiscard]] Node* find(std::uint64_t key) const {
     Node* node = newest_.load(std::memory_order_acquire);
     while (node != nullptr && node->key != key) {
@@ -61,6 +52,14 @@ class Site {
     }
     return node;
   }
+  /// Takes what find() gives for it. Gives a cudaError_t. Throws only MissError.
+  [[nodiscard]] int launch(const HoneLaunch& launch, Node* node);
+  void note_attributes_changed() { has_limits_ = false; }
+
+ private:
+  Site(Engine& engine, CUfunction function, ProgramKernel::Loaded loaded, std::uint64_t context,
+       int kind, Site* next);
+
   /// Whether the plain kernel takes that launch. A variant might take more.
   [[nodiscard]] bool is_within_limits(const ShapeData& shape);
   void read_limits();

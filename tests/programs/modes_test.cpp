@@ -66,6 +66,32 @@ TEST_F(Unedited, WinnerWithAFoldedGridRunsOnlyInThatGrid) {
   EXPECT_EQ(std::ranges::count(launched, launched.at(0)), 7);
 }
 
+TEST_F(Unedited, LibraryAtTheAddressesOfAClosedOneDoesNotGetItsWinner) {
+  const auto plugin = [&](const std::string& option) {
+    return build(source_path("tests/programs/sources/steps.cu"),
+                 {"-shared", "-Xcompiler=-fPIC", "-Xlinker=-Ttext-segment=0x200000000000", option});
+  };
+  dir.write("host.c", R"(#include <dlfcn.h>
+    int main(int count, char** paths) {
+      int (*entries[2])(int, char**);
+      for (int i = 0; i < 2; ++i) {
+        void* plugin = dlopen(paths[i + 1], RTLD_NOW);
+        entries[i] = (int (*)(int, char**))dlsym(plugin, "main");
+        entries[i](3, (char*[]){"", "plain", "20"});
+        dlclose(plugin);
+      }
+      return entries[0] != entries[1];
+    })");
+  ASSERT_EQ(run({"gcc", "host.c", "-ldl", "-o", "host"}).status, 0);
+  program = dir.path() / "host";
+  flags = "-rest=baseline -dlcm=cg";
+  const Exit exit =
+      steps({plugin("-prec-div=true"), plugin("-prec-div=false")}, {{"HONE_MODE", "tune"}});
+  ASSERT_EQ(exit.status, 0) << "the two were not loaded at one address\n" << exit.err;
+  ASSERT_EQ(launched.size(), 40U);
+  EXPECT_EQ(std::ranges::count(launched, launched.front()), 20);
+}
+
 TEST_F(Unedited, ThreadsAreRegroupedInLaunchesButNotInGraphs) {
   flags = "-rest=baseline -remap=auto";
   rules = "divide: block=128 -> time*0.5";

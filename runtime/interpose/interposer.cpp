@@ -74,6 +74,7 @@ Engine* start_engine() noexcept {
 }
 
 [[gnu::noinline]] int find_and_launch(const HoneLaunch& launch) {
+  const std::uint64_t generation = recent.generation();
   RegisteredKernel* const kernel = registry().find(launch.kernel);
   if (kernel == nullptr) {
     return launch.plain(&launch);
@@ -95,7 +96,7 @@ Engine* start_engine() noexcept {
   }
   Site::Node* const node = site->find(class_key(launch));
   if (node != nullptr && site == first && site->next() == nullptr) {
-    recent.note(launch, *node);
+    recent.note(launch, *node, generation);
   }
   return launch_at(*site, node, launch);
 }

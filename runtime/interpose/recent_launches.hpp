@@ -12,30 +12,30 @@ namespace hone {
 /// Thread-safe.
 class RecentLaunches {
  public:
-  /// Null unless it has been noted, and no other has taken its place.
+  /// Null unless it has been noted in this generation, and no other has taken its place.
   [[nodiscard]] Site::Node* find(const HoneLaunch& launch) const {
     const std::uint64_t key = class_key(launch);
     Site::Node* const node = nodes_[place(launch.kernel, key)].load(std::memory_order_acquire);
-    return node != nullptr && node->key == key &&
-                   node->launched_as.load(std::memory_order_relaxed) == launch.kernel
+    return node != nullptr && node->key == key && node->launched_as == launch.kernel &&
+                   node->noted_in == generation_
                ? node
                : nullptr;
   }
 
-  void note(const HoneLaunch& launch, Site::Node& node) {
-    node.launched_as.store(launch.kernel, std::memory_order_relaxed);
-    nodes_[place(launch.kernel, node.key)].store(&node, std::memory_order_release);
-    has_any_.store(true, std::memory_order_release);
+  [[nodiscard]] std::uint64_t generation() const { return generation_; }
+
+  /// Takes the generation from before the node was looked for. A node keeps the host function or
+  /// the handle that it is first noted with.
+  void note(const HoneLaunch& launch, Site::Node& node, std::uint64_t generation) {
+    if (const void* first = nullptr;
+        node.launched_as.compare_exchange_strong(first, launch.kernel) || first == launch.kernel) {
+      node.noted_in = generation;
+      nodes_[place(launch.kernel, node.key)] = &node;
+    }
   }
 
   /// For when a launch may have come to mean another kernel, or another Site.
-  void forget() {
-    if (has_any_.exchange(false)) {
-      for (std::atomic<Site::Node*>& node : nodes_) {
-        node.store(nullptr, std::memory_order_relaxed);
-      }
-    }
-  }
+  void forget() { ++generation_; }
 
  private:
   static constexpr unsigned place_bits = 9;
@@ -45,8 +45,8 @@ class RecentLaunches {
            (64 - place_bits);
   }
 
+  std::atomic<std::uint64_t> generation_ = 0;
   std::array<std::atomic<Site::Node*>, std::size_t{1} << place_bits> nodes_{};
-  std::atomic<bool> has_any_ = false;
 };
 
 }  // namespace hone

@@ -29,8 +29,9 @@ class Site {
     Node* next;
     Site& site;
     std::uint64_t key;
-    /// The host function or the handle, for RecentLaunches.
+    /// With the next, for RecentLaunches.
     std::atomic<const void*> launched_as = nullptr;
+    std::atomic<std::uint64_t> noted_in = 0;
     AutoMachine machine;
   };
 

@@ -89,6 +89,7 @@ TEST_F(Unedited, LibraryAtTheAddressesOfAClosedOneDoesNotGetItsWinner) {
       steps({plugin("-prec-div=true"), plugin("-prec-div=false")}, {{"HONE_MODE", "tune"}});
   ASSERT_EQ(exit.status, 0) << "the two were not loaded at one address\n" << exit.err;
   ASSERT_EQ(launched.size(), 40U);
+  EXPECT_NE(launched.front(), own_code);
   EXPECT_EQ(std::ranges::count(launched, launched.front()), 20);
 }
 

@@ -53,6 +53,11 @@ TEST_F(Mpi, FourRanksAgreeAndNoVariantIsCompiledTwice) {
   EXPECT_EQ(only_choice().outcome, Outcome::tuned);
   EXPECT_TRUE(!on_standin() || report.speedup() > 1.9) << to_string(report);
 
+  const auto is_rewritten = [](const Trial& trial) {
+    return trial.time_us && trial.flags.find("-coarsen=2") != std::string::npos;
+  };
+  EXPECT_TRUE(!on_standin() || rank != 0 || std::ranges::any_of(report.trials, is_rewritten));
+
   const auto winners = from_all(report.winner.flags + ' ' + report.winner.code);
   EXPECT_EQ(winners.size(), 4U);
   EXPECT_THAT(winners, Each(winners.front()));

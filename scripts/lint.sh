@@ -60,7 +60,7 @@ done
 cd "$root"
 named=("${files[@]}")
 if ((${#files[@]} == 0)); then
-  mapfile -t files < <(find .ci bench examples include kernels_src runtime scripts tests -type f \
+  mapfile -t files < <(find .ci bench examples include kernels_src python runtime scripts tests -type f \
     -not -path '*/build/*' | sort)
 fi
 
@@ -69,7 +69,7 @@ for file in "${files[@]}"; do
   [[ ! $file =~ \.(cpp|hpp|h|cu|cuh)$ ]] || to_format+=("$file")
   [[ ! $file =~ \.(cpp|hpp)$ ]] || to_tidy+=("$file")
   [[ ! $file =~ (\.sh|\.slurm|^\.ci/run)$ ]] || to_shellcheck+=("$file")
-  [[ $file != *.py ]] || to_ruff+=("$file")
+  [[ ! $file =~ \.pyi?$ ]] || to_ruff+=("$file")
 done
 
 failed=()
@@ -107,7 +107,7 @@ if ((${#to_ruff[@]} > 0)); then
   "$python_tools/bin/ruff" check "${to_ruff[@]}" || failed+=(ruff)
   "$python_tools/bin/ruff" format --check "${to_ruff[@]}" || failed+=(ruff)
   PYTHONPATH=$python_tools python3 -m mypy --cache-dir "$deps_dir/mypy-cache" \
-    bench/compare bench/solver/run.py scripts/lib/units.py || failed+=(mypy)
+    bench/compare bench/solver/run.py examples/python python/hone scripts/lib/units.py || failed+=(mypy)
 fi
 
 ((${#failed[@]} == 0)) || die "findings from ${failed[*]}"

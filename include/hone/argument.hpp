@@ -5,6 +5,7 @@
 #include <cstring>
 #include <string>
 #include <type_traits>
+#include <vector>
 
 #include "hone/export.hpp"
 #include "hone/members.hpp"
@@ -14,6 +15,14 @@ namespace hone {
 
 /// One parameter of a kernel, as the compiler saw it.
 struct Parameter {
+  /// Numbers or pointers of one type, side by side. Padding and unions are bytes of unknown kind.
+  struct Part {
+    std::size_t offset = 0;
+    std::size_t count = 0;
+    TypeKind kind = TypeKind::unknown;
+    std::size_t size = 0;  ///< of each
+  };
+
   std::string name;  ///< empty if the source gives none
   std::string type;  ///< such as "const float*"
   TypeKind kind = TypeKind::unknown;
@@ -23,6 +32,8 @@ struct Parameter {
   /// or unknown if there is no such kind.
   TypeKind scalar_kind = TypeKind::unknown;
   std::size_t scalar_size = 0;
+  /// Of its value, or for a pointer, of one element.
+  std::vector<Part> layout;
 };
 
 /// What an array holds, for code that learns it at run time: {TypeKind::floating, 4} is float, and

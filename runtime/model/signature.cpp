@@ -96,9 +96,13 @@ std::vector<Parameter> Signature::public_parameters() const {
   for (const Named& named : parameters) {
     const Type& type = types.at(named.type);
     Parameter parameter{named.name, type.name, type.kind, type.size};
+    const std::vector<Run> element =
+        runs(type.kind == TypeKind::pointer ? type.target : named.type);
+    for (const Run& run : element) {
+      parameter.layout.push_back({run.offset, run.count, run.kind, run.size});
+    }
     if (type.kind == TypeKind::pointer) {
       parameter.element_size = types.at(type.target).size;
-      const std::vector<Run> element = runs(type.target);
       if (element.size() == 1 && element[0].kind != TypeKind::pointer &&
           element[0].kind != TypeKind::unknown) {
         parameter.scalar_kind = element[0].kind;

@@ -10,6 +10,10 @@ cuda_13_wheels=(nvidia-cuda-nvrtc==13.0.88 nvidia-cuda-runtime==13.0.96
 cuda_12_wheels=(nvidia-cuda-nvrtc-cu12==12.9.86 nvidia-cuda-runtime-cu12==12.9.79
   nvidia-cuda-cccl-cu12==12.9.27 nvidia-cuda-nvcc-cu12==12.9.86 nvidia-nvtx-cu12==12.9.79)
 
+# To build and test the Python package.
+python_wheels=(nanobind==3.1.0 numpy pytest==9.2.0 exceptiongroup iniconfig packaging pluggy pygments
+  tomli typing_extensions)
+
 cmake_options=()
 
 # Lets ccache match the same compile in another build tree or checkout.
@@ -49,8 +53,14 @@ install_packages() {
     { have dpkg-shlibdeps && have file && have pkg-config; } || missing+=(dpkg-dev file pkg-config)
     have_header gmock/gmock.h || missing+=(libgmock-dev)
     { have mpicxx && have mpiexec; } || missing+=(libopenmpi-dev openmpi-bin)
+    python3 -c 'import os, sysconfig; os.stat(sysconfig.get_path("include") + "/Python.h")' \
+      2>/dev/null || missing+=(python3-dev)
   fi
   apt_install "${missing[@]}"
+  if [[ $1 == with-tests ]] &&
+    ! PYTHONPATH=$deps_dir/python python3 -c 'import nanobind, numpy, pytest' 2>/dev/null; then
+    pip_install "$deps_dir/python" "${python_wheels[@]}"
+  fi
 }
 
 # CUDA 13 needs driver 580 and compute capability 7.5.

@@ -1,0 +1,88 @@
+"""Deduces a kernel template's arguments from those of a launch."""
+
+import re
+from dataclasses import dataclass
+from typing import Any
+
+import numpy
+
+from . import _arrays, _elements
+from ._hone import ArgumentError
+
+_COMMENTS = re.compile(r"//[^\n]*|/\*.*?\*/", re.DOTALL)
+_DECLARATION = r"\btemplate\s*<([^;{}]*?)>(?:[\w\s]|\([^;{}]*?\))*?\bNAME\s*\(([^;{}]*)\)\s*{"
+_QUALIFIERS = re.compile(r"\b(const|volatile|__restrict__|__restrict|__grid_constant__)\b")
+
+
+def _split(text: str) -> list[str]:
+    """At the commas outside any bracket."""
+    pieces, depth = [""], 0
+    for letter in text:
+        depth += (letter in "(<[{") - (letter in ")>]}")
+        if letter == "," and depth == 0:
+            pieces.append("")
+        else:
+            pieces[-1] += letter
+    return pieces
+
+
+def _source_of(argument: str, parameters: list[str]) -> tuple[int, bool] | None:
+    typename = re.match(r"\s*(?:typename|class)\s+(\w+)\s*(=|$)", argument)
+    if typename is None:
+        return None
+    pattern = rf"\s*{typename[1]}\b\s*(\*?)\s*\w*\s*(\[\])?\s*"
+    matches = (re.fullmatch(pattern, parameter) for parameter in parameters)
+    uses = [(index, bool(use[1] or use[2])) for index, use in enumerate(matches) if use]
+    # An array's type is certain, where a Python number has none of its own.
+    return max(uses, key=lambda use: use[1]) if uses else None
+
+
+@dataclass(frozen=True)
+class Template:
+    name: str
+    #: For each argument of the template: the launch's argument that tells it, and if by elements.
+    sources: tuple[tuple[int, bool], ...]
+    parameters: int
+
+    @classmethod
+    def find(cls, source: str, name: str) -> "Template | None":
+        """None unless the source has one such template, and a launch can tell all it needs."""
+        if not re.fullmatch(r"[\w:]+", name):
+            return None
+        declaration = _DECLARATION.replace("NAME", name.rpartition("::")[2])
+        declared = re.finditer(declaration, _COMMENTS.sub(" ", source))
+        found = [match for match in declared if "__global__" in match[0]]
+        if len(found) != 1:
+            return None
+        parameters = _split(_QUALIFIERS.sub(" ", found[0][2]))
+        arguments = _split(found[0][1])
+        sources = [_source_of(argument, parameters) for argument in arguments]
+        while sources and sources[-1] is None and "=" in arguments[len(sources) - 1]:
+            sources.pop()
+        known = tuple(source for source in sources if source is not None)
+        return cls(name, known, len(parameters)) if len(known) == len(sources) else None
+
+    def instance_for(self, arguments: tuple[Any, ...]) -> str:
+        if len(arguments) != self.parameters:
+            raise ArgumentError(
+                f"{self.name} takes {self.parameters} arguments, but got {len(arguments)}"
+            )
+        types = (
+            self._type_of(index, arguments[index], is_array) for index, is_array in self.sources
+        )
+        return f"{self.name}<{', '.join(types)}>"
+
+    def _type_of(self, index: int, value: Any, is_array: bool) -> str:
+        subject = f"argument {index + 1} of {self.name}"
+        if is_array:
+            spelling = _arrays.read(value, subject)[3].cuda_type
+        elif isinstance(value, numpy.generic):
+            spelling = _elements.of_dtype(value.dtype).cuda_type
+        else:
+            spelling = {bool: "bool", int: "int", float: "double"}.get(type(value))
+        if spelling is None:
+            raise ArgumentError(
+                f"{subject} does not tell the template's type; name an instance, such as "
+                f"{self.name}<float2>"
+            )
+        return spelling

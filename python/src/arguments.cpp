@@ -1,0 +1,105 @@
+#include "arguments.hpp"
+
+#include "cuda/driver.hpp"
+#include "exchange.hpp"
+
+namespace hone::python {
+namespace {
+
+/// Nothing unless it is a plain int or float that the parameter holds as it stands.
+std::optional<Argument> as_plain_number(nb::handle value, const Parameter& parameter) {
+  if (PyFloat_CheckExact(value.ptr()) != 0 && parameter.kind == TypeKind::floating) {
+    return PyFloat_AS_DOUBLE(value.ptr());
+  }
+  const bool is_signed = parameter.kind == TypeKind::signed_integer;
+  if (PyLong_CheckExact(value.ptr()) == 0 || parameter.size > 8 ||
+      (!is_signed && parameter.kind != TypeKind::unsigned_integer)) {
+    return std::nullopt;
+  }
+  int overflow = 0;
+  const std::int64_t number = PyLong_AsLongLongAndOverflow(value.ptr(), &overflow);
+  const std::int64_t above = number >> (8 * parameter.size - 1);
+  const bool fits = above == 0 || above == (is_signed ? -1 : 1);
+  return overflow == 0 && fits ? std::optional<Argument>(number) : std::nullopt;
+}
+
+/// A thread that has no context yet gets the primary one of `wanted`.
+int current_device_or(int wanted) {
+  const cuda::Driver& api = cuda::driver();
+  CUcontext context = nullptr;
+  CUdevice device = wanted;
+  cuda::check(api.context_current(&context), "find the current context");
+  if (context != nullptr) {
+    cuda::check(api.context_device(&device), "find the current GPU");
+  } else {
+    cuda::check(api.primary_retain(&context, device), "make a context");
+    cuda::check(api.context_set(context), "enter the context");
+  }
+  return device;
+}
+
+}  // namespace
+
+Arguments::Arguments(const Takes& takes, const nb::tuple& values, std::optional<Stream> stream)
+    : takes_(takes), stream_(stream) {
+  if (values.size() != takes.parameters.size()) {
+    takes.converter.attr("refuse_count")(values.size());
+  }
+  list_.reserve(values.size());
+  for (const nb::handle value : values) {
+    list_.push_back(convert(list_.size(), value));
+  }
+  if (!stream_) {
+    stream_ = as_stream(takes.converter.attr("stream_of")(nb::none()));
+  }
+}
+
+Argument Arguments::convert(std::size_t index, nb::handle value) {
+  const Parameter& parameter = takes_.parameters[index];
+  if (parameter.kind == TypeKind::pointer) {
+    return value.is_none() ? Argument(nullptr) : convert_array(index, value);
+  }
+  if (const auto number = as_plain_number(value, parameter)) {
+    return *number;
+  }
+  nb::object converted = takes_.converter.attr("value")(index, value);
+  if (nb::isinstance<nb::float_>(converted)) {
+    return nb::cast<double>(converted);
+  }
+  const auto bytes = nb::borrow<nb::bytes>(kept_.emplace_back(std::move(converted)));
+  return Argument::bytes(bytes.data(), bytes.size());
+}
+
+Argument Arguments::convert_array(std::size_t index, nb::handle value) {
+  if (const Exchange* const exchange = Exchange::of(value)) {
+    const auto tensor = exchange->tensor(value);
+    if (const auto array =
+            tensor ? as_plain_array(*tensor, takes_.parameters[index]) : std::nullopt) {
+      note_device(index, tensor->device.device_id);
+      stream_ = stream_ ? *stream_ : exchange->stream(device_);
+      return *array;
+    }
+  }
+  static const nb::handle array_method = PyUnicode_InternFromString("array");
+  static const nb::handle stream_method = PyUnicode_InternFromString("stream_of");
+  stream_ = stream_ ? *stream_ : as_stream(takes_.converter.attr(stream_method)(value));
+  const auto stream = reinterpret_cast<std::uintptr_t>(*stream_);
+  const auto array = nb::borrow<nb::tuple>(
+      kept_.emplace_back(takes_.converter.attr(array_method)(index, value, stream)));
+  note_device(index, nb::cast<int>(array[2]));
+  // Its elements have been checked.
+  return Argument::array(reinterpret_cast<void*>(nb::cast<std::uintptr_t>(array[0])), {},
+                         nb::cast<std::size_t>(array[1]));
+}
+
+void Arguments::note_device(std::size_t index, int device) {
+  if (device < 0 || device == device_) {
+    return;
+  }
+  device_ = device_ >= 0 ? device_ : current_device_or(device);
+  if (device != device_) {
+    takes_.converter.attr("refuse_device")(index, device, device_);
+  }
+}
+
+}  // namespace hone::python

@@ -1,0 +1,45 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "hone/argument.hpp"
+#include "hone/stream.hpp"
+#include "interpreter.hpp"
+
+namespace hone::python {
+
+/// How one kernel takes Python's values. The usual ones are read here, and the rest by the Python
+/// object `converter`, which also words every refusal.
+struct Takes {
+  std::vector<Parameter> parameters;
+  nb::object converter;
+};
+
+/// The arguments of one launch, with its stream and its device. Needs the GIL at both ends.
+class Arguments {
+ public:
+  /// With no stream, it takes the current one of the first array's framework.
+  Arguments(const Takes& takes, const nb::tuple& values, std::optional<Stream> stream);
+
+  [[nodiscard]] ArgumentList list() const { return {list_.data(), list_.size()}; }
+  [[nodiscard]] Stream stream() const { return *stream_; }
+
+ private:
+  [[nodiscard]] Argument convert(std::size_t index, nb::handle value);
+  [[nodiscard]] Argument convert_array(std::size_t index, nb::handle value);
+  void note_device(std::size_t index, int device);
+
+  const Takes& takes_;
+  std::optional<Stream> stream_;
+  int device_ = -1;
+  std::vector<Argument> list_;
+  std::vector<nb::object> kept_;  ///< what the list refers to
+};
+
+[[nodiscard]] inline Stream as_stream(nb::handle address) {
+  return reinterpret_cast<Stream>(nb::cast<std::uintptr_t>(address));
+}
+
+}  // namespace hone::python

@@ -1,0 +1,41 @@
+import numpy
+import pytest
+from conftest import N, ramp
+
+import hone
+from hone._templates import Template
+
+SOURCE = """
+// template <class Old> __global__ void scale(Old* p) {}
+template <typename Number> __device__ Number twice(Number x) { return 2 * x; }
+template <typename T, class Size, int Unroll = 4>
+__global__ void __launch_bounds__(256) scale(T* __restrict__ out, T const* in, T a, Size n) {
+  const int i = blockIdx.x * blockDim.x + threadIdx.x;
+  if (i < n) out[i] = a * in[i];
+}"""
+
+
+def test_types_come_from_the_arrays_and_the_numbers(service_with):
+    scale = hone.Program.from_source(SOURCE, service=service_with(mode="baseline")).kernel("scale")
+    out, x = hone.Buffer(ramp()), hone.Buffer(ramp())
+    scale.launch(hone.threads(N), out, x, 3, N)
+    assert (out.read() == 3 * ramp()).all()
+    doubles = hone.Buffer(ramp(dtype="f8"))
+    report = scale.tune(hone.threads(0), doubles, doubles, 3, numpy.uint64(N))
+    assert report.kernel == "scale<double, unsigned long>"
+    with pytest.raises(hone.ArgumentError, match=r"\(in\) is an array of float64"):
+        scale.launch(hone.threads(N), out, doubles, 3, N)
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        "template <class Sum> __global__ void k(float* p) {}",
+        "template <int Tile> __global__ void k(float* p) {}",
+        "template <class T> __global__ void k(Pair<T, T>* p, T** q) {}",
+        "template <class T> __global__ void k(T* p) {} template <class T> __global__ void k(T) {}",
+        "template <class T> __device__ void f(T* p) {} __global__ void k(float* p) {}",
+    ],
+)
+def test_what_a_launch_cannot_tell_is_not_guessed(source):
+    assert Template.find(source, "k") is None

@@ -4,7 +4,7 @@
 # Builds hone with sanitizers in $BUILD_DIR, else build-address/ or build-thread/, and runs tests on
 # the stand-in driver. A report from any process fails it, a worker's too.
 #
-#   address        AddressSanitizer and UBSan, on all tests but those of the package and of MPI.
+#   address        AddressSanitizer and UBSan, on all tests but the package's, Python's and MPI's.
 #                  The compiler's tests use NVRTC 12 here, since scripts/test.sh has run them with 13
 #   thread         ThreadSanitizer, on the tests with threads
 #   -DNAME=VALUE   passed to CMake

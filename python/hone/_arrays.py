@@ -13,6 +13,7 @@ from . import _elements, _hone
 from ._elements import Element
 
 #: Address, bytes, device (-1 for any), element, whether it is read-only, and what keeps it alive.
+#: That last is None unless the array is ready only in the order of the stream it was read for.
 Array = tuple[int, int, int, Element, bool, Any]
 
 _HOST = "an array in host memory; copy it to the GPU"
@@ -47,6 +48,8 @@ def _read_torch(tensor: Any, _stream: int) -> Array:
         raise NotAnArray(_GAPS)
     if tensor.is_conj() or tensor.is_neg():
         raise NotAnArray("a conjugated or negated view; pass resolve_conj().resolve_neg() of it")
+    if tensor.nbytes and tensor.data_ptr() == tensor.storage_offset() * tensor.element_size():
+        raise NotAnArray("a tensor with no memory of its own; of a DTensor, pass to_local()")
     element = _torch_element(tensor.dtype)
     return tensor.data_ptr(), tensor.nbytes, tensor.get_device(), element, False, None
 
@@ -79,7 +82,8 @@ def _read_interface(array: Any, stream: int) -> Array:
         raise NotAnArray(_HOST)
     if interface.get("stream") not in (None, stream or _LEGACY_STREAM):
         _hone.synchronize(interface["stream"])
-    return address, size, device, _elements.of_dtype(dtype), is_read_only, None
+    owner = None if interface.get("stream") is None else array
+    return address, size, device, _elements.of_dtype(dtype), is_read_only, owner
 
 
 def _read_dlpack(array: Any, stream: int) -> Array:

@@ -3,15 +3,19 @@
 import contextlib
 import ctypes
 import numbers
+import re
 import sys
 from typing import Any, NoReturn
 
 import numpy
 
 from . import _arrays, _elements
-from ._hone import ArgumentError
+from ._hone import ArgumentError, device_of
 from ._signature import Kind, Parameter
 
+_VECTOR = re.compile(
+    r"\b(u?(char|short|int|long|longlong)|float|double|__half|__nv_bfloat16)[24]\b"
+)
 _CTYPES_STRUCTS = (ctypes.Structure, ctypes.Union, ctypes.Array)
 
 
@@ -59,6 +63,11 @@ class Converter:
             self._check(index, array)
         return array
 
+    def address(self, index: int, value: ctypes.c_void_p) -> int:
+        if value.value and device_of(value.value) is None:
+            self._refuse(index, f"the address {value.value:#x}, where no GPU has memory")
+        return value.value or 0
+
     def _check(self, index: int, array: _arrays.Array) -> None:
         address, size, _, element, is_read_only, _ = array
         parameter = self._parameters[index]
@@ -71,7 +80,7 @@ class Converter:
             self._fitting[index].add(element)
         elif size % each != 0:
             self._refuse(index, f"an array of {size} bytes", f", whose elements have {each} each")
-        elif address % (alignment := min(each & -each, 16)) != 0:
+        elif _VECTOR.search(parameter.type) and address % (alignment := min(each, 16)) != 0:
             self._refuse(index, f"a view that is not aligned to {alignment} bytes")
 
     def value(self, index: int, value: Any) -> float | bytes:

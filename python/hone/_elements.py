@@ -1,5 +1,6 @@
 """The types of arrays' elements and of structs, and whether they fit a kernel's."""
 
+import ctypes
 import functools
 import re
 from collections.abc import Iterator
@@ -30,7 +31,7 @@ def named(name: str, size: int) -> Element:
     """Of a type that is named as in NumPy or PyTorch, such as "bfloat16"."""
     family = name.rstrip("0123456789")
     if family in _KINDS:
-        word = {1: "char", 2: "short", 4: "int", 8: "long"}.get(size, "__int128")
+        word = {1: "char", 2: "short", 4: "int", 8: "long long"}.get(size, "__int128")
         spelling = {"bool": "bool", "uint": f"unsigned {word}"}.get(family, word)
         spelling = "signed char" if name == "int8" else spelling
         return Element(name, size, (Part(0, 1, _KINDS[family], size),), spelling)
@@ -82,6 +83,7 @@ def _are_alike(given: Part, wanted: Part) -> bool:
     return kinds_agree and given.size == wanted.size and is_in_step
 
 
+@functools.lru_cache(maxsize=256)
 def find_clash(layout: tuple[Part, ...], parameter: Parameter) -> str | None:
     """Where the members of a value of the parameter's size differ from the kernel's."""
     for given in layout:
@@ -90,7 +92,15 @@ def find_clash(layout: tuple[Part, ...], parameter: Parameter) -> str | None:
             end = min(part.offset + part.length * part.size for part in (given, wanted))
             if start < end and not _are_alike(given, wanted):
                 return f"at byte {start} it has {_text(given)} and the kernel {_text(wanted)}"
+    held = {at for part in layout for at in _bytes_of(part)}
+    for wanted in parameter.layout:
+        if wanted.kind != Kind.UNKNOWN and (missing := set(_bytes_of(wanted)) - held):
+            return f"at byte {min(missing)} it has padding and the kernel {_text(wanted)}"
     return None
+
+
+def _bytes_of(part: Part) -> range:
+    return range(part.offset, part.offset + part.length * part.size)
 
 
 def _text(part: Part) -> str:
@@ -102,7 +112,7 @@ def misfit(element: Element, parameter: Parameter) -> str | None:
 
     Numbers also make up a struct of only such numbers, as floats do a float4.
     """
-    if small := _SMALL_FLOAT.search(parameter.type):
+    if (small := _SMALL_FLOAT.search(parameter.type)) and parameter.type.count("*") == 1:
         is_same = re.fullmatch(rf"float\d_{small[1]}(fn|fnu|fn_x2)?", element.name)
         return None if is_same or element.name == "uint8" else ""
     if parameter.element_size == 0:
@@ -124,7 +134,28 @@ def of_value(value: Any) -> tuple[bytes, tuple[Part, ...]]:
     if isinstance(value, numpy.ndarray | numpy.generic):
         dtype = numpy.dtype((value.dtype, (value.size,)))
         return value.tobytes(), of_dtype(dtype).layout
-    try:
-        return bytes(value), of_dtype(numpy.dtype(type(value))).layout
-    except TypeError:  # NumPy has no word for a bit-field or a typed pointer
-        return bytes(value), ()
+    kind: type = type(value)
+    return bytes(value), of_dtype(_dtype_of(kind)).layout
+
+
+@functools.cache
+def _dtype_of(kind: Any) -> Any:
+    """Of a ctypes type. NumPy alone refuses any that holds a typed pointer or a bit-field."""
+    size = ctypes.sizeof(kind)
+    if issubclass(kind, ctypes._Pointer | ctypes.c_char_p):
+        return numpy.dtype(numpy.uintp)
+    if issubclass(kind, ctypes.Array):
+        return numpy.dtype((_dtype_of(kind._type_), (kind._length_,)))
+    if issubclass(kind, ctypes._SimpleCData):
+        return numpy.dtype("i1" if kind is ctypes.c_char else kind)
+    members = [member for base in kind.__mro__ for member in vars(base).get("_fields_", ())]
+    if issubclass(kind, ctypes.Union) or any(len(member) == 3 for member in members):
+        return numpy.dtype((numpy.void, size))
+    return numpy.dtype(
+        {
+            "names": [name for name, _ in members],
+            "formats": [_dtype_of(member) for _, member in members],
+            "offsets": [getattr(kind, name).offset for name, _ in members],
+            "itemsize": size,
+        }
+    )

@@ -1,5 +1,6 @@
 """Takes the place of cupy.RawKernel."""
 
+import ctypes
 import functools
 import importlib.util
 import shlex
@@ -8,9 +9,14 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
+import numpy
+
 from . import _arrays, _hone
 from ._kernel import Kernel
 from ._program import Program
+from ._signature import Kind
+
+_INTEGERS = (int, numpy.integer)
 
 
 def _cupy_headers() -> list[Path]:
@@ -67,6 +73,8 @@ class RawKernel:
         shared_mem: int = 0,
         stream: Any = None,
     ) -> None:
+        if 0 in grid or 0 in block:
+            grid, block = ([size or 1 for size in sizes] for sizes in (grid, block))
         shape = _hone.grid(grid, block)
         if shared_mem:
             shape = shape.shared_bytes(shared_mem)
@@ -74,7 +82,26 @@ class RawKernel:
             shape = shape.stream(stream)
         elif "cupy" in sys.modules:
             shape = shape.stream(_arrays.cupy_stream())
-        self.kernel.launch(shape, *args)
+        arguments = list(args)
+        for index in self._pointers:
+            if index < len(arguments):
+                arguments[index] = _as_pointer(arguments[index])
+        self.kernel.launch(shape, *arguments)
+
+    @functools.cached_property
+    def _pointers(self) -> list[int]:
+        parameters = enumerate(self.kernel.signature())
+        return [index for index, parameter in parameters if parameter.kind == Kind.POINTER]
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {name: value for name, value in vars(self).items() if name != "kernel"}
+
+
+def _as_pointer(value: Any) -> Any:
+    """CuPy also takes an address, and its own MemoryPointer."""
+    if type(value).__name__ == "MemoryPointer":
+        return ctypes.c_void_p(value.ptr)
+    return ctypes.c_void_p(int(value)) if isinstance(value, _INTEGERS) else value
 
 
 def _words(option: str) -> list[str]:

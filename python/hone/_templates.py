@@ -2,7 +2,7 @@
 
 import re
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy
 
@@ -26,22 +26,33 @@ def _split(text: str) -> list[str]:
     return pieces
 
 
-def _source_of(argument: str, parameters: list[str]) -> tuple[int, bool] | None:
+class _Source(NamedTuple):
+    """The arguments of a launch that tell one type: the first of them that is not None."""
+
+    indices: tuple[int, ...]
+    are_arrays: bool
+
+
+def _source_of(argument: str, parameters: list[str]) -> _Source | None:
     typename = re.match(r"\s*(?:typename|class)\s+(\w+)\s*(=|$)", argument)
     if typename is None:
         return None
-    pattern = rf"\s*{typename[1]}\b\s*(\*?)\s*\w*\s*(\[\])?\s*"
-    matches = (re.fullmatch(pattern, parameter) for parameter in parameters)
-    uses = [(index, bool(use[1] or use[2])) for index, use in enumerate(matches) if use]
-    # An array's type is certain, where a Python number has none of its own.
-    return max(uses, key=lambda use: use[1]) if uses else None
+
+    def having(pattern: str) -> tuple[int, ...]:
+        return tuple(i for i, text in enumerate(parameters) if re.fullmatch(pattern, text, re.S))
+
+    name = typename[1]
+    if arrays := having(rf"\s*{name}\b\s*(\*[\w\s]*|\w*\s*\[\]\s*)"):
+        return _Source(arrays, True)
+    # A Python number has no type of its own, so it must not decide for a T** or a Pair<T>.
+    values = having(rf"\s*{name}\b[\w\s]*")
+    return _Source(values, False) if values and values == having(rf".*\b{name}\b.*") else None
 
 
 @dataclass(frozen=True)
 class Template:
     name: str
-    #: For each argument of the template: the launch's argument that tells it, and if by elements.
-    sources: tuple[tuple[int, bool], ...]
+    sources: tuple[_Source, ...]
     parameters: int
 
     @classmethod
@@ -67,14 +78,14 @@ class Template:
             raise ArgumentError(
                 f"{self.name} takes {self.parameters} arguments, but got {len(arguments)}"
             )
-        types = (
-            self._type_of(index, arguments[index], is_array) for index, is_array in self.sources
-        )
+        types = (self._type_of(source, arguments) for source in self.sources)
         return f"{self.name}<{', '.join(types)}>"
 
-    def _type_of(self, index: int, value: Any, is_array: bool) -> str:
+    def _type_of(self, source: _Source, arguments: tuple[Any, ...]) -> str:
+        index = next((i for i in source.indices if arguments[i] is not None), source.indices[0])
+        value = arguments[index]
         subject = f"argument {index + 1} of {self.name}"
-        if is_array:
+        if source.are_arrays:
             spelling = _arrays.read(value, subject)[3].cuda_type
         elif isinstance(value, numpy.generic):
             spelling = _elements.of_dtype(value.dtype).cuda_type

@@ -54,6 +54,12 @@ Arguments::Arguments(const Takes& takes, const nb::tuple& values, std::optional<
   }
 }
 
+void Arguments::make_ready_for(Stream other) const {
+  if (needs_stream_ && other != *stream_) {
+    cuda::check(cuda::driver().stream_synchronize(*stream_), "wait for an array's stream");
+  }
+}
+
 Argument Arguments::convert(std::size_t index, nb::handle value) {
   const Parameter& parameter = takes_.parameters[index];
   if (parameter.kind == TypeKind::pointer) {
@@ -80,6 +86,10 @@ Argument Arguments::convert_array(std::size_t index, nb::handle value) {
       return *array;
     }
   }
+  if (value.type().is(takes_.address_type)) {
+    return reinterpret_cast<void*>(
+        nb::cast<std::uintptr_t>(takes_.converter.attr("address")(index, value)));
+  }
   static const nb::handle array_method = PyUnicode_InternFromString("array");
   static const nb::handle stream_method = PyUnicode_InternFromString("stream_of");
   stream_ = stream_ ? *stream_ : as_stream(takes_.converter.attr(stream_method)(value));
@@ -87,6 +97,7 @@ Argument Arguments::convert_array(std::size_t index, nb::handle value) {
   const auto array = nb::borrow<nb::tuple>(
       kept_.emplace_back(takes_.converter.attr(array_method)(index, value, stream)));
   note_device(index, nb::cast<int>(array[2]));
+  needs_stream_ = needs_stream_ || !array[5].is_none();
   // Its elements have been checked.
   return Argument::array(reinterpret_cast<void*>(nb::cast<std::uintptr_t>(array[0])), {},
                          nb::cast<std::size_t>(array[1]));

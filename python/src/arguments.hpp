@@ -15,6 +15,7 @@ namespace hone::python {
 struct Takes {
   std::vector<Parameter> parameters;
   nb::object converter;
+  nb::object address_type = nb::module_::import_("ctypes").attr("c_void_p");
 };
 
 /// The arguments of one launch, with its stream and its device. Needs the GIL at both ends.
@@ -25,6 +26,8 @@ class Arguments {
 
   [[nodiscard]] ArgumentList list() const { return {list_.data(), list_.size()}; }
   [[nodiscard]] Stream stream() const { return *stream_; }
+  /// For a launch that turns out to go to another stream. It needs no GIL.
+  void make_ready_for(Stream other) const;
 
  private:
   [[nodiscard]] Argument convert(std::size_t index, nb::handle value);
@@ -34,6 +37,7 @@ class Arguments {
   const Takes& takes_;
   std::optional<Stream> stream_;
   int device_ = -1;
+  bool needs_stream_ = false;  ///< an array is ready only in its order
   std::vector<Argument> list_;
   std::vector<nb::object> kept_;  ///< what the list refers to
 };

@@ -76,7 +76,7 @@ Stream Exchange::stream(int device) const {
 std::optional<Argument> as_plain_array(const dltensor& tensor, const Parameter& parameter) {
   const ElementType type{kind_of_numbers(tensor.dtype), tensor.dtype.bits / 8U};
   if (tensor.device.device_type != nb::device::cuda::value || tensor.dtype.lanes != 1 ||
-      type != ElementType{parameter.scalar_kind, parameter.scalar_size} ||
+      tensor.data == nullptr || type != ElementType{parameter.scalar_kind, parameter.scalar_size} ||
       type.size != parameter.element_size) {
     return std::nullopt;
   }

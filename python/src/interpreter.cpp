@@ -9,6 +9,7 @@
 namespace hone::python {
 namespace {
 
+bool is_exiting = false;
 std::atomic<bool> is_closed = false;
 /// Threads that have found the interpreter open, and have yet to leave it or to get the GIL.
 std::atomic<int> entered = 0;
@@ -24,7 +25,10 @@ bool enter() {
   return false;
 }
 
-void close_interpreter() {
+void close_interpreter(void* /*unused*/) noexcept {
+  if (!is_exiting) {
+    return;  // multiprocessing clears the handlers in a child
+  }
   has_closed_it = true;
   is_closed = true;
   const Unlocked released;
@@ -36,7 +40,10 @@ void close_interpreter() {
 }  // namespace
 
 void watch_interpreter() {
-  nb::module_::import_("atexit").attr("register")(nb::cpp_function(close_interpreter));
+  // atexit drops its arguments after the last handler, which may still have needed other threads.
+  nb::module_::import_("atexit").attr("register")(
+      nb::cpp_function([](nb::handle /*closer*/) { is_exiting = true; }),
+      nb::capsule(&is_exiting, close_interpreter));
   pthread_atfork(nullptr, nullptr, [] { entered = callbacks_here; });
 }
 

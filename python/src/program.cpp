@@ -99,7 +99,9 @@ auto call(const HeldKernel& self, nb::handle shape, const nb::tuple& values, con
     const Callback callback;
     callback.require_open();
     const Launch launch = launch_from(shape(as_dict(parameters)));
-    return launch.shape.stream(launch.stream.value_or(arguments.stream()));
+    const Stream stream = launch.stream.value_or(arguments.stream());
+    unlocked([&] { arguments.make_ready_for(stream); });
+    return launch.shape.stream(stream);
   };
   return unlocked([&] { return use(shape_for, arguments.list()); });
 }

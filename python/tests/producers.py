@@ -122,6 +122,32 @@ def fake_cupy(stream):
     return types.SimpleNamespace(ndarray=Array, cuda=cuda)
 
 
+def fake_torch(stream):
+    """A module with all that hone uses of a PyTorch that lacks DLPack's table."""
+
+    class Float32:
+        itemsize = 4
+
+        def __str__(self):
+            return "torch.float32"
+
+    class Tensor:
+        is_cuda, layout, device, dtype = True, "strided", "cuda:0", Float32()
+
+        def __init__(self, buffer, **changes):
+            self.buffer, self.nbytes = buffer, buffer.read().nbytes
+            answers = {"data_ptr": address_of(buffer), "is_contiguous": True, "element_size": 4}
+            answers |= dict.fromkeys(["is_conj", "is_neg", "get_device", "storage_offset"], 0)
+            for name, answer in (answers | changes).items():
+                setattr(self, name, (lambda given=answer: given) if name in answers else answer)
+
+    native = types.SimpleNamespace(
+        _cuda_getDevice=lambda: 0, _cuda_getCurrentRawStream=lambda device: stream
+    )
+    cuda = types.SimpleNamespace(is_initialized=lambda: True)
+    return types.SimpleNamespace(Tensor=Tensor, strided="strided", cuda=cuda, _C=native)
+
+
 def new_stream():
     create, stream = ctypes.c_void_p(), ctypes.c_void_p()
     find = ctypes.CDLL("libcuda.so.1").cuGetProcAddress_v2

@@ -1,10 +1,12 @@
+import copy
+import ctypes
 import sys
 import types
 
 import numpy
 import pytest
 from conftest import KERNELS, N, ramp
-from producers import DLPack, Exchanged, Interface, address_of, fake_cupy, new_stream
+from producers import DLPack, Exchanged, Interface, address_of, fake_cupy, fake_torch, new_stream
 
 import hone
 
@@ -157,3 +159,37 @@ def test_raw_kernel_runs_a_cupy_program_in_cupys_stream(out, x, launches, monkey
     expected = {"grid": "8x1x1", "block": "128x1x1", "shared": "16", "stream": hex(stream)}
     assert launches()[0].items() >= expected.items()
     assert "-ftz=true" in raw.kernel.tune(hone.grid(8, 128), *arguments).winner.flags
+
+
+def test_raw_kernel_takes_addresses_and_an_empty_grid_and_can_be_copied(out, x):
+    raw = hone.RawKernel((KERNELS / "scale.cu").read_text(), "scale", ["-rest=baseline"])
+    raw.compile()
+    copy.deepcopy(raw)((0,), (N,), (address_of(out), numpy.uint64(address_of(x)), 2, N))
+    assert (out.read() == 2 * ramp()).all()
+    with pytest.raises(hone.ArgumentError, match=r"\(in\) is the address 0x400, where no GPU"):
+        raw((1,), (N,), (out, N, 2, N))
+
+
+def test_tensor_of_an_older_pytorch_is_read_and_followed(scale, out, x, launches, monkeypatch):
+    stream = new_stream()
+    torch = fake_torch(stream)
+    monkeypatch.setitem(sys.modules, "torch", torch)
+    scale.launch(SHAPE, torch.Tensor(out), torch.Tensor(x), 2.0, N)
+    scale.launch(SHAPE, ctypes.c_void_p(address_of(out)), ctypes.c_void_p(address_of(out)), 2.0, N)
+    assert (out.read() == 4 * ramp()).all()
+    assert [launch["stream"] for launch in launches()] == [hex(stream)] * 2
+    for changes, message in [
+        ({"is_cuda": False, "device": "cpu"}, "on the device cpu"),
+        ({"is_contiguous": False}, "not contiguous"),
+        ({"is_neg": True}, "negated view"),
+        ({"data_ptr": 8, "storage_offset": 2}, "no memory of its own"),
+    ]:
+        with pytest.raises(hone.ArgumentError, match=message):
+            scale.launch(SHAPE, out, torch.Tensor(x, **changes), 2.0, N)
+
+
+def test_launch_in_another_stream_waits_for_the_arrays_own(scale, out, x):
+    named, gone = SHAPE.stream(new_stream()), 0x1230
+    for shape in (named, lambda values: named):
+        with pytest.raises(hone.DriverError, match="wait for an array's stream"):
+            scale.launch(shape, Interface(out, stream=gone), x, 1.0, N)

@@ -81,6 +81,22 @@ def test_exit_does_not_wait_for_a_tuning_in_the_background(script):
     assert finish(script(text, STANDIN_RULES=SLOW_TRIALS)) == "6.0\n"
 
 
+def test_last_handler_at_exit_may_still_wait_for_a_thread_that_launches(script, tmp_path):
+    (tmp_path / "sitecustomize.py").write_text(
+        "import atexit\nlast = []\natexit.register(lambda: last[0]())\n"
+    )
+    text = """
+        import sitecustomize, threading
+        prepare(mode="baseline")
+        go = threading.Event()
+        thread = threading.Thread(target=lambda: (go.wait(), launch()), daemon=True)
+        thread.start()
+        sitecustomize.last.append(lambda: (go.set(), thread.join(10), print(out.read()[3])))
+    """
+    path = f"{tmp_path}:{os.environ.get('PYTHONPATH', '')}"
+    assert finish(script(text, PYTHONPATH=path)) == "6.0\n"
+
+
 def test_threads_and_processes_share_one_tuning(script):
     text = """
         import concurrent.futures, multiprocessing

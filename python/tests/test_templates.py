@@ -6,10 +6,11 @@ import hone
 from hone._templates import Template
 
 SOURCE = """
+#define RESTRICT __restrict__
 // template <class Old> __global__ void scale(Old* p) {}
 template <typename Number> __device__ Number twice(Number x) { return 2 * x; }
 template <typename T, class Size, int Unroll = 4>
-__global__ void __launch_bounds__(256) scale(T* __restrict__ out, T const* in, T a, Size n) {
+__global__ void __launch_bounds__(256) scale(T* RESTRICT out, T const* in, T a, Size n) {
   const int i = blockIdx.x * blockDim.x + threadIdx.x;
   if (i < n) out[i] = a * in[i];
 }"""
@@ -21,8 +22,8 @@ def test_types_come_from_the_arrays_and_the_numbers(service_with):
     scale.launch(hone.threads(N), out, x, 3, N)
     assert (out.read() == 3 * ramp()).all()
     doubles = hone.Buffer(ramp(dtype="f8"))
-    report = scale.tune(hone.threads(0), doubles, doubles, 3, numpy.uint64(N))
-    assert report.kernel == "scale<double, unsigned long>"
+    report = scale.tune(hone.threads(0), None, doubles, 3, numpy.uint64(N))
+    assert report.kernel == "scale<double, unsigned long long>"
     with pytest.raises(hone.ArgumentError, match=r"\(in\) is an array of float64"):
         scale.launch(hone.threads(N), out, doubles, 3, N)
 
@@ -32,7 +33,7 @@ def test_types_come_from_the_arrays_and_the_numbers(service_with):
     [
         "template <class Sum> __global__ void k(float* p) {}",
         "template <int Tile> __global__ void k(float* p) {}",
-        "template <class T> __global__ void k(Pair<T, T>* p, T** q) {}",
+        "template <class T> __global__ void k(Pair<T, T>* p, T** q, T s) {}",
         "template <class T> __global__ void k(T* p) {} template <class T> __global__ void k(T) {}",
         "template <class T> __device__ void f(T* p) {} __global__ void k(float* p) {}",
     ],

@@ -105,6 +105,23 @@ def test_struct_may_hold_addresses(untuned):
     assert (out.read() == 4 * ramp()).all()
 
 
+def test_neither_a_typed_pointer_nor_padding_hides_a_member():
+    class Row(ctypes.Structure):
+        _fields_ = (("data", ctypes.POINTER(ctypes.c_float)), ("sizes", ctypes.c_int * 2))
+
+    class Weights(ctypes.Structure):
+        _fields_ = (("data", ctypes.POINTER(ctypes.c_float)), ("sizes", ctypes.c_float * 2))
+
+    kernel = hone.Program.from_source("""
+        struct Row { float* data; int width, height; };
+        __global__ void k(Row row) { row.data[row.width] = row.height; }""").kernel("k")
+    kernel.launch(hone.threads(0), Row())
+    padded = numpy.zeros((), numpy.dtype("u8,i4", align=True))
+    for wrong, message in [(Weights(), "8 it has a 4-byte float"), (padded, "12 it has padding")]:
+        with pytest.raises(hone.ArgumentError, match=f"at byte {message}"):
+            kernel.launch(hone.threads(0), wrong)
+
+
 def test_globals_are_written_and_read(service_with):
     program = hone.Program.from_file(KERNELS / "counted_scale.cu", service=service_with())
     out, x = hone.Buffer(ramp()), hone.Buffer(ramp())

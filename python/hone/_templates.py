@@ -9,7 +9,7 @@ import numpy
 from . import _arrays, _elements
 from ._hone import ArgumentError
 
-_COMMENTS = re.compile(r"//[^\n]*|/\*.*?\*/", re.DOTALL)
+_COMMENTS = re.compile(r"//[^\r\n]*|/\*.*?\*/", re.DOTALL)
 _DECLARATION = r"\btemplate\s*<([^;{}]*?)>(?:[\w\s]|\([^;{}]*?\))*?\bNAME\s*\(([^;{}]*)\)\s*{"
 _QUALIFIERS = re.compile(r"\b(const|volatile|__restrict__|__restrict|__grid_constant__)\b")
 

@@ -40,3 +40,16 @@ def test_types_come_from_the_arrays_and_the_numbers(service_with):
 )
 def test_what_a_launch_cannot_tell_is_not_guessed(source):
     assert Template.find(source, "k") is None
+
+
+@pytest.mark.parametrize(
+    ("encoding", "line_end"),
+    [("utf-8-sig", "\r\n"), ("utf-16", "\r\n"), ("latin-1", "\n"), ("utf-8", "\r")],
+)
+def test_template_is_found_however_its_file_is_saved(tmp_path, encoding, line_end):
+    path = tmp_path / "my café.cu"
+    path.write_text(
+        "// café\ntemplate <class T>\n__global__ void k(T* p) {}\n", encoding, None, line_end
+    )
+    kernel = hone.Program.from_file(path).kernel("k")
+    assert kernel.tune(hone.threads(0), hone.Buffer(ramp())).kernel == "k<float>"

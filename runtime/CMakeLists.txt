@@ -22,7 +22,8 @@ set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS
   trial/verify_kernels.cuh trial/perturbation.cuh)
 configure_file(support/build_info.cpp.in build_info.cpp @ONLY)
 
-file(GLOB_RECURSE std_headers CONFIGURE_DEPENDS source/std_headers/files/*)
+file(GLOB_RECURSE std_headers CONFIGURE_DEPENDS source/std_headers/files/*
+  ${PROJECT_SOURCE_DIR}/include/hone/*.hpp)
 add_custom_command(OUTPUT std_headers.cpp
   COMMAND ${CMAKE_COMMAND} -DOUTPUT=std_headers.cpp -DCOMPILER=${CMAKE_CXX_COMPILER}
           -P ${CMAKE_CURRENT_SOURCE_DIR}/source/std_headers/Embed.cmake
@@ -60,9 +61,10 @@ target_link_libraries(hone_worker PRIVATE hone_core)
 set_target_properties(hone_worker PROPERTIES OUTPUT_NAME hone-worker EXPORT_NAME worker)
 hone_place_target(hone_worker ${HONE_LIB_DIR}/hone)
 
-add_executable(hone_embed tools/embed/main.cpp)
+add_executable(hone_embed tools/embed/main.cpp tools/embed/target_options.cpp)
 add_executable(hone::embed ALIAS hone_embed)
 hone_configure_target(hone_embed)
+hone_unite(hone_embed)
 target_link_libraries(hone_embed PRIVATE hone_core)
 set_target_properties(hone_embed PROPERTIES OUTPUT_NAME hone-embed EXPORT_NAME embed)
 hone_place_target(hone_embed ${HONE_LIB_DIR}/hone)

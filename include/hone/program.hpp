@@ -20,6 +20,7 @@ class ProgramState;
 struct EmbeddedSource {
   const unsigned char* data = nullptr;
   std::size_t size = 0;
+  const char* options = "";  ///< the target's macros and maths flags, one on each line
 };
 
 /// CUDA source, and the globals that its kernels share. Cheap to copy and thread-safe.
@@ -28,7 +29,8 @@ class HONE_API Program {
   /// Reads the file and the headers that it includes. Later edits do not reach this Program.
   [[nodiscard]] static Program from_file(const std::string& path, const Options& options = {});
   [[nodiscard]] static Program from_source(const std::string& text, const Options& options = {});
-  /// It reads no file, and finds the same choices in the cache as from_file() would.
+  /// It reads no file, and finds the same choices in the cache as from_file() would with
+  /// the target's macros and maths flags. `options` beat those.
   [[nodiscard]] static Program from_embedded(const EmbeddedSource& source,
                                              const Options& options = {});
 

@@ -6,6 +6,7 @@
 #include "hone/error.hpp"
 #include "source/has_include.hpp"
 #include "source/host_code/host_macros.hpp"
+#include "source/own_headers.hpp"
 #include "support/command.hpp"
 #include "support/io/files.hpp"
 #include "support/io/scratch.hpp"
@@ -115,7 +116,9 @@ Compiled invoke_nvcc(const cuda::Nvrtc& nvrtc, const Source& source, const Recip
     }
   }
   const Scratch scratch(nvrtc.scratch);
-  write_files(scratch.path(), compose(source, recipe, {}), defines);
+  Unit unit = compose(source, recipe, {});
+  std::ranges::move(own_headers_for(source), std::back_inserter(unit.named_files));
+  write_files(scratch.path(), unit, defines);
   Compiled compiled;
   const auto run = [&](std::vector<std::string> step) {
     step.insert(step.begin(), command.begin(), command.end());

@@ -21,6 +21,21 @@ std::string checked_name(const std::string& kernel) {
   return std::string(trim(kernel));
 }
 
+Options over_those_of(const EmbeddedSource& source, Options options) {
+  std::string flags;
+  std::vector<std::string> defines;
+  for (const std::string_view option : split(source.options, '\n')) {
+    if (option.starts_with("-D")) {
+      defines.emplace_back(option.substr(2));
+    } else {
+      flags += cat(option, ' ');
+    }
+  }
+  options.defines.insert(options.defines.begin(), defines.begin(), defines.end());
+  options.flags = cat(flags, ';', options.flags);
+  return options;
+}
+
 }  // namespace
 
 Program::Program(std::shared_ptr<detail::ProgramState> state) : state_(std::move(state)) {}
@@ -51,8 +66,9 @@ Program Program::from_embedded(const EmbeddedSource& source, const Options& opti
                            " is embedded with all its headers, so it cannot take "
                            "Options::headers. Give hone_embed their directory"));
   }
-  return Program(std::make_shared<detail::ProgramState>(
-      service_of(options).state_, SourceOrigin{.embedded = std::move(whole)}, options));
+  return Program(std::make_shared<detail::ProgramState>(service_of(options).state_,
+                                                        SourceOrigin{.embedded = std::move(whole)},
+                                                        over_those_of(source, options)));
 }
 
 Kernel Program::kernel(const std::string& name, const KernelOptions& options) const {

@@ -10,6 +10,7 @@
 #include "source/has_include.hpp"
 #include "source/known_headers.hpp"
 #include "source/lexing.hpp"
+#include "source/own_headers.hpp"
 #include "source/std_headers/system_macros.hpp"
 #include "support/hash.hpp"
 #include "support/io/files.hpp"
@@ -143,6 +144,9 @@ class Gatherer {
   [[nodiscard]] std::optional<Found> search(std::string_view token, const Home& home,
                                             bool is_next) const {
     const std::string name(token.substr(1, token.size() - 2));
+    if (is_hones_own(name)) {
+      return std::nullopt;
+    }
     // In the main file, #include_next is #include.
     const std::size_t first = is_next ? home.next : 0;
     for (const std::string& key : {(home.directory / name).lexically_normal().string(), name}) {

@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "source/own_headers.hpp"
 #include "source/std_headers/catalogue.hpp"
 #include "support/io/files.hpp"
 #include "support/text.hpp"
@@ -78,7 +79,8 @@ bool is_cudas_own(const fs::path& directory, std::string_view name) {
 bool is_system_header(std::string_view name) {
   // These count where no host compiler is installed, too.
   const auto lists_it = [&](const standard::CHeader& one) { return is_listed(one.names, name); };
-  if (is_listed("assert.h cassert cuda.h cuda_runtime.h cuda_runtime_api.h version", name) ||
+  if (is_hones_own(name) ||
+      is_listed("assert.h cassert cuda.h cuda_runtime.h cuda_runtime_api.h version", name) ||
       std::ranges::any_of(standard::c_headers(), lists_it) ||
       (is_listed(standard::empty_headers, name) && !is_listed(optional_headers, name))) {
     return true;

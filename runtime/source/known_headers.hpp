@@ -12,7 +12,8 @@ namespace hone {
 /// conda environment or /usr/include holds the user's beside them.
 [[nodiscard]] bool is_cudas_own(const std::filesystem::path& directory, std::string_view name);
 
-/// Whether nvcc would find it with no -I: it is standard, or lies where the host's compiler looks.
+/// Whether nvcc would find it with no -I: it is standard or hone's own, or lies where the host's
+/// compiler looks.
 [[nodiscard]] bool is_system_header(std::string_view name);
 
 }  // namespace hone

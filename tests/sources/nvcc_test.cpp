@@ -54,6 +54,23 @@ TEST_F(Nvcc, CompilesThrustInAKernelAndSaysSoOnce) {
                                                           HasSubstr("thrust_seq.cu(6)"))));
 }
 
+TEST_F(Nvcc, SourceMayLaunchItsOwnKernelsThroughHone) {
+  const std::string kernel = "__global__ void k(int* x) { *x = FACTOR; }\n";
+  const std::string whole = R"(#include <hone/embedded/2-d.cu.hpp>
+#include "hone/hone.hpp"
+using namespace hone;
+using hone::threads;
+static const auto program = Program::from_embedded(embedded::_2_d_cu);
+struct Solver { hone::Kernel step; void run(int* x) { step.launch(threads(1), x); } };
+)" + kernel + R"(int main() { Solver{program.kernel("k")}.run(nullptr); })";
+  const Options options{.include_dirs = {source_path("include")}, .defines = {"FACTOR=2"}};
+  const Inspection plain = from_source(whole, options).inspect("k");
+  EXPECT_THAT(plain.compiler, Not(HasSubstr("nvcc")));
+  EXPECT_EQ(plain.variants.at(0).code, code_of(kernel, "k", options));
+  EXPECT_THAT(from_source("#include <system_factor.h>\n" + whole).inspect("k").compiler,
+              testing::EndsWith("nvcc"));
+}
+
 TEST_F(Nvcc, FlagsInItsOwnVariablesGiveNoStaleCode) {
   const auto code_with = [&](const std::string& flags) {
     const ScopedVariable appended("NVCC_APPEND_FLAGS", flags);

@@ -6,7 +6,7 @@
 namespace hone::standard {
 
 struct EmbeddedFile {
-  std::string_view path;  ///< within files/
+  std::string_view path;  ///< within files/, or else within hone's include/
   std::string_view text;
 };
 

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "source/lexing.hpp"
+#include "source/own_headers.hpp"
 #include "source/std_headers/catalogue.hpp"
 #include "source/std_headers/embedded.hpp"
 #include "source/std_headers/mentions.hpp"
@@ -260,7 +261,9 @@ class Supplier {
       add_header(name, "");
     }
     for (const std::string& name : said_.headers) {
-      if (standard::is_host_header(name)) {
+      if (is_hones_own(name)) {
+        add_header(name, "namespace hone {}\n");
+      } else if (standard::is_host_header(name)) {
         add_header(name, host_header(name, include_dirs));
       }
     }

@@ -1,7 +1,7 @@
-// hone-embed FILE NAME HEADER DEPFILE [-IDIR | -DMACRO]...
+// hone-embed FILE NAME HEADER DEPFILE [OPTIONS]
 //
 // What the CMake function hone_embed runs. It gathers a source as Program::from_file does, and
-// writes it to a header as hone::embedded::NAME.
+// writes it to a header as hone::embedded::NAME. The file OPTIONS has a word for nvcc on each line.
 #include <filesystem>
 #include <iostream>
 
@@ -13,6 +13,7 @@
 #include "support/io/files.hpp"
 #include "support/io/output_file.hpp"
 #include "support/text.hpp"
+#include "tools/embed/target_options.hpp"
 
 namespace hone {
 namespace {
@@ -29,15 +30,29 @@ std::string as_make_reads(const std::string& path) {
   return text;
 }
 
-std::string header_text(const std::string& name, const std::string& data) {
+std::string as_numbers(std::string_view data) {
   std::string numbers;
   for (std::size_t i = 0; i < data.size(); ++i) {
     numbers += cat(i % 24 == 0 ? "\n" : "", static_cast<unsigned char>(data[i]), ',');
   }
+  return numbers;
+}
+
+std::string header_text(const std::string& name, const std::string& data,
+                        const std::vector<std::string>& options) {
   return cat(header_mark, "\n#pragma once\n\n#include <hone/program.hpp>\n\n",
              "// NOLINTBEGIN\nnamespace hone::embedded {\n", "constexpr unsigned char ", name,
-             "_bytes[] = {", numbers, "\n};\n", "constexpr EmbeddedSource ", name, '{', name,
-             "_bytes, ", data.size(), "};\n}\n// NOLINTEND\n");
+             "_bytes[] = {", as_numbers(data), "\n};\n", "constexpr EmbeddedSource ", name, '{',
+             name, "_bytes, ", data.size(), ", R\"hone(", join(options, "\n"),
+             ")hone\"};\n}\n// NOLINTEND\n");
+}
+
+std::string text_in(const std::string& path) {
+  auto text = read_file(path);
+  if (!text) {
+    throw Error(cat("cannot read ", path, ": ", system_error_text()));
+  }
+  return std::move(*text);
 }
 
 /// Only a warning, since an #if may leave the line out, and the header may be the toolkit's.
@@ -64,11 +79,10 @@ void embed(const std::vector<std::string>& words) {
   };
   const OutputFile header(words[2], {"a header of hone_embed", is_header});
   const OutputFile depfile(words[3], {"a depfile of hone_embed", is_rule});
-  const auto text = read_file(path);
-  if (!text) {
-    throw Error(cat("cannot read ", path, ": ", system_error_text()));
-  }
-  Source source = gather_source({path, *text, true}, {words.begin() + 4, words.end()});
+  const std::string given = words.size() > 4 ? text_in(words[4]) : "";
+  const auto lines = split(given, '\n');
+  const auto options = options_among({lines.begin(), lines.end()});
+  Source source = gather_source({path, text_in(path), true}, options);
   // The program is to carry no path of the machine that built it.
   source.toolkit_dirs.clear();
   for (SourceFile& file : source.files) {
@@ -80,7 +94,7 @@ void embed(const std::vector<std::string>& words) {
     }
   }
   depfile.write(rule + '\n');
-  header.write(header_text(words[1], encode(source)));
+  header.write(header_text(words[1], encode(source), options_to_carry(options, source)));
 }
 
 }  // namespace

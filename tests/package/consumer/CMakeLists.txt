@@ -51,6 +51,7 @@ add_executable(embedded embedded.cpp)
 target_compile_options(embedded PRIVATE -Wall -Wextra -Wpedantic -Werror)
 target_link_libraries(embedded PRIVATE hone::hone)
 target_include_directories(embedded PRIVATE elsewhere headers)
+target_compile_definitions(embedded PRIVATE UNUSED=1)
 hone_embed(embedded "my kernels/increment.cu"
   INCLUDE_DIRS $<TARGET_PROPERTY:embedded,INCLUDE_DIRECTORIES>)
 

@@ -54,5 +54,5 @@ class Parameter:
     @property
     def is_read_only(self) -> bool:
         """Whether it is a pointer to const."""
-        target = self.type.removesuffix("*").rstrip()
+        target = self.type.rstrip("&") if "&" in self.type else self.type.removesuffix("*")
         return target.endswith("const") or (target.startswith("const ") and target[-1] != "*")

@@ -154,6 +154,7 @@ Binder::Binder(const std::string& kernel, const Signature& signature)
     rule.type = as_host_type(type, false);
     rule.element = as_host_type(target, type.target_is_const);
     rule.compared = type.kind == TypeKind::pointer ? type.target : id;
+    rule.is_reference = type.name.ends_with('&');
     rule.takes_bits = small_float(target.name).has_value();
   }
 }
@@ -230,6 +231,9 @@ void Binder::bind(std::span<const Argument> arguments, BoundArguments& bound) co
 
 std::string Binder::advice(const ArgumentData& argument, const Rule& rule) const {
   const bool is_pointer = argument.type.kind == TypeKind::pointer;
+  if (!is_pointer && !are_raw_bytes(argument) && rule.is_reference) {
+    return "; pass the address of such a value in the GPU's memory";
+  }
   if (are_raw_bytes(argument) || is_pointer != (rule.type.kind == TypeKind::pointer)) {
     return {};
   }

@@ -54,6 +54,7 @@ class Binder {
     detail::HostType element;
     TypeId compared = unknown_type;  ///< the parameter's type, or what it points to
     bool takes_bits = false;         ///< whether unsigned integers may stand for the elements
+    bool is_reference = false;
     /// The host types whose members have been found to agree.
     mutable std::array<std::atomic<detail::Marker>, 8> agreed{};
   };

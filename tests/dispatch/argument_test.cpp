@@ -57,6 +57,17 @@ TEST_F(Arguments, WrongOnesAreNamedWithWhatTheKernelTakes) {
   EXPECT_TRUE(log.empty());
 }
 
+TEST_F(Arguments, ReferenceIsNamedAsOneAndTakesOnlyAnAddress) {
+  const Kernel add =
+      from_source("__global__ void k(int& sum, const float& term) { sum += term; }").kernel("k");
+  const Buffer<int> sum(1);
+  const Buffer<float> term(1);
+  add.launch(threads(0), sum, term);
+  EXPECT_EQ(refusal(add, sum, 2.0F),
+            "k(int&, const float&): argument 2 is float, but the kernel takes const float&; pass "
+            "the address of such a value in the GPU's memory");
+}
+
 TEST_F(Arguments, PointerMayBeUntypedACUdeviceptrOrNull) {
   const Kernel increment = kernel("increment");
   const Buffer<float> data(ramp(n));

@@ -129,12 +129,15 @@ class Reflector {
     const std::string& name = signature_.types[type.target].name;
     const std::string qualifiers =
         cat(type.target_is_const ? "const " : "", is_volatile ? "volatile " : "");
+    const char* const sign = entry.tag == Tag::pointer     ? "*"
+                             : entry.tag == Tag::reference ? "&"
+                                                           : "&&";
     if (name.ends_with('*')) {
-      type.name = cat(name, qualifiers.empty() ? "" : " ", trim(qualifiers), '*');
+      type.name = cat(name, qualifiers.empty() ? "" : " ", trim(qualifiers), sign);
     } else if (const std::size_t bounds = name.find('['); name.ends_with(']')) {
-      type.name = cat(qualifiers, name.substr(0, bounds), "(*)", name.substr(bounds));
+      type.name = cat(qualifiers, name.substr(0, bounds), '(', sign, ')', name.substr(bounds));
     } else {
-      type.name = cat(qualifiers, name.empty() ? "void" : name, '*');
+      type.name = cat(qualifiers, name.empty() ? "void" : name, sign);
     }
     return type;
   }

@@ -37,7 +37,7 @@ template <class Items, class Convert>
 }
 
 /// A message may quote a source or a path in any encoding.
-[[nodiscard]] inline nb::object decoded(std::string_view text) {
+[[nodiscard]] inline nb::object decoded(const std::string& text) {
   return nb::steal(PyUnicode_DecodeUTF8(text.data(), std::ssize(text), "backslashreplace"));
 }
 

@@ -92,17 +92,17 @@ std::optional<Argument> as_plain_array(const dltensor& tensor, const Parameter& 
 }
 
 nb::tuple open_capsule(nb::handle capsule) {
-  const auto open = [](auto array, bool is_read_only) {
+  const auto open = []<class Array>(const Array& array, bool is_read_only) {
     const std::vector<std::int64_t> shape(array.shape_ptr(), array.shape_ptr() + array.ndim());
     const std::vector<std::int64_t> strides(array.stride_ptr(), array.stride_ptr() + array.ndim());
-    const nb::capsule owner(
-        new auto(array), [](void* kept) noexcept { delete static_cast<decltype(array)*>(kept); });
+    const nb::capsule owner(new Array(array),
+                            [](void* kept) noexcept { delete static_cast<Array*>(kept); });
     return nb::make_tuple(reinterpret_cast<std::uintptr_t>(array.data()), shape, strides,
                           array.dtype().code, array.dtype().bits * array.dtype().lanes,
                           array.device_type(), array.device_id(), is_read_only, owner);
   };
   if (nb::ndarray<> writable; nb::try_cast(capsule, writable, false)) {
-    return open(std::move(writable), false);
+    return open(writable, false);
   }
   return open(nb::cast<nb::ndarray<nb::ro>>(capsule, false), true);
 }

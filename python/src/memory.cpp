@@ -31,7 +31,7 @@ void bind_memory(nb::module_& module) {
   module.def("open_capsule", open_capsule);
   module.def("device_of", device_of);
   module.def("synchronize", [](nb::handle stream) {
-    const Stream queue = as_stream(stream);
+    Stream queue = as_stream(stream);
     cuda::check(unlocked([&] { return cuda::driver().stream_synchronize(queue); }),
                 "wait for an array's stream");
   });

@@ -99,7 +99,7 @@ auto call(const HeldKernel& self, nb::handle shape, const nb::tuple& values, con
     const Callback callback;
     callback.require_open();
     const Launch launch = launch_from(shape(as_dict(parameters)));
-    const Stream stream = launch.stream.value_or(arguments.stream());
+    Stream stream = launch.stream.value_or(arguments.stream());
     unlocked([&] { arguments.make_ready_for(stream); });
     return launch.shape.stream(stream);
   };
@@ -164,13 +164,13 @@ void bind_program(nb::module_& module) {
               nb::handle stream) {
              const void* const data = value.data();
              const std::size_t bytes = value.size();
-             const Stream queue = as_stream(stream);
+             Stream queue = as_stream(stream);
              unlocked([&] { self->set_global(name, data, bytes, queue); });
            })
       .def("get_global", [](const HeldProgram& self, const std::string& name, std::size_t bytes,
                             nb::handle stream) {
         std::string value(bytes, '\0');
-        const Stream queue = as_stream(stream);
+        Stream queue = as_stream(stream);
         unlocked([&] { self->get_global(name, value.data(), bytes, queue); });
         return nb::bytes(value.data(), bytes);
       });

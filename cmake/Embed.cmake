@@ -15,21 +15,31 @@ function(hone_embed target)
   if(NOT TARGET hone::embed)
     message(FATAL_ERROR "hone_embed needs find_package(hone) in this directory, or in one above it")
   endif()
-  set(directories "")
+  # The lines are in the order of a compile command, and runtime/tools/embed/target_options.hpp says
+  # what they mean. No text of the user's stands within a generator expression, which a comma or a >
+  # would cut short.
+  set(lines "")
   foreach(directory IN LISTS arg_INCLUDE_DIRS)
-    if(NOT directory MATCHES "^\\$<")
+    if(directory MATCHES "^\\$<")
+      string(APPEND lines "I $<JOIN:${directory},\nI >\n")
+    else()
       cmake_path(ABSOLUTE_PATH directory)
+      string(APPEND lines "I ${directory}\n")
     endif()
-    list(APPEND directories "${directory}")
   endforeach()
-  # CMake gives the compiler none of its own directories, whose headers are not the user's.
-  list(JOIN CMAKE_CXX_IMPLICIT_INCLUDE_DIRECTORIES "|" implicit)
-  string(REGEX REPLACE "[+.]" "[\\0]" implicit "${implicit}")
-  list(APPEND directories
-    "$<FILTER:$<TARGET_PROPERTY:${target},INCLUDE_DIRECTORIES>,EXCLUDE,^(/usr/include|${implicit})$>")
-  set(defines "$<TARGET_PROPERTY:${target},COMPILE_DEFINITIONS>" ${arg_DEFINES})
-  separate_arguments(flags UNIX_COMMAND "${CMAKE_CUDA_FLAGS}")
-  list(APPEND flags "$<TARGET_PROPERTY:${target},COMPILE_OPTIONS>")
+  foreach(directory /usr/include ${CMAKE_CXX_IMPLICIT_INCLUDE_DIRECTORIES})
+    string(APPEND lines "X ${directory}\n")
+  endforeach()
+  string(APPEND lines "I $<JOIN:$<TARGET_PROPERTY:${target},INCLUDE_DIRECTORIES>,\nI >\n"
+    "D $<JOIN:$<TARGET_PROPERTY:${target},COMPILE_DEFINITIONS>,\nD >\n" "F ${CMAKE_CUDA_FLAGS}\n")
+  foreach(configuration ${CMAKE_BUILD_TYPE} ${CMAKE_CONFIGURATION_TYPES})
+    string(TOUPPER ${configuration} upper)
+    string(APPEND lines "$<IF:$<CONFIG:${configuration}>,F,-> ${CMAKE_CUDA_FLAGS_${upper}}\n")
+  endforeach()
+  string(APPEND lines "W $<JOIN:$<TARGET_PROPERTY:${target},COMPILE_OPTIONS>,\nW >\n")
+  foreach(define IN LISTS arg_DEFINES)
+    string(APPEND lines "D ${define}\n")
+  endforeach()
 
   # These may differ by language. CUDA's hold where it is enabled.
   set(root "${CMAKE_CURRENT_BINARY_DIR}/hone_embed/${target}")
@@ -37,8 +47,6 @@ function(hone_embed target)
   if(CMAKE_CUDA_COMPILER_LOADED)
     set(language CUDA)
   endif()
-  string(CONCAT lines "$<$<BOOL:$<JOIN:${directories},>>:-I$<JOIN:${directories},\n-I>>\n"
-    "$<JOIN:${flags},\n>\n" "$<$<BOOL:$<JOIN:${defines},>>:-D$<JOIN:${defines},\n-D>>\n")
 
   foreach(file IN LISTS arg_UNPARSED_ARGUMENTS)
     cmake_path(ABSOLUTE_PATH file)

@@ -27,7 +27,9 @@ Options over_those_of(const EmbeddedSource& source, Options options) {
   for (const std::string_view option : split(source.options, '\n')) {
     if (option.starts_with("-D")) {
       defines.emplace_back(option.substr(2));
-    } else {
+    } else if (std::ranges::none_of(options.defines, [&](const std::string& define) {
+                 return option == "-U" + define.substr(0, define.find_first_of("=("));
+               })) {
       flags += cat(option, ' ');
     }
   }

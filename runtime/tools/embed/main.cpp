@@ -1,7 +1,7 @@
 // hone-embed FILE NAME HEADER DEPFILE [OPTIONS]
 //
 // What the CMake function hone_embed runs. It gathers a source as Program::from_file does, and
-// writes it to a header as hone::embedded::NAME. The file OPTIONS has a word for nvcc on each line.
+// writes it to a header as hone::embedded::NAME. The file OPTIONS is for options_in().
 #include <filesystem>
 #include <iostream>
 
@@ -79,9 +79,7 @@ void embed(const std::vector<std::string>& words) {
   };
   const OutputFile header(words[2], {"a header of hone_embed", is_header});
   const OutputFile depfile(words[3], {"a depfile of hone_embed", is_rule});
-  const std::string given = words.size() > 4 ? text_in(words[4]) : "";
-  const auto lines = split(given, '\n');
-  const auto options = options_among({lines.begin(), lines.end()});
+  const auto options = options_in(words.size() > 4 ? text_in(words[4]) : "");
   Source source = gather_source({path, text_in(path), true}, options);
   // The program is to carry no path of the machine that built it.
   source.toolkit_dirs.clear();

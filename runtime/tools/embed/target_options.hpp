@@ -1,6 +1,7 @@
 #pragma once
 
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "model/source.hpp"
@@ -8,9 +9,15 @@
 // What an embedded source takes from the compile options of its target.
 namespace hone {
 
-/// The -I and -D among nvcc's words, which decide what is gathered, and the maths flags. Each comes
-/// as one word.
-[[nodiscard]] std::vector<std::string> options_among(const std::vector<std::string>& words);
+/// The include directories, the macros and the maths flags, as one word each. Each line of `text`
+/// is a letter, a space and a value:
+///
+///   I  an include directory
+///   X  one that the compiler knows by itself, so that a later I does not count
+///   D  a definition
+///   F  flags for nvcc, as for a shell
+///   W  one of CMake's compile options
+[[nodiscard]] std::vector<std::string> options_in(std::string_view text);
 
 /// Those that the program must carry. A macro that cannot reach the source would only keep it from
 /// the choices that were made for the same files elsewhere.

@@ -3,16 +3,24 @@
 #include <hone/hone.hpp>
 #include CONFIG
 
+#if defined(__CUDACC_RTC__) && GAIN != 1
+#error Options must beat those of the target
+#endif
+
 __global__ void divide(Number* out, const Number* a, const Number* b, int n) {
   const int i = blockIdx.x * blockDim.x + threadIdx.x;
-  if (i < n) {
+  if (i < n * COUNT) {
     out[i] = a[i] / b[i];
   }
 }
 
 int main() {
   const hone::Buffer<Number> out(1), a(std::vector<Number>{6}), b(std::vector<Number>{2});
-  const auto kernel = hone::Program::from_embedded(hone::embedded::app_cu).kernel("divide");
+  hone::Options options;
+  options.defines = {"GAIN=1"};
+  options.flags = "-prec-sqrt=true";
+  const auto program = hone::Program::from_embedded(hone::embedded::app_cu, options);
+  const auto kernel = program.kernel("divide");
   kernel.launch(hone::threads(1), out, a, b, 1);
   std::printf("quotient %g with %s\n%s\n", out.read()[0],
               kernel.tune(hone::threads(1), out, a, b, 1).winner.flags.c_str(),

@@ -1,10 +1,16 @@
 #include <cstdio>
 #include <hone/embedded/app.cu.hpp>
 #include <hone/hone.hpp>
-#include CONFIG
 
+#ifdef CONFIG
+#include CONFIG
 #if defined(__CUDACC_RTC__) && GAIN != 1
 #error Options must beat those of the target
+#endif
+#else
+// For the tests that compile every file by itself. No launch with floats would fit.
+using Number = double;
+#define COUNT 1
 #endif
 
 __global__ void divide(Number* out, const Number* a, const Number* b, int n) {

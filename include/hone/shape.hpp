@@ -75,11 +75,26 @@ class MemoryHints {
   std::shared_ptr<const std::vector<MemoryHint>> list_;
 };
 
+/// What ties a launch's blocks together.
+struct LaunchAttributes {
+  static constexpr std::uint8_t bad_size = 255;
+
+  bool is_cooperative = false;
+  std::uint8_t cluster_x = 0;  // all 0 without cluster()
+  std::uint8_t cluster_y = 0;
+  std::uint8_t cluster_z = 0;
+
+  [[nodiscard]] constexpr Dim cluster() const { return {cluster_x, cluster_y, cluster_z}; }
+  [[nodiscard]] constexpr bool has_cluster() const { return cluster_x != 0; }
+  [[nodiscard]] constexpr bool empty() const { return !is_cooperative && !has_cluster(); }
+};
+
 struct ShapeData {
   Dim extent;  // threads, or blocks if the block is fixed
   Dim block;
   bool block_is_fixed = false;
   bool has_grid_stride = false;
+  LaunchAttributes attributes;
   std::int64_t min_block = 0;  // both 0 without block_limits()
   std::int64_t max_block = 0;
   std::size_t shared_bytes = 0;
@@ -124,6 +139,24 @@ class Shape {
   /// do.
   [[nodiscard]] Shape grid_stride() const {
     return with([&](auto& shape) { shape.has_grid_stride = true; });
+  }
+
+  /// All blocks run at once, as grid.sync() needs. It goes with grid().
+  [[nodiscard]] Shape cooperative() const {
+    return with([&](auto& shape) { shape.attributes.is_cooperative = true; });
+  }
+
+  /// The blocks run in clusters of this many. It goes with grid(), whose size is still in blocks.
+  [[nodiscard]] Shape cluster(Dim blocks) const {
+    const auto narrow = [](std::int64_t size) {
+      constexpr std::uint8_t bad = detail::LaunchAttributes::bad_size;
+      return size >= 1 && size < bad ? static_cast<std::uint8_t>(size) : bad;
+    };
+    return with([&](auto& shape) {
+      shape.attributes.cluster_x = narrow(blocks.x);
+      shape.attributes.cluster_y = narrow(blocks.y);
+      shape.attributes.cluster_z = narrow(blocks.z);
+    });
   }
 
   /// Sizes that the shape does not show. Each power of two of each is tuned by itself.

@@ -39,11 +39,10 @@ class RawKernel:
         jitify: bool = False,
         enable_cooperative_groups: bool = False,
     ) -> None:
-        if enable_cooperative_groups:
-            raise _hone.SettingError("hone makes no cooperative launches; use cupy.RawKernel")
         self.code = code
         self.name = name
         self.options = tuple(options)
+        self.enable_cooperative_groups = enable_cooperative_groups
         # hone picks the compiler and has the standard headers, so these three change nothing.
         self.backend = backend
         self.translate_cucomplex = translate_cucomplex
@@ -76,6 +75,8 @@ class RawKernel:
         if 0 in grid or 0 in block:
             grid, block = ([size or 1 for size in sizes] for sizes in (grid, block))
         shape = _hone.grid(grid, block)
+        if self.enable_cooperative_groups:
+            shape = shape.cooperative()
         if shared_mem:
             shape = shape.shared_bytes(shared_mem)
         if stream is not None:

@@ -85,6 +85,14 @@ void bind_shapes(nb::module_& module) {
            [](const Launch& self) {
              return Launch{self.shape.grid_stride(), self.stream};
            })
+      .def("cooperative",
+           [](const Launch& self) {
+             return Launch{self.shape.cooperative(), self.stream};
+           })
+      .def("cluster",
+           [](const Launch& self, nb::handle blocks) {
+             return Launch{self.shape.cluster(dim_from(blocks)), self.stream};
+           })
       .def("key", with_key)
       .def("uses", [](const Launch& self,
                       const nb::args& arrays) { return with_hints(self, arrays, false); })

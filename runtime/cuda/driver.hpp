@@ -37,6 +37,7 @@
   X(function_module, cuFuncGetModule, 11000)                          \
   X(function_attribute, cuFuncGetAttribute, 2020)                     \
   X(function_set_attribute, cuFuncSetAttribute, 9000)                 \
+  X(occupancy, cuOccupancyMaxActiveBlocksPerMultiprocessor, 6050)     \
   X(launch, cuLaunchKernelEx, 11060)                                  \
   X(memory_info, cuMemGetInfo, 3020)                                  \
   X(allocate, cuMemAlloc, 3020)                                       \

@@ -10,6 +10,8 @@
 namespace hone::cuda {
 namespace {
 
+constexpr int portable_cluster_blocks = 8;
+
 /// Raising the limit costs nothing: only what a launch asks for is set aside.
 void allow_all_shared_memory(CUfunction function) {
   const Driver& api = driver();
@@ -32,6 +34,21 @@ void set_carveout(CUfunction function, int percent) {
   check(driver().function_set_attribute(
             function, CU_FUNC_ATTRIBUTE_PREFERRED_SHARED_MEMORY_CARVEOUT, percent),
         "set the shared-memory carve-out");
+}
+
+std::int64_t resident_blocks(CUfunction function, const Geometry& geometry) {
+  const Driver& api = driver();
+  CUdevice device = 0;
+  int multiprocessors = 0;
+  int each = 0;
+  const char* const action = "find how many blocks the GPU holds";
+  check(api.context_device(&device), action);
+  check(api.device_attribute(&multiprocessors, CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT, device),
+        action);
+  check(api.occupancy(&each, function, static_cast<int>(geometry.block.count()),
+                      geometry.shared_bytes),
+        action);
+  return std::int64_t{each} * multiprocessors;
 }
 
 Module::Module(const Build& build) : globals_(build.globals) {
@@ -87,12 +104,27 @@ void Module::set_globals(const std::vector<GlobalValue>& values, CUstream stream
 
 [[gnu::hot]] CUresult launch_with_more(CUlaunchConfig config, CUfunction function,
                                        const Geometry& geometry, void** arguments, void** packed) {
+  std::array<CUlaunchAttribute, 3> attributes;
+  const auto add = [&](CUlaunchAttributeID id) -> CUlaunchAttributeValue& {
+    config.attrs = attributes.data();
+    return (attributes.at(config.numAttrs++) = {.id = id}).value;
+  };
   // In a graph it would make an edge of another kind than the application expects.
-  CUlaunchAttribute overlap{.id = CU_LAUNCH_ATTRIBUTE_PROGRAMMATIC_STREAM_SERIALIZATION};
   if (geometry.overlaps && !is_captured(config.hStream)) {
-    overlap.value.programmaticStreamSerializationAllowed = 1;
-    config.attrs = &overlap;
-    config.numAttrs = 1;
+    add(CU_LAUNCH_ATTRIBUTE_PROGRAMMATIC_STREAM_SERIALIZATION)
+        .programmaticStreamSerializationAllowed = 1;
+  }
+  const auto& [is_cooperative, x, y, z] = geometry.attributes;
+  if (is_cooperative) {
+    add(CU_LAUNCH_ATTRIBUTE_COOPERATIVE).cooperative = 1;
+  }
+  if (geometry.attributes.has_cluster()) {
+    add(CU_LAUNCH_ATTRIBUTE_CLUSTER_DIMENSION).clusterDim = {x, y, z};
+  }
+  if (x * y * z > portable_cluster_blocks) {
+    // If the GPU has no such clusters, the launch says so.
+    driver().function_set_attribute(function, CU_FUNC_ATTRIBUTE_NON_PORTABLE_CLUSTER_SIZE_ALLOWED,
+                                    1);
   }
   if (!geometry.extra) {
     return driver().launch(&config, function, arguments, packed);

@@ -36,7 +36,10 @@ class Module {
 /// It lasts for all later launches of the function. -1 leaves it to the driver.
 void set_carveout(CUfunction function, int percent);
 
-/// The part of launch() for a variant that overlaps, or has an Extra.
+/// How many of the geometry's blocks the current GPU can run at once.
+[[nodiscard]] std::int64_t resident_blocks(CUfunction function, const Geometry& geometry);
+
+/// The part of launch() for a geometry that overlaps, or has an Extra or attributes.
 [[nodiscard]] CUresult launch_with_more(CUlaunchConfig config, CUfunction function,
                                         const Geometry& geometry, void** arguments, void** packed);
 
@@ -45,13 +48,14 @@ void set_carveout(CUfunction function, int percent);
 [[nodiscard]] inline CUresult launch(const Driver& api, CUfunction function,
                                      const Geometry& geometry, CUstream stream, void** arguments,
                                      void** packed = nullptr) {
-  const auto& [grid, block, shared, carveout, overlaps, extra] = geometry;
+  const auto& [grid, block, shared, carveout, overlaps, extra, attributes] = geometry;
   const auto narrow = [](auto size) { return static_cast<unsigned>(size); };
   // The driver takes less time over this call than over cuLaunchKernel.
   const CUlaunchConfig config{narrow(grid.x),  narrow(grid.y),  narrow(grid.z), narrow(block.x),
                               narrow(block.y), narrow(block.z), narrow(shared), stream};
-  return overlaps || extra ? launch_with_more(config, function, geometry, arguments, packed)
-                           : api.launch(&config, function, arguments, packed);
+  return overlaps || extra || !attributes.empty()
+             ? launch_with_more(config, function, geometry, arguments, packed)
+             : api.launch(&config, function, arguments, packed);
 }
 
 }  // namespace hone::cuda

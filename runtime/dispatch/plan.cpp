@@ -16,6 +16,12 @@ int attribute(CUfunction function, CUfunction_attribute which) {
   return value;
 }
 
+bool is_within(const Plan::Route& route, const Geometry& geometry) {
+  return fits_within(geometry.grid, max_grid) && lies_in(geometry.block, max_block) &&
+         geometry.block.count() <= route.max_threads &&
+         geometry.shared_bytes <= route.max_shared_bytes;
+}
+
 }  // namespace
 
 bool satisfies(const Constraints& constraints, const ParameterValues& values) {
@@ -59,9 +65,18 @@ bool Plan::fit(const Route& route, const Request& request, Geometry& geometry) c
              !takes_rule(shape.data(), variant.launch) || !lay_out(shape.data())) {
     return false;
   }
-  return fits_within(geometry.grid, max_grid) && lies_in(geometry.block, max_block) &&
-         geometry.block.count() <= route.max_threads &&
-         geometry.shared_bytes <= route.max_shared_bytes;
+  return is_within(route, geometry) &&
+         (!geometry.attributes.is_cooperative || is_resident(route, geometry));
+}
+
+bool Plan::is_resident(const Route& route, const Geometry& geometry) const {
+  const std::int64_t blocks = cuda::resident_blocks(route.entry.function, geometry);
+  // Clusters leave some multiprocessors unused, so a variant must then hold what the baseline does.
+  const bool has_clusters =
+      geometry.attributes.has_cluster() || route.variant->build.traits.has_clusters;
+  return blocks >= geometry.grid.count() &&
+         (!has_clusters ||
+          blocks >= cuda::resident_blocks(routes_.back().entry.function, geometry));
 }
 
 std::optional<Plan::Selection> Plan::find(const Request& request) const {
@@ -85,6 +100,11 @@ Plan::Selection Plan::select(const Request& request) const {
     throw ArgumentError(cat(kernel, " cannot be launched: the baseline breaks a constraint"));
   }
   const Geometry wanted = geometry_of(last.variant->launch, request.shape);
+  if (wanted.attributes.is_cooperative && is_within(last, wanted)) {
+    throw ArgumentError(
+        cat(kernel, " cannot be launched: ",
+            too_many_to_cooperate(wanted, cuda::resident_blocks(last.entry.function, wanted))));
+  }
   throw ArgumentError(cat(kernel, " cannot be launched: the grid is ", to_string(wanted.grid),
                           " blocks of ", to_string(wanted.block), " threads with ",
                           wanted.shared_bytes, " bytes of shared memory, but at most ",

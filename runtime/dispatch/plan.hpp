@@ -83,6 +83,7 @@ class Plan {
   [[noreturn]] void fail(CUresult result, const Geometry& geometry) const;
   void add_route(const CompiledVariant& variant);
   [[nodiscard]] bool fit(const Route& route, const Request& request, Geometry& geometry) const;
+  [[nodiscard]] bool is_resident(const Route& route, const Geometry& geometry) const;
 
   Choice choice_;
   Modules& modules_;

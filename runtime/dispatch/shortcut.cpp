@@ -12,13 +12,14 @@ using detail::ArgumentData;
 bool are_same(const ShapeData& a, const ShapeData& b) {
   // This stops compiling when a shape has a new field.
   // NOLINTNEXTLINE(misc-misplaced-const)
-  const auto& [extent, block, is_fixed, strides, min_block, most, shared, per_thread, keys, stream,
-               hints] = a;
+  const auto& [extent, block, is_fixed, strides, attributes, min_block, most, shared, per_thread,
+               keys, stream, hints] = a;
   return extent == b.extent && block == b.block && is_fixed == b.block_is_fixed &&
          strides == b.has_grid_stride && min_block == b.min_block && most == b.max_block &&
          shared == b.shared_bytes && per_thread == b.shared_bytes_per_thread &&
          keys[0] == b.keys[0] && keys[1] == b.keys[1] && keys[2] == b.keys[2] &&
-         keys[3] == b.keys[3] && hints.empty();
+         keys[3] == b.keys[3] && hints.empty() &&
+         std::memcmp(&attributes, &b.attributes, sizeof attributes) == 0;
 }
 
 /// Whether a parameter lies at the next multiple of its size. A struct's alignment is not known.

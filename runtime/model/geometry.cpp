@@ -53,9 +53,27 @@ void check_shape(const ShapeData& shape, const std::string& kernel) {
   if (shape.has_grid_stride && (shape.block_is_fixed || shape.extent.y > 1 || shape.extent.z > 1)) {
     refuse("grid_stride() goes with threads(n) in one dimension");
   }
+  if (!shape.attributes.empty() && !shape.block_is_fixed) {
+    refuse("cooperative() and cluster() go with grid(), since they need the number of blocks");
+  }
+  if (const Dim cluster = shape.attributes.cluster(); shape.attributes.has_cluster()) {
+    if (cluster.count() > max_cluster_blocks) {
+      refuse("a cluster has 1 to ", max_cluster_blocks, " blocks");
+    }
+    if (const Dim& grid = shape.extent;
+        grid.x % cluster.x != 0 || grid.y % cluster.y != 0 || grid.z % cluster.z != 0) {
+      refuse("the grid of ", to_string(grid), " blocks does not divide into clusters of ",
+             to_string(cluster));
+    }
+  }
   if (shape.shared_bytes > max_shared_bytes || shape.shared_bytes_per_thread > UINT16_MAX) {
     refuse("the launch asks for more shared memory than any GPU has");
   }
+}
+
+std::string too_many_to_cooperate(const Geometry& geometry, std::int64_t resident) {
+  return cat("a cooperative launch runs all its ", to_string(geometry.grid),
+             " blocks at once, but the GPU holds only ", resident, " of them");
 }
 
 std::string to_string(const Dim& sizes) {
@@ -82,6 +100,10 @@ std::string to_string(const SizeClass& sizes) {
   text += x != 0 ? " blocks of " + to_string(Dim(x, y, z)) : " threads";
   text += sizes.has_grid_stride ? " that stride" : "";
   text += sizes.follows_parameters ? " at the baseline's parameters" : "";
+  if (sizes.attributes.has_cluster()) {
+    text += " in clusters of " + to_string(sizes.attributes.cluster());
+  }
+  text += sizes.attributes.is_cooperative ? ", cooperative" : "";
   if (sizes.block_limits[1] != 0) {
     text += cat(" in blocks of ", sizes.block_limits[0], " to ", sizes.block_limits[1]);
   }

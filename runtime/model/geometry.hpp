@@ -13,11 +13,13 @@
 
 namespace hone {
 
+using detail::LaunchAttributes;
 using detail::ShapeData;
 
 inline constexpr Dim max_grid{2147483647, 65535, 65535};
 inline constexpr Dim max_block{1024, 1024, 64};
 inline constexpr std::int64_t max_block_threads = 1024;
+inline constexpr std::int64_t max_cluster_blocks = 16;
 inline constexpr std::int64_t warp_size = 32;
 
 /// An argument that hone adds to the caller's.
@@ -42,6 +44,7 @@ struct Geometry {
   /// Under a Tiling, a parameter that follows the kernel's own gets the call's threads in x, y and
   /// z.
   std::optional<Extra> extra;
+  LaunchAttributes attributes;
 };
 
 /// Runs a call's threads in other blocks than its own. Where the tiles do not divide the call, the
@@ -101,6 +104,7 @@ inline void set_geometry(Geometry& geometry, const LaunchRule& rule, const Shape
   geometry.carveout = carveout;
   geometry.overlaps = overlaps;
   geometry.extra.reset();
+  geometry.attributes = shape.attributes;
   // A grid that CUDA would refuse stays as it is, so that every variant refuses it.
   if (tiling && fits_within(grid, max_grid)) {
     const Dim threads{grid.x * block.x, grid.y * block.y, grid.z * block.z};
@@ -146,6 +150,7 @@ struct SizeClass {
   bool has_grid_stride = false;
   /// A variant that was tuned under a function may be wrong under the baseline's fixed shape.
   bool follows_parameters = false;
+  LaunchAttributes attributes;
 
   friend bool operator==(const SizeClass& a, const SizeClass& b) {
     return std::memcmp(&a, &b, sizeof a) == 0;
@@ -168,11 +173,15 @@ static_assert(std::has_unique_object_representations_v<SizeClass>);
           {narrow(shape.min_block), narrow(shape.max_block)},
           narrow(shape.shared_bytes_per_thread),
           shape.has_grid_stride,
-          follows_parameters};
+          follows_parameters,
+          shape.attributes};
 }
 
 /// Throws ArgumentError for a shape that no GPU could launch.
 void check_shape(const ShapeData& shape, const std::string& kernel);
+
+/// The reason to refuse a cooperative launch of more blocks than the GPU holds.
+[[nodiscard]] std::string too_many_to_cooperate(const Geometry& geometry, std::int64_t resident);
 
 [[nodiscard]] inline bool is_empty(const ShapeData& shape) {
   return shape.extent.x == 0 || shape.extent.y == 0 || shape.extent.z == 0;

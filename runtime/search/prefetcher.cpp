@@ -53,9 +53,9 @@ std::string admit(const Space& space, const Point& point, Candidate& candidate) 
     return "it takes other arguments than the baseline";
   }
   const std::string obstacle = stack_obstacle(*candidate.build, *launch_info.baseline);
-  return obstacle.empty()
-             ? launch_obstacle(launch_info.architecture, *candidate.build, candidate.geometry)
-             : obstacle;
+  return obstacle.empty() ? launch_obstacle(launch_info.architecture, launch_info.multiprocessors,
+                                            *candidate.build, candidate.geometry)
+                          : obstacle;
 }
 
 Prefetcher::Prefetcher(const Space& space, Builder& builder, Measurer& measurer,

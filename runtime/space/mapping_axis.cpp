@@ -9,6 +9,9 @@ std::string obstacle_to_mapping(const LaunchInfo& launch_info) {
   if (traits.independence != Independence::threads) {
     return "threads are not regrouped, since they may depend on one another";
   }
+  if (!launch_info.shape.attributes.empty()) {
+    return "threads are not regrouped, since the launch ties its blocks together";
+  }
   // blockDim becomes a constant, as under -fold-shape.
   if (traits.rough_quotient_becomes_integer) {
     return "threads are not regrouped, since an approximate quotient is rounded to an integer";

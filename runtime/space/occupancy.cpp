@@ -84,8 +84,8 @@ std::vector<int> register_steps(const Architecture& architecture, Resources reso
   return steps;
 }
 
-std::string launch_obstacle(const Architecture& architecture, const Build& build,
-                            const Geometry& geometry) {
+std::string launch_obstacle(const Architecture& architecture, int multiprocessors,
+                            const Build& build, const Geometry& geometry) {
   const std::int64_t threads = geometry.block.count();
   const std::uint64_t shared = build.resources.shared_bytes + geometry.shared_bytes;
   if (const auto& required = build.traits.required_block; required && geometry.block != *required) {
@@ -100,13 +100,20 @@ std::string launch_obstacle(const Architecture& architecture, const Build& build
     return cat("a block needs ", shared, " bytes of shared memory, but the GPU allows ",
                architecture.max_block_shared_bytes);
   }
-  if (occupancy(architecture, build.resources, threads, geometry.shared_bytes).blocks == 0) {
+  const std::int64_t resident =
+      occupancy(architecture, build.resources, threads, geometry.shared_bytes).blocks;
+  if (resident == 0) {
     return cat(threads, " threads of ", build.resources.registers,
                " registers do not fit in a multiprocessor");
   }
   if (!fits_within(geometry.grid, max_grid)) {
     return cat("the grid is ", to_string(geometry.grid), " blocks, but at most ",
                to_string(max_grid), " can be launched");
+  }
+  // Only the driver knows the registers of a build that is PTX.
+  if (geometry.attributes.is_cooperative && !build.is_ptx &&
+      geometry.grid.count() > resident * multiprocessors) {
+    return too_many_to_cooperate(geometry, resident * multiprocessors);
   }
   return {};
 }

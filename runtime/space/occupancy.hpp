@@ -19,7 +19,7 @@ namespace hone {
                                               std::uint64_t dynamic_shared_bytes);
 
 /// Why a build cannot be launched so; empty if it can.
-[[nodiscard]] std::string launch_obstacle(const Architecture& architecture, const Build& build,
-                                          const Geometry& geometry);
+[[nodiscard]] std::string launch_obstacle(const Architecture& architecture, int multiprocessors,
+                                          const Build& build, const Geometry& geometry);
 
 }  // namespace hone

@@ -53,8 +53,8 @@ std::map<const Axis*, std::string> Space::settle() {
     }
   }
   const std::string obstacle =
-      launch_obstacle(launch_info_.architecture, *launch_info_.baseline,
-                      geometry_for(launch_info_.shape, launch_info_.block));
+      launch_obstacle(launch_info_.architecture, launch_info_.multiprocessors,
+                      *launch_info_.baseline, geometry_for(launch_info_.shape, launch_info_.block));
   if (!obstacle.empty()) {
     throw ArgumentError(cat(pinned_.kernel, " cannot be launched: ", obstacle));
   }

@@ -61,7 +61,8 @@ Candidate RankExecutor::candidate_of(const CompiledVariant& variant) const {
       !takes_rule(data, variant.launch) ? "its shape is empty, or does not take that block"
       : !holds_for_shape(variant.guard, variant.launch, data)
           ? "its shape is not the one that the variant assumes"
-          : launch_obstacle(tuner_.device().architecture, variant.build, candidate.geometry);
+          : launch_obstacle(tuner_.device().architecture, tuner_.device().multiprocessors,
+                            variant.build, candidate.geometry);
   if (!obstacle.empty()) {
     throw ArgumentError(obstacle);
   }

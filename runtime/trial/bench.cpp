@@ -84,7 +84,9 @@ void Bench::launch(const Entrant& entrant, const Values& values) {
   }
   const CUresult result = cuda::launch(cuda::driver(), loaded_.at(entrant.code).function,
                                        entrant.geometry, workspace_.stream(), arguments.data());
-  if (result == CUDA_ERROR_INVALID_VALUE || result == CUDA_ERROR_LAUNCH_OUT_OF_RESOURCES) {
+  if (result == CUDA_ERROR_INVALID_VALUE || result == CUDA_ERROR_LAUNCH_OUT_OF_RESOURCES ||
+      result == CUDA_ERROR_COOPERATIVE_LAUNCH_TOO_LARGE ||
+      result == CUDA_ERROR_INVALID_CLUSTER_SIZE) {
     throw LaunchRefused(cuda::error_text(result));
   }
   cuda::check(result, "run the kernel");

@@ -64,6 +64,12 @@ struct Original {
   std::vector<Mirror> variables;  ///< it has copies of its own
 };
 
+/// The application's settings for its context. Each is 0 where the kernel does not depend on it.
+struct ContextLimits {
+  std::uint64_t stack_bytes = 0;  ///< for each thread
+  std::uint64_t heap_bytes = 0;
+};
+
 struct Layout {
   /// Whole pages at the application's addresses. The snapshot holds them back to back.
   std::vector<Extent> segments;
@@ -75,6 +81,7 @@ struct Layout {
   std::optional<Original> original;
   /// The application goes on using the GPU, whose clock therefore needs no warming up.
   bool is_gpu_busy = false;
+  ContextLimits limits;
 
   [[nodiscard]] std::uint64_t bytes() const;
   /// Where an address of a segment lies in the snapshot.

@@ -31,6 +31,31 @@ std::uint64_t spare_bytes(std::uint64_t needed, std::uint64_t reserved, std::siz
   return allowed - needed;
 }
 
+/// A kernel that recurses would overflow a fresh context's stack. One that allocates would find its
+/// heap full, and be checked on its path for that failure alone.
+ContextLimits limits_for(const Traits& traits) {
+  const auto limit = [](bool is_needed, CUlimit which) {
+    std::size_t value = 0;
+    if (is_needed) {
+      cuda::check(cuda::driver().context_limit(&value, which), "read the context's limits");
+    }
+    return value;
+  };
+  return {limit(traits.has_unbounded_stack, CU_LIMIT_STACK_SIZE),
+          limit(traits.uses_context, CU_LIMIT_MALLOC_HEAP_SIZE)};
+}
+
+/// What the limits add to the memory of a fresh context.
+std::uint64_t bytes_for(const ContextLimits& limits, const cuda::Device& device) {
+  constexpr ContextLimits fresh{.stack_bytes = 1024, .heap_bytes = std::uint64_t{8} << 20};
+  const auto excess = [](std::uint64_t bytes, std::uint64_t usual) {
+    return bytes - std::min(bytes, usual);
+  };
+  return excess(limits.heap_bytes, fresh.heap_bytes) +
+         excess(limits.stack_bytes, fresh.stack_bytes) * device.architecture.max_threads *
+             device.multiprocessors;
+}
+
 /// What is to be copied, and where to.
 struct Copies {
   Copies(const Call& call, const cuda::Device& device, std::uint64_t page_size) {
@@ -43,6 +68,7 @@ struct Copies {
     has_guesses = reachable.has_guesses;
     layout = lay_out(reachable, page_size);
     describe_values(call, layout);
+    layout.limits = limits_for(call.baseline.traits);
   }
 
   void queue(CUdeviceptr to, CUstream stream) const {
@@ -95,8 +121,8 @@ StartedSnapshot start_snapshot(const Call& call, const cuda::Device& device,
   StartedSnapshot started{
       {copies.layout,
        {},
-       spare_bytes(2 * bytes, context_bytes_a_multiprocessor * device.multiprocessors,
-                   max_memory)}};
+       spare_bytes(2 * bytes + bytes_for(copies.layout.limits, device),
+                   context_bytes_a_multiprocessor * device.multiprocessors, max_memory)}};
   if (bytes == 0) {
     return started;
   }

@@ -36,6 +36,16 @@ std::optional<Ranges> reserve(const std::vector<Extent>& sorted, Ranges reserved
   return reserved;
 }
 
+void adopt(const ContextLimits& limits) {
+  for (const auto& [which, bytes] : {std::pair(CU_LIMIT_STACK_SIZE, limits.stack_bytes),
+                                     std::pair(CU_LIMIT_MALLOC_HEAP_SIZE, limits.heap_bytes)}) {
+    if (bytes != 0) {
+      cuda::check(cuda::driver().context_set_limit(which, bytes),
+                  "give the trials the application's stack and heap");
+    }
+  }
+}
+
 }  // namespace
 
 Ranges Workspace::make_context(const std::string& device_uuid, const std::vector<Extent>& extents) {
@@ -56,6 +66,7 @@ std::optional<Workspace> Workspace::open(const std::string& device_uuid, Layout 
     return std::nullopt;
   }
   cuda::use_primary_context(device.handle);
+  adopt(layout.limits);
   return Workspace(device, std::move(layout), std::move(*ranges), snapshot);
 }
 

@@ -12,6 +12,7 @@ void* find_driver_function(const char* name) {
                                                    {"cuCtxDestroy", 4000},
                                                    {"cuCtxGetCurrent", 4000},
                                                    {"cuCtxSetCurrent", 4000},
+                                                   {"cuCtxSetLimit", 3010},
                                                    {"cuCtxSynchronize", 2000},
                                                    {"cuGraphInstantiateWithFlags", 11040},
                                                    {"cuGraphLaunch", 10000},

@@ -36,7 +36,7 @@ TEST(Occupancy, IsKnownForAGpuNewerThanHone) {
 
 TEST(Occupancy, SaysWhyALaunchCannotBe) {
   const auto obstacle = [](const Build& build, const Geometry& geometry) {
-    return launch_obstacle(known_architecture(90), build, geometry);
+    return launch_obstacle(known_architecture(90), 132, build, geometry);
   };
   EXPECT_EQ(obstacle({.resources = {.registers = 64}}, {1, 1024}), "");
   EXPECT_THAT(obstacle({.resources = {.registers = 65}}, {1, 1024}), HasSubstr("65 registers"));

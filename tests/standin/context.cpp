@@ -44,6 +44,12 @@ Context* make_context(CUdevice device) {
   return &context;
 }
 
+std::size_t& limit_of(Context& context, CUlimit limit) {
+  require(limit == CU_LIMIT_STACK_SIZE || limit == CU_LIMIT_MALLOC_HEAP_SIZE,
+          CUDA_ERROR_UNSUPPORTED_LIMIT);
+  return limit == CU_LIMIT_STACK_SIZE ? context.stack_bytes : context.heap_bytes;
+}
+
 }  // namespace
 
 Context& current_context() {
@@ -90,13 +96,11 @@ void api::context_pop(CUcontext* context) {
 }
 
 void api::context_limit(std::size_t* value, CUlimit limit) {
-  require(limit == CU_LIMIT_STACK_SIZE, CUDA_ERROR_UNSUPPORTED_LIMIT);
-  give(value, current_context().stack_bytes);
+  give(value, limit_of(current_context(), limit));
 }
 
 void api::context_set_limit(CUlimit limit, std::size_t value) {
-  require(limit == CU_LIMIT_STACK_SIZE, CUDA_ERROR_UNSUPPORTED_LIMIT);
-  current_context().stack_bytes = value;
+  limit_of(current_context(), limit) = value;
 }
 
 void api::context_destroy(CUcontext handle) {

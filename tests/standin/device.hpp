@@ -6,6 +6,7 @@
 
 namespace standin {
 
+inline constexpr unsigned multiprocessors = 2;
 inline constexpr unsigned warp_size = 32;
 inline constexpr unsigned max_block_threads = 1024;
 inline constexpr std::array<unsigned, 3> max_block{1024, 1024, 64};

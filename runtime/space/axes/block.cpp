@@ -162,9 +162,9 @@ Dim baseline_block(const LaunchInfo& launch_info) {
   const Dim usual = usual_block(shape);
   const auto remoteness = [&](const Dim& block) {
     const auto apart = [](auto a, auto b) { return std::abs(exponent(a) - exponent(b)); };
-    const bool launches =
-        launch_obstacle(launch_info.architecture, *launch_info.baseline, geometry_for(shape, block))
-            .empty();
+    const bool launches = launch_obstacle(launch_info.architecture, launch_info.multiprocessors,
+                                          *launch_info.baseline, geometry_for(shape, block))
+                              .empty();
     return std::tuple(!launches, apart(block.count(), usual_threads), apart(block.x, usual.x),
                       apart(block.y, usual.y));
   };

@@ -8,6 +8,9 @@ Offer offer_overlap(const LaunchInfo& launch_info) {
   if (launch_info.architecture.capability < 90) {
     return {{}, "launches do not overlap, since that needs sm_90"};
   }
+  if (launch_info.shape.attributes.is_cooperative) {
+    return {{}, "launches do not overlap, since this one is cooperative"};
+  }
   // Loads that the pass cannot make coherent could come before its wait.
   if (!traits.unknown.empty() || traits.uses_textures) {
     return {{}, "launches do not overlap, since the kernel may read stale memory then"};

@@ -17,10 +17,18 @@ void check_launch_kind(const Build& baseline, const LaunchInfo& launch_info,
       throw ArgumentError(cat(kernel, " cannot be launched: ", why));
     }
   };
-  refuse_if(traits.syncs_grid, "grid.sync() needs a cooperative launch, which hone does not make");
-  refuse_if(
-      traits.has_clusters && traits.cluster_blocks == 0,
-      "it needs a cluster launch, which hone does not make. Give its size in __cluster_dims__");
+  const LaunchAttributes& attributes = launch_info.shape.attributes;
+  refuse_if(traits.syncs_grid && !attributes.is_cooperative,
+            "grid.sync() needs a cooperative launch. Use grid(blocks, block).cooperative()");
+  refuse_if(traits.has_clusters && traits.cluster_blocks == 0 && !attributes.has_cluster(),
+            "it needs a cluster launch. Use grid(blocks, block).cluster(size)");
+  if (attributes.has_cluster()) {
+    refuse_if(launch_info.architecture.capability < 90,
+              cat("clusters need sm_90, but the GPU is ", launch_info.architecture.name()));
+    refuse_if(traits.cluster_blocks != 0 && traits.cluster_blocks != attributes.cluster().count(),
+              cat("its source gives a cluster ", counted(traits.cluster_blocks, "block"),
+                  ", so leave cluster() out"));
+  }
   refuse_if(traits.has_clusters && !launch_info.shape.block_is_fixed,
             "a cluster launch needs whole clusters, so use grid() and not threads()");
   const std::string objection = shape_objection(traits, launch_info.shape);

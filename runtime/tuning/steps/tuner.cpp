@@ -260,8 +260,8 @@ Choice Tuner::choice_of(const Space& space, Tuning tuning, Outcome outcome) cons
   // winner that is timed inside the application may have to give way to the baseline.
   if (spec_.source->nvcc || engine_.settings().mode == Mode::automatic ||
       !spec_.pinned.parameters.empty() || shape.shared_bytes != 0 ||
-      shape.shared_bytes_per_thread != 0 || choice.general.launch.tiling ||
-      !choice.general.guard.empty()) {
+      shape.shared_bytes_per_thread != 0 || shape.attributes.is_cooperative ||
+      choice.general.launch.tiling || !choice.general.guard.empty()) {
     choice.baseline = space.compiled(space.baseline(), *space.launch_info().baseline);
   }
   return choice;

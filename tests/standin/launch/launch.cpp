@@ -6,6 +6,7 @@
 #include <cstdio>
 #include <cstdlib>
 #include <random>
+#include <span>
 #include <thread>
 
 #include "standin/context.hpp"
@@ -23,8 +24,22 @@ struct Launch {
   Dim3 block;
   unsigned shared_bytes;
   CUstream stream;
-  bool overlaps;
+  bool overlaps = false;
+  bool is_cooperative = false;
+  Dim3 cluster{1, 1, 1};
 };
+
+void take_attribute(Launch& launch, const CUlaunchAttribute& attribute) {
+  if (attribute.id == CU_LAUNCH_ATTRIBUTE_PROGRAMMATIC_STREAM_SERIALIZATION) {
+    launch.overlaps = attribute.value.programmaticStreamSerializationAllowed != 0;
+  } else if (attribute.id == CU_LAUNCH_ATTRIBUTE_COOPERATIVE) {
+    launch.is_cooperative = attribute.value.cooperative != 0;
+  } else {
+    require(attribute.id == CU_LAUNCH_ATTRIBUTE_CLUSTER_DIMENSION);
+    const auto [x, y, z] = attribute.value.clusterDim;
+    launch.cluster = {x, y, z};
+  }
+}
 
 /// By kernel name, over all modules, and by name_with_code().
 using LaunchCounts = std::map<std::string, std::uint64_t>;
@@ -42,6 +57,15 @@ void check_limits(const Launch& launch) {
   require(threads <= (kernel.max_threads != 0 ? kernel.max_threads : max_block_threads));
   require(launch.shared_bytes <= launch.function.max_dynamic_shared_bytes);
   require(threads <= max_threads_for_registers(kernel), CUDA_ERROR_LAUNCH_OUT_OF_RESOURCES);
+  const auto [x, y, z] = launch.cluster;
+  require(x * y * z != 0 && x * y * z <= launch.function.max_cluster_blocks &&
+              launch.grid.x % x == 0 && launch.grid.y % y == 0 && launch.grid.z % z == 0,
+          CUDA_ERROR_INVALID_CLUSTER_SIZE);
+  require(!launch.is_cooperative ||
+              volume(launch.grid) <=
+                  multiprocessors *
+                      resident_blocks(kernel, static_cast<unsigned>(threads), launch.shared_bytes),
+          CUDA_ERROR_COOPERATIVE_LAUNCH_TOO_LARGE);
 }
 
 std::string name_with_code(const Function& function) {
@@ -68,6 +92,10 @@ Effects effects_on(const Launch& launch, std::uint64_t count) {
                       {"precise_div", kernel.precise_div},
                       {"precise_sqrt", kernel.precise_sqrt},
                       {"overlap", launch.overlaps && current_context().ends_in_kernel},
+                      {"cooperative", launch.is_cooperative},
+                      {"cluster", volume(launch.cluster)},
+                      {"stack", current_context().stack_bytes},
+                      {"heap", current_context().heap_bytes},
                       {"launch", count},
                       {"run", the<LaunchCounts>()[name_with_code(launch.function)]},
                       {"worker", settings::in_worker()}});
@@ -91,7 +119,7 @@ void log(const Launch& launch) {
   if (file == nullptr) {
     unsupported("cannot append to STANDIN_LAUNCH_LOG, " + path);
   }
-  auto [function, grid, block, shared_bytes, stream, overlaps] = launch;
+  auto [function, grid, block, shared_bytes, stream, overlaps, is_cooperative, cluster] = launch;
   std::fprintf(file,
                "pid=%d process=%s kernel=%s grid=%ux%ux%u block=%ux%ux%u registers=%u shared=%u "
                "stream=0x%zx code=0x%08x\n",
@@ -131,18 +159,16 @@ std::vector<void*> unpack(const Function& function, void** extra) {
 }  // namespace
 
 void api::launch(const CUlaunchConfig* config, CUfunction handle, void** arguments, void** extra) {
-  require(config != nullptr && config->numAttrs <= 1);
-  const bool overlaps = config->numAttrs != 0;
-  require(!overlaps ||
-          (config->attrs->id == CU_LAUNCH_ATTRIBUTE_PROGRAMMATIC_STREAM_SERIALIZATION &&
-           config->attrs->value.programmaticStreamSerializationAllowed == 1));
+  require(config != nullptr);
   const Function& function = the<Handles<Function>>().in_current_context(handle);
-  const Launch launch{function,
-                      {config->gridDimX, config->gridDimY, config->gridDimZ},
-                      {config->blockDimX, config->blockDimY, config->blockDimZ},
-                      config->sharedMemBytes,
-                      config->hStream,
-                      overlaps};
+  Launch launch{function,
+                {config->gridDimX, config->gridDimY, config->gridDimZ},
+                {config->blockDimX, config->blockDimY, config->blockDimZ},
+                config->sharedMemBytes,
+                config->hStream};
+  for (const CUlaunchAttribute& attribute : std::span(config->attrs, config->numAttrs)) {
+    take_attribute(launch, attribute);
+  }
   check_limits(launch);
   std::vector<void*> unpacked;
   if (extra != nullptr) {

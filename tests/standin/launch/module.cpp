@@ -91,13 +91,31 @@ unsigned attribute_value(const Function& function, CUfunction_attribute attribut
   }
 }
 
-}  // namespace
-
 // A warp takes registers in units of 256, from one of the four quarters of the register file.
-unsigned max_threads_for_registers(const CubinKernel& kernel) {
+unsigned warps_for_registers(const CubinKernel& kernel) {
   const auto per_warp =
       static_cast<unsigned>(round_up(std::max(kernel.registers, 1U), 8)) * warp_size;
-  return std::min(registers_per_block / 4 / per_warp * 4 * warp_size, max_block_threads);
+  return registers_per_block / 4 / per_warp * 4;
+}
+
+}  // namespace
+
+unsigned max_threads_for_registers(const CubinKernel& kernel) {
+  return std::min(warps_for_registers(kernel) * warp_size, max_block_threads);
+}
+
+unsigned resident_blocks(const CubinKernel& kernel, unsigned threads,
+                         std::size_t dynamic_shared_bytes) {
+  const unsigned warps = (threads + warp_size - 1) / warp_size;
+  const std::size_t shared = kernel.shared_bytes + dynamic_shared_bytes + reserved_shared_bytes;
+  return std::min({32U, std::min(64U, warps_for_registers(kernel)) / warps,
+                   static_cast<unsigned>((max_shared_bytes + reserved_shared_bytes) / shared)});
+}
+
+void api::occupancy(int* blocks, CUfunction handle, int threads, std::size_t dynamic_shared_bytes) {
+  require(threads > 0);
+  give(blocks, resident_blocks(the<Handles<Function>>().in_current_context(handle).kernel, threads,
+                               dynamic_shared_bytes));
 }
 
 void api::module_load(CUmodule* handle, const void* image) {
@@ -164,6 +182,10 @@ void api::function_set_attribute(CUfunction handle, CUfunction_attribute attribu
   Function& function = the<Handles<Function>>().at(handle);
   if (attribute == CU_FUNC_ATTRIBUTE_PREFERRED_SHARED_MEMORY_CARVEOUT) {
     return require(value >= -1 && value <= 100);
+  }
+  if (attribute == CU_FUNC_ATTRIBUTE_NON_PORTABLE_CLUSTER_SIZE_ALLOWED) {
+    function.max_cluster_blocks = value != 0 ? 16 : 8;
+    return;
   }
   require(attribute == CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES && value >= 0 &&
           value + function.kernel.shared_bytes <= max_shared_bytes);

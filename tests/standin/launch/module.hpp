@@ -32,9 +32,14 @@ struct Function {
   /// Null where none is registered, which is an error only at launch.
   const HostKernel* host = nullptr;
   unsigned max_dynamic_shared_bytes = 0;
+  unsigned max_cluster_blocks = 8;
 };
 
 /// The largest block that the kernel's registers allow.
 [[nodiscard]] unsigned max_threads_for_registers(const CubinKernel& kernel);
+
+/// For one multiprocessor.
+[[nodiscard]] unsigned resident_blocks(const CubinKernel& kernel, unsigned threads,
+                                       std::size_t dynamic_shared_bytes);
 
 }  // namespace standin

@@ -120,15 +120,11 @@ constexpr HostType host_type() {
   return type;
 }
 
-/// Whether a copy of its bytes is a copy of a `T`.
+/// Whether its bytes can stand for a `T` on the GPU. <<<>>> too copies the bytes of a class with a
+/// copy constructor, such as an Eigen matrix. One with a destructor likely owns host memory.
 template <class T>
-constexpr bool is_plain_data() {
-  if constexpr (std::is_trivially_copyable_v<T> || is_cuda_float<T>()) {
-    return true;
-  } else {
-    return has_known_members<T>();
-  }
-}
+inline constexpr bool is_plain_data =
+    std::is_trivially_destructible_v<T> && !std::is_polymorphic_v<T>;
 
 struct ArgumentData {
   HostType type;  // of raw bytes, only the size
@@ -154,8 +150,8 @@ class Argument {
   // NOLINTBEGIN(google-explicit-constructor): anything that a kernel takes is an Argument.
   template <class T>
   Argument(const T& value) noexcept {
-    static_assert(detail::is_plain_data<std::remove_cv_t<T>>(),
-                  "a kernel argument must be trivially copyable");
+    static_assert(detail::is_plain_data<T>,
+                  "a kernel argument must have no destructor and no virtual function");
     static_assert(!std::is_array_v<T>, "an array is host memory; pass a device pointer");
     constexpr detail::HostType type = detail::host_type<T>();
     data_.type = type;

@@ -23,8 +23,7 @@ HONE_API void download(void* host, const void* device, std::size_t bytes);
 /// others have no need of it. Its copies wait for all work in the current context.
 template <class T>
 class Buffer {
-  static_assert(detail::is_plain_data<std::remove_cv_t<T>>(),
-                "a buffer's elements are copied as bytes");
+  static_assert(detail::is_plain_data<T>, "a buffer's elements are copied as bytes");
 
  public:
   /// `count` elements, all bytes zero.

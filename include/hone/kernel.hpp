@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <memory>
 #include <string>
+#include <type_traits>
 #include <vector>
 
 #include "hone/argument.hpp"
@@ -16,7 +17,12 @@
 namespace hone {
 namespace detail {
 
+class KernelFamily;
 class KernelState;
+
+/// Whether the arguments have their own C++ types, which can choose among kernels.
+template <class... Args>
+inline constexpr bool are_typed = (!std::is_same_v<Args, ArgumentList> && ...);
 
 template <class... Args>
 std::array<Argument, sizeof...(Args)> list_of(const Args&... args) {
@@ -35,24 +41,24 @@ class HONE_API Kernel {
   template <class... Args, detail::DefaultStream Default = detail::default_stream>
   void launch(const ShapeSource& shape, const Args&... args) const {
     const auto list = detail::list_of(args...);
-    launch_list(shape, list.data(), list.size(), Default);
+    launch_list(shape, list.data(), list.size(), detail::are_typed<Args...>, Default);
   }
 
   /// Makes the choice that launch() would, or returns the one already made. Launches nothing.
   template <class... Args, detail::DefaultStream Default = detail::default_stream>
   Report tune(const ShapeSource& shape, const Args&... args) const {
     const auto list = detail::list_of(args...);
-    return tune_list(shape, list.data(), list.size(), Default);
+    return tune_list(shape, list.data(), list.size(), detail::are_typed<Args...>, Default);
   }
 
   /// For arguments that are known only at run time.
   template <detail::DefaultStream Default = detail::default_stream>
   void launch(const ShapeSource& shape, const std::vector<Argument>& arguments) const {
-    launch_list(shape, arguments.data(), arguments.size(), Default);
+    launch_list(shape, arguments.data(), arguments.size(), false, Default);
   }
   template <detail::DefaultStream Default = detail::default_stream>
   Report tune(const ShapeSource& shape, const std::vector<Argument>& arguments) const {
-    return tune_list(shape, arguments.data(), arguments.size(), Default);
+    return tune_list(shape, arguments.data(), arguments.size(), false, Default);
   }
 
   /// Collective. The ranks with the same GPU model share the work, and all get the same winner. One
@@ -60,11 +66,11 @@ class HONE_API Kernel {
   template <class... Args, detail::DefaultStream Default = detail::default_stream>
   Report tune(Team& team, const ShapeSource& shape, const Args&... args) const {
     const auto list = detail::list_of(args...);
-    return tune_list(team, shape, list.data(), list.size(), Default);
+    return tune_list(team, shape, list.data(), list.size(), detail::are_typed<Args...>, Default);
   }
   template <detail::DefaultStream Default = detail::default_stream>
   Report tune(Team& team, const ShapeSource& shape, const std::vector<Argument>& arguments) const {
-    return tune_list(team, shape, arguments.data(), arguments.size(), Default);
+    return tune_list(team, shape, arguments.data(), arguments.size(), false, Default);
   }
 
   /// Has each size class tuned anew at its next launch or tune(), whatever the cache holds.
@@ -75,20 +81,22 @@ class HONE_API Kernel {
   bool take_over() const;
 
   [[nodiscard]] const std::string& name() const noexcept;
+  /// Throws CompileError for a name that needs a launch's arguments to tell its kernel.
   [[nodiscard]] std::vector<Parameter> signature() const;
 
  private:
   friend class Program;
-  explicit Kernel(std::shared_ptr<detail::KernelState> state);
+  explicit Kernel(std::shared_ptr<detail::KernelFamily> family);
 
   void launch_list(const ShapeSource& shape, const Argument* arguments, std::size_t count,
-                   detail::DefaultStream otherwise) const;
+                   bool are_typed, detail::DefaultStream otherwise) const;
   Report tune_list(const ShapeSource& shape, const Argument* arguments, std::size_t count,
-                   detail::DefaultStream otherwise) const;
+                   bool are_typed, detail::DefaultStream otherwise) const;
   Report tune_list(Team& team, const ShapeSource& shape, const Argument* arguments,
-                   std::size_t count, detail::DefaultStream otherwise) const;
+                   std::size_t count, bool are_typed, detail::DefaultStream otherwise) const;
 
-  std::shared_ptr<detail::KernelState> state_;
+  std::shared_ptr<detail::KernelFamily> family_;
+  detail::KernelState* only_;  // null where the arguments choose
 };
 
 }  // namespace hone

@@ -34,8 +34,9 @@ class HONE_API Program {
   [[nodiscard]] static Program from_embedded(const EmbeddedSource& source,
                                              const Options& options = {});
 
-  /// `name` is any C++ name, such as "ns::wave<float, 4>". Throws CompileError if the source does
-  /// not compile or has no such kernel. Needs no GPU.
+  /// `name` is any C++ name, such as "ns::wave<float, 4>". Where it fits several kernels, each
+  /// launch gets the one that <<<>>> would. Throws CompileError if the source does not compile or
+  /// has no such kernel. Needs no GPU.
   [[nodiscard]] Kernel kernel(const std::string& name, const KernelOptions& options = {}) const;
   /// Collective. One rank compiles for all, so the others need no compiler.
   [[nodiscard]] Kernel kernel(Team& team, const std::string& name,

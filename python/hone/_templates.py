@@ -74,7 +74,9 @@ class Template:
         return cls(name, known, len(parameters)) if len(known) == len(sources) else None
 
     def instance_for(self, arguments: tuple[Any, ...]) -> str:
-        if len(arguments) != self.parameters:
+        # The rest may have defaults.
+        needed = max((source.indices[0] + 1 for source in self.sources), default=0)
+        if not needed <= len(arguments) <= self.parameters:
             raise ArgumentError(
                 f"{self.name} takes {self.parameters} arguments, but got {len(arguments)}"
             )
@@ -82,7 +84,8 @@ class Template:
         return f"{self.name}<{', '.join(types)}>"
 
     def _type_of(self, source: _Source, arguments: tuple[Any, ...]) -> str:
-        index = next((i for i in source.indices if arguments[i] is not None), source.indices[0])
+        given = (i for i in source.indices if i < len(arguments) and arguments[i] is not None)
+        index = next(given, source.indices[0])
         value = arguments[index]
         subject = f"argument {index + 1} of {self.name}"
         if source.are_arrays:

@@ -42,7 +42,7 @@ int current_device_or(int wanted) {
 
 Arguments::Arguments(const Takes& takes, const nb::tuple& values, std::optional<Stream> stream)
     : takes_(takes), stream_(stream) {
-  if (values.size() != takes.parameters.size()) {
+  if (values.size() > takes.parameters.size()) {
     takes.converter.attr("refuse_count")(values.size());
   }
   list_.reserve(values.size());

@@ -11,6 +11,7 @@
 #include "compile/fallback.hpp"
 #include "compile/invocation.hpp"
 #include "compile/nvcc.hpp"
+#include "compile/readers/probe_result.hpp"
 #include "compile/readers/reflection.hpp"
 #include "compile/unit.hpp"
 #include "hone/error.hpp"
@@ -29,6 +30,12 @@ namespace {
 class NameError : public CompileError {
  public:
   using CompileError::CompileError;
+};
+
+/// The name fits several kernels, and nothing else is wrong with it.
+class SeveralKernels : public NameError {
+ public:
+  using NameError::NameError;
 };
 
 /// Those that the module holds, and the templates, which only the text shows.
@@ -78,7 +85,8 @@ std::string describe_cycle(const Source& source, const std::string& messages) {
     throw CompileError(
         cat(source.path(), " does not compile:\n", cycle.empty() ? trim(messages) : cycle));
   };
-  if (!log.empty() && (recipe.wrapper || !contains(log, "__nv_name_map("))) {
+  if (!log.empty() &&
+      (recipe.wrapper || !recipe.probe.empty() || !contains(log, "__nv_name_map("))) {
     fail_with(log);
   }
   const Compiled whole = (source.needs_nvcc ? invoke_nvcc : invoke_nvrtc)(
@@ -90,10 +98,15 @@ std::string describe_cycle(const Source& source, const std::string& messages) {
   const std::string list =
       kernels.empty() ? "It has no kernels" : "Its kernels are:\n  " + join(kernels, "\n  ");
   if (contains(log, "cannot determine which instance")) {
-    throw NameError(cat(source.path(), " has more than one kernel '", recipe.kernel,
-                        "'. Give the template's arguments, or pick an overload with a cast such "
-                        "as (void(*)(float*, int))",
-                        recipe.kernel, ". ", list));
+    const std::string why =
+        cat(source.path(), " has more than one kernel '", recipe.kernel,
+            "'. Give the template's arguments, or pick an overload with a cast such "
+            "as (void(*)(float*, int))",
+            recipe.kernel, ". ", list);
+    if (contains(first_error(log), "cannot determine which instance")) {
+      throw SeveralKernels(why);
+    }
+    throw NameError(why);
   }
   // The list cannot show what is wrong with a template's arguments.
   const bool has_reason = contains(recipe.kernel, "<") && !log.empty();
@@ -227,6 +240,17 @@ Signature describe(const cuda::Nvrtc& nvrtc, const Source& source, const Recipe&
            (contains(option, "-dopt") || contains(option, "lineinfo") ||
             contains(option, "line-info"));
   });
+  if (!recipe.probe.empty()) {
+    // Only optimised code shows its constants.
+    if (is_debug) {
+      debug.options.emplace_back("-D__CUDACC_DEBUG__");
+    }
+    return with_module(
+        nvrtc, source, debug, target,
+        [](const Compiled& /*compiled*/, const ptx::Module& module, const ptx::Function* kernel) {
+          return Signature{.probe = read_probe(module, kernel)};
+        });
+  }
   // The source must read as it does for the variants.
   if (!is_debug && std::ranges::none_of(debug.options, [](const std::string& option) {
         return option.starts_with("-D__CUDACC_DEBUG__");
@@ -236,15 +260,22 @@ Signature describe(const cuda::Nvrtc& nvrtc, const Source& source, const Recipe&
   debug.options.emplace_back("-G");
   return with_either_compiler(
       nvrtc, source, recipe, [&](const Source& given, const std::string& refusal) {
-        return with_module(
-            nvrtc, given, debug, target,
-            [&](const Compiled& compiled, const ptx::Module& module, const ptx::Function* kernel) {
-              Signature signature = reflect(module, kernel);
-              if (given.needs_nvcc) {
-                signature.fallback = make_fallback(refusal, compiled.headers);
-              }
-              return signature;
-            });
+        Signature signature;
+        std::vector<std::string> headers;
+        try {
+          with_module(nvrtc, given, debug, target,
+                      [&](const Compiled& compiled, const ptx::Module& module,
+                          const ptx::Function* kernel) {
+                        signature = reflect(module, kernel);
+                        headers = compiled.headers;
+                      });
+        } catch (const SeveralKernels& error) {
+          signature.ambiguity = error.what();
+        }
+        if (given.needs_nvcc) {
+          signature.fallback = make_fallback(refusal, headers);
+        }
+        return signature;
       });
 }
 

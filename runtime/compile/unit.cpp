@@ -105,7 +105,7 @@ std::string body_of(const Recipe& recipe) {
 }
 
 std::string epilogue_of(const Recipe& recipe) {
-  return recipe.wrapper ? wrapper_kernel(recipe.kernel, *recipe.wrapper) : "";
+  return recipe.wrapper ? wrapper_kernel(recipe.kernel, *recipe.wrapper) : recipe.probe;
 }
 
 }  // namespace

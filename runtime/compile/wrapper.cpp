@@ -10,7 +10,7 @@ namespace hone {
 namespace {
 
 // The user's macros are still defined here, so every name starts with hone_.
-constexpr const char* helpers = R"(
+constexpr const char* type_helpers = R"(
 template <class... hone_A> struct hone_list {};
 template <class... hone_A> __device__ hone_list<hone_A...> hone_parameters(void (*)(hone_A...));
 template <int hone_i, class hone_L> struct hone_at;
@@ -19,6 +19,8 @@ template <class hone_H, class... hone_A> struct hone_at<0, hone_list<hone_H, hon
 };
 template <int hone_i, class hone_H, class... hone_A>
 struct hone_at<hone_i, hone_list<hone_H, hone_A...>> : hone_at<hone_i - 1, hone_list<hone_A...>> {};
+)";
+constexpr const char* fold_helper = R"(
 template <class hone_T> __device__ __forceinline__ void hone_fold(hone_T& hone_to, unsigned long long hone_bits) {
   memcpy(&hone_to, &hone_bits, sizeof hone_to);
 }
@@ -48,6 +50,14 @@ const char* wrapper_prologue() {
          "#undef __maxnreg__\n#define __maxnreg__(...)\n";
 }
 
+std::string declare_parameter_types(const std::string& kernel) {
+  return cat(type_helpers, "using hone_types = decltype(hone_parameters(", kernel, "));\n");
+}
+
+std::string parameter_type(std::size_t position) {
+  return cat("hone_at<", position, ", hone_types>::hone_type");
+}
+
 std::string wrapper_name(const std::string& kernel) { return "hone_tuned::" + bare_name(kernel); }
 
 std::string wrapper_kernel(const std::string& kernel, const Wrapper& wrapper) {
@@ -56,8 +66,8 @@ std::string wrapper_kernel(const std::string& kernel, const Wrapper& wrapper) {
   for (Position i = 0; i < wrapper.parameters; ++i) {
     arguments.push_back(cat("hone_", i));
     const bool is_restricted = std::ranges::count(wrapper.restricted, i) != 0;
-    parameters.push_back(cat("hone_at<", i, ", hone_types>::hone_type ",
-                             is_restricted ? "__restrict__ " : "", arguments.back()));
+    parameters.push_back(
+        cat(parameter_type(i), ' ', is_restricted ? "__restrict__ " : "", arguments.back()));
   }
   std::string body = wrapper.spills_to_shared
                          ? "  asm volatile(\".pragma \\\"enable_smem_spilling\\\";\");\n"
@@ -66,13 +76,12 @@ std::string wrapper_kernel(const std::string& kernel, const Wrapper& wrapper) {
     body += cat("  hone_fold(hone_", fold.position, ", ", fold.bits, "ull);\n");
   }
   for (const Position i : wrapper.aligned) {
-    body += cat("  hone_", i, " = (hone_at<", i,
-                ", hone_types>::hone_type)__builtin_assume_aligned((const void*)hone_", i, ", ",
-                assumed_alignment, ");\n");
+    body += cat("  hone_", i, " = (", parameter_type(i),
+                ")__builtin_assume_aligned((const void*)hone_", i, ", ", assumed_alignment, ");\n");
   }
   // The call is made out here, where the wrapper's name does not hide the kernel's.
   return cat(
-      helpers, "using hone_types = decltype(hone_parameters(", kernel, "));\n",
+      declare_parameter_types(kernel), fold_helper,
       "template <class... hone_A> __device__ __forceinline__ void hone_call(hone_A&... hone_a) { (",
       kernel, ")(hone_a...); }\n", "namespace hone_tuned {\n__attribute__((global)) void ",
       bounds(wrapper), bare_name(kernel), '(', join(parameters, ", "), ") {\n", body,

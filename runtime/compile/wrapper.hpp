@@ -18,4 +18,8 @@ namespace hone {
 /// Throws CompileError for what would compile in a wrapper, but mean something else.
 void check_wrappable(const Source& source);
 
+/// Text to follow the source, after which parameter_type() names the types that the kernel takes.
+[[nodiscard]] std::string declare_parameter_types(const std::string& kernel);
+[[nodiscard]] std::string parameter_type(std::size_t position);
+
 }  // namespace hone

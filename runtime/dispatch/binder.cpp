@@ -141,6 +141,11 @@ HostType as_host_type(const Type& type, bool is_const) {
 
 }  // namespace
 
+std::string wrong_count(const std::string& signature, std::size_t given, std::size_t wanted) {
+  return cat(signature, ": the launch has ", counted(given, "argument"), ", but the kernel takes ",
+             wanted);
+}
+
 Binder::Binder(const std::string& kernel, const Signature& signature)
     : types_(signature.types),
       rules_(signature.parameters.size()),
@@ -192,9 +197,7 @@ bool Binder::members_agree(const HostType& given, const Rule& rule) const {
 
 void Binder::bind(std::span<const Argument> arguments, BoundArguments& bound) const {
   if (arguments.size() != rules_.size()) {
-    throw ArgumentError(cat(signature_text_, ": the launch has ",
-                            counted(arguments.size(), "argument"), ", but the kernel takes ",
-                            rules_.size()));
+    throw ArgumentError(wrong_count(signature_text_, arguments.size(), rules_.size()));
   }
   std::uint64_t* const values = bound.values();
   void** const pointers = bound.pointers();

@@ -39,6 +39,10 @@ class BoundArguments {
   std::vector<void*> more_pointers_;
 };
 
+/// The error for a launch with too few or too many.
+[[nodiscard]] std::string wrong_count(const std::string& signature, std::size_t given,
+                                      std::size_t wanted);
+
 /// Checks arguments against a signature, and converts numbers as a C++ call would.
 class Binder {
  public:

@@ -1,6 +1,5 @@
 #include "interpose/program_kernel.hpp"
 
-#include "interpose/names.hpp"
 #include "interpose/routes.hpp"
 #include "interpose/unit_store.hpp"
 #include "support/demangle.hpp"

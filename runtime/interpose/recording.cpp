@@ -1,7 +1,6 @@
 #include "interpose/recording.hpp"
 
 #include "hone/error.hpp"
-#include "interpose/names.hpp"
 #include "interpose/unit_store.hpp"
 #include "model/codec.hpp"
 #include "ptx/extract.hpp"
@@ -9,6 +8,7 @@
 #include "ptx/printer.hpp"
 #include "source/gather.hpp"
 #include "space/pins.hpp"
+#include "support/demangle.hpp"
 #include "support/hash.hpp"
 #include "support/io/files.hpp"
 #include "support/text.hpp"

@@ -76,7 +76,7 @@ Signature describe_if_same(Compiler& compiler, const Prepared& by_ptx, const Sou
       compiler.describe(text, {kernel.name, kernel.options},
                         "sm_" + kernel.arch.substr(kernel.arch.find('_') + 1), patience.cancel);
   const auto size_of_named = [&](const Named& named) { return signature.types[named.type].size; };
-  if (signature.fallback ||
+  if (signature.fallback || !signature.ambiguity.empty() ||
       !std::ranges::equal(signature.parameters, by_ptx.baseline->traits.parameter_sizes, {},
                           size_of_named)) {
     throw CompileError("NVRTC does not give the types of its parameters");

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "hone/argument.hpp"
+#include "support/bytes.hpp"
 
 namespace hone {
 
@@ -59,6 +60,13 @@ struct Fallback {
   std::vector<std::pair<std::string, std::string>> headers;  ///< paths, and hashes of their texts
 };
 
+/// What a probe names or launches.
+struct ProbeResult {
+  std::string symbol;
+  /// Of a launch of the recipe's own kernel: each value that is a constant.
+  std::vector<std::optional<Bytes>> arguments;
+};
+
 /// The types of a kernel's parameters and of its program's globals.
 struct Signature {
   std::vector<Type> types{Type{}};
@@ -66,6 +74,9 @@ struct Signature {
   std::vector<Named> globals;
   std::optional<Fallback> fallback;
   std::string source;  ///< its hash, by which an export finds the signatures for a choice
+  /// Where the name fits several kernels, the error that says so. There are then no types.
+  std::string ambiguity;
+  std::optional<ProbeResult> probe;  ///< in place of the types, for a recipe that has one
 
   /// Covers every byte of a value in order. Padding and unions are runs of unknown single bytes.
   [[nodiscard]] std::vector<Run> runs(TypeId type) const;

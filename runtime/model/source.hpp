@@ -129,6 +129,8 @@ struct Recipe {
   std::optional<Wrapper> wrapper;
   /// Run in this order on the PTX that the rest compiles to.
   std::vector<PassStep> passes;
+  /// A question for the compiler, as code that follows the source: see compile/probe.hpp.
+  std::string probe;
 };
 
 }  // namespace hone

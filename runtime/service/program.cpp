@@ -5,7 +5,7 @@
 #include "support/io/files.hpp"
 #include "support/text.hpp"
 #include "team/team_signature.hpp"
-#include "tuning/kernel_state.hpp"
+#include "tuning/kernel_family.hpp"
 
 namespace hone {
 namespace {
@@ -79,10 +79,9 @@ Kernel Program::kernel(const std::string& name, const KernelOptions& options) co
   }
   // Constraints cannot be compared, so such a kernel is never taken for one asked for before.
   const auto owner =
-      std::make_shared<std::pair<decltype(state_), std::optional<detail::KernelState>>>(
+      std::make_shared<std::pair<decltype(state_), std::optional<detail::KernelFamily>>>(
           state_, std::nullopt);
-  return Kernel({owner, &owner->second.emplace(*state_, state_->spec(checked_name(name), options),
-                                               options.constraints)});
+  return Kernel({owner, &owner->second.emplace(*state_, checked_name(name), options)});
 }
 
 Kernel Program::kernel(Team& team, const std::string& name, const KernelOptions& options) const {

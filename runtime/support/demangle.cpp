@@ -5,7 +5,26 @@
 #include <cstdlib>
 #include <memory>
 
+#include "support/text.hpp"
+
 namespace hone {
+namespace {
+
+/// The name, and the parameters with their brackets. An extern "C" symbol has none.
+std::pair<std::string, std::string> split_declaration(std::string_view symbol) {
+  std::string name = source_name(symbol);
+  name.erase(0, name.starts_with("void ") ? 5 : 0);
+  int depth = 0;
+  for (std::size_t at = name.ends_with(')') ? name.size() : 0; at-- != 0;) {
+    depth += name[at] == ')' ? 1 : name[at] == '(' ? -1 : 0;
+    if (depth == 0) {
+      return {name.substr(0, at), name.substr(at)};
+    }
+  }
+  return {name, ""};
+}
+
+}  // namespace
 
 std::string source_name(std::string_view symbol) {
   std::string name(symbol);
@@ -24,6 +43,17 @@ std::string source_name(std::string_view symbol) {
     }
   }
   return name;
+}
+
+std::string kernel_name(std::string_view symbol) { return split_declaration(symbol).first; }
+
+std::string overload_name(std::string_view symbol) {
+  return cast_to_kernel(symbol) + kernel_name(symbol);
+}
+
+std::string cast_to_kernel(std::string_view symbol) {
+  const std::string parameters = split_declaration(symbol).second;
+  return parameters.empty() ? "" : cat("(void(*)", parameters, ')');
 }
 
 }  // namespace hone

@@ -37,10 +37,11 @@ double threads_of(const ShapeData& shape) {
 
 }  // namespace
 
-Report tune_together(Team& team, detail::KernelState& kernel, const ShapeSource& source,
-                     std::span<const Argument> arguments) {
+Report tune_together(Team& team, const std::function<detail::KernelState&()>& find_kernel,
+                     const ShapeSource& source, std::span<const Argument> arguments) {
   bool has_joined = false;
   try {
+    detail::KernelState& kernel = find_kernel();
     const CheckedCall call(kernel, source, arguments);
     const Request& request = call.request();
     Collective collective(kernel.ref(), kernel.machine_for(request), request, team);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <exception>
+#include <functional>
 #include <optional>
 
 #include "team/meeting.hpp"
@@ -11,7 +12,8 @@
 namespace hone {
 
 /// Collective. Kernel::tune with a Team.
-[[nodiscard]] Report tune_together(Team& team, detail::KernelState& kernel,
+[[nodiscard]] Report tune_together(Team& team,
+                                   const std::function<detail::KernelState&()>& find_kernel,
                                    const ShapeSource& source, std::span<const Argument> arguments);
 
 /// Makes the choice for one launch together with other ranks, and settles the machine on it. Until

@@ -62,6 +62,9 @@ Signature Engine::describe(SharedSource& source, const Recipe& recipe, const std
                                      signature.fallback->reason));
     }
   }
+  if (!signature.ambiguity.empty()) {
+    throw AmbiguousName(signature.ambiguity);
+  }
   return signature;
 }
 

@@ -17,6 +17,12 @@
 
 namespace hone::detail {
 
+/// A kernel's name fits a template or several overloads.
+class AmbiguousName : public CompileError {
+ public:
+  using CompileError::CompileError;
+};
+
 /// What all kernels of one Service share: its settings, log, cache, compilers and time to tune.
 class Engine {
  public:

@@ -4,26 +4,30 @@ namespace hone {
 
 CheckedCall::CheckedCall(const detail::KernelState& kernel, const ShapeSource& source,
                          std::span<const Argument> arguments)
-    : computed_(source.fixed() != nullptr ? std::nullopt
+    : completed_(arguments.size() < kernel.signature_.parameters.size()
+                     ? kernel.defaults_.complete(arguments)
+                     : std::vector<Argument>()),
+      computed_(source.fixed() != nullptr ? std::nullopt
                                           : std::optional(source(kernel.baseline_parameters_))),
-      bound_(arguments.size()),
+      bound_(std::max(arguments.size(), completed_.size())),
       request_{source,
                computed_ ? computed_->data() : source.fixed()->data(),
                kernel.constraints_,
-               {arguments, bound_.pointers()}} {
-  kernel.binder_.bind(arguments, bound_);
+               {completed_.empty() ? arguments : completed_, bound_.pointers()}} {
+  kernel.binder_.bind(request_.passed.given, bound_);
   check_shape(request_.shape, kernel.name());
 }
 
 namespace detail {
 
-KernelState::KernelState(ProgramState& program, KernelSpec spec, Constraints constraints)
+KernelState::KernelState(ProgramState& program, KernelSpec spec, Signature signature,
+                         Constraints constraints)
     : program_(program),
       background_(program.engine().background()),
       spec_(std::move(spec)),
       constraints_(std::move(constraints)),
       baseline_parameters_(spec_.pinned.baseline_parameters()),
-      signature_(program_.describe(spec_)),
+      signature_(std::move(signature)),
       binder_(name(), signature_) {}
 
 KernelState::Node::Node(KernelState& kernel, Modules& modules, const SizeClass& sizes)
@@ -76,7 +80,8 @@ inline TuningMachine::Dispatch KernelState::dispatch(Node& node, const Request& 
                                                 std::span<const Argument> arguments) {
   const CheckedCall call(*this, source, arguments);
   const Request& request = call.request();
-  if (is_empty(request.shape)) {
+  if (is_empty(request.shape) || (request.passed.given.size() != arguments.size() &&
+                                  takes_shortcut(source, request.passed.given))) {
     return;
   }
   Node& node = node_for(request);

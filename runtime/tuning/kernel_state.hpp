@@ -9,10 +9,14 @@
 #include "dispatch/binder.hpp"
 #include "tuning/auto/auto_machine.hpp"
 #include "tuning/auto/library_kernel.hpp"
+#include "tuning/default_arguments.hpp"
 #include "tuning/machine.hpp"
 #include "tuning/program_state.hpp"
 
 namespace hone {
+namespace detail {
+class KernelState;
+}
 
 /// A call whose arguments and shape have passed their checks.
 class CheckedCall {
@@ -27,17 +31,18 @@ class CheckedCall {
   [[nodiscard]] const Request& request() const { return request_; }
 
  private:
-  std::optional<Shape> computed_;  ///< the baseline's, where the shape is a function
+  std::vector<Argument> completed_;  ///< empty unless some were left to their defaults
+  std::optional<Shape> computed_;    ///< the baseline's, where the shape is a function
   BoundArguments bound_;
   Request request_;
 };
 
 namespace detail {
 
-/// What a Kernel refers to: it checks each call, and hands it to the machine of its size class.
+/// One kernel. It checks each call, and hands it to the machine of its size class.
 class KernelState {
  public:
-  KernelState(ProgramState& program, KernelSpec spec, Constraints constraints = {});
+  KernelState(ProgramState& program, KernelSpec spec, Signature signature, Constraints constraints);
 
   [[nodiscard]] const std::string& name() const { return spec_.pinned.kernel; }
   [[nodiscard]] const Signature& signature() const { return signature_; }
@@ -45,11 +50,7 @@ class KernelState {
 
   /// Inline, since a warm launch would notice the call.
   void launch(const ShapeSource& source, std::span<const Argument> arguments) {
-    if (const Shortcut* shortcut = shortcut_.load(std::memory_order_acquire);
-        shortcut != nullptr && source.fixed() != nullptr &&
-        shortcut->launch(source.fixed()->data(), arguments)) {
-      background_.tidy();
-    } else {
+    if (!takes_shortcut(source, arguments)) {
       check_and_launch(source, arguments);
     }
   }
@@ -74,6 +75,16 @@ class KernelState {
     std::unique_ptr<AutoMachine> automatic;  ///< only in mode auto
   };
 
+  [[nodiscard, gnu::always_inline]] bool takes_shortcut(const ShapeSource& source,
+                                                        std::span<const Argument> arguments) {
+    const Shortcut* const shortcut = shortcut_.load(std::memory_order_acquire);
+    if (shortcut == nullptr || source.fixed() == nullptr ||
+        !shortcut->launch(source.fixed()->data(), arguments)) {
+      return false;
+    }
+    background_.tidy();
+    return true;
+  }
   void check_and_launch(const ShapeSource& source, std::span<const Argument> arguments);
   [[nodiscard]] Node& node_for(const Request& request);
   [[nodiscard]] TuningMachine::Dispatch dispatch(Node& node, const Request& request,
@@ -90,6 +101,7 @@ class KernelState {
   ParameterValues baseline_parameters_;
   Signature signature_;
   Binder binder_;
+  DefaultArguments defaults_{program_, spec_, signature_};
   ClassQuota quota_;
   LibraryKernel tunable_{ref()};
 

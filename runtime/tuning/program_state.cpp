@@ -3,9 +3,12 @@
 #include <algorithm>
 
 #include "cache/keys.hpp"
+#include "compile/probe.hpp"
 #include "cuda/device.hpp"
+#include "source/lexing.hpp"
+#include "support/demangle.hpp"
 #include "support/text.hpp"
-#include "tuning/kernel_state.hpp"
+#include "tuning/kernel_family.hpp"
 
 namespace hone::detail {
 namespace {
@@ -29,6 +32,26 @@ std::optional<std::string> present_arch() {
   } catch (const Error&) {
     return std::nullopt;
   }
+}
+
+Signature describe_for_any_gpu(Engine& engine, KernelSpec& spec, const Recipe& recipe) {
+  try {
+    return engine.describe(spec.source, recipe, spec.pinned.target_for(describing_arch));
+  } catch (const AmbiguousName&) {
+    throw;
+  } catch (const CompileError&) {
+    const auto arch = present_arch();
+    if (!arch || *arch == describing_arch) {
+      throw;
+    }
+    return engine.describe(spec.source, recipe, spec.pinned.target_for(*arch));
+  }
+}
+
+/// An element or a member is not a variable, though the first has its variable's address.
+bool may_name_variable(std::string_view name) {
+  return !contains(name, "->") && name.find_first_of(".[;{\n") == std::string_view::npos &&
+         name.substr(0, name.find('<')).find_first_of("*(") == std::string_view::npos;
 }
 
 /// With no compiler, a choice of the same source and options has the same globals.
@@ -78,7 +101,7 @@ ProgramState::ProgramState(std::shared_ptr<Engine> engine, SourceOrigin origin,
 
 ProgramState::~ProgramState() = default;
 
-KernelState& ProgramState::kernel(const std::string& name, const KernelOptions& options) {
+KernelFamily& ProgramState::kernel(const std::string& name, const KernelOptions& options) {
   // This stops compiling when there is a new option, which must then be in the key.
   const auto& [flags, precision, budget, parameters, constraints, delay] = options;
   // Checked first, since a NaN would equal any other precision in the map.
@@ -89,7 +112,7 @@ KernelState& ProgramState::kernel(const std::string& name, const KernelOptions& 
     return *known->second;
   }
   lock.unlock();
-  auto fresh = std::make_unique<KernelState>(*this, spec(name, options));
+  auto fresh = std::make_unique<KernelFamily>(*this, name, options);
   lock.lock();
   return *kernels_.try_emplace(key, std::move(fresh)).first->second;
 }
@@ -115,13 +138,7 @@ Signature ProgramState::describe(KernelSpec& spec) const {
   const Recipe recipe = spec.pinned.baseline_recipe();
   Signature signature;
   try {
-    signature = engine_->describe(spec.source, recipe, spec.pinned.target_for(describing_arch));
-  } catch (const CompileError&) {
-    const auto arch = present_arch();
-    if (!arch || *arch == describing_arch) {
-      throw;
-    }
-    signature = engine_->describe(spec.source, recipe, spec.pinned.target_for(*arch));
+    signature = describe_for_any_gpu(*engine_, spec, recipe);
   } catch (const UnavailableError&) {
     // With no compiler, a changed source or option shows here and not at the launch.
     if (engine_->settings().mode == Mode::require && !recipe.kernel.empty()) {
@@ -131,9 +148,29 @@ Signature ProgramState::describe(KernelSpec& spec) const {
   }
   const std::lock_guard lock(mutex_);
   for (const Named& global : signature.globals) {
-    globals_.emplace(global.name, KnownGlobal{signature.types.at(global.type).size, spec});
+    globals_.emplace(global.name,
+                     KnownGlobal{global.name, signature.types.at(global.type).size, spec});
   }
   return signature;
+}
+
+ProbeResult ProgramState::probe(const KernelSpec& spec, const Recipe& recipe) const {
+  KernelSpec copy = spec;
+  return describe_for_any_gpu(*engine_, copy, recipe).probe.value_or(ProbeResult());
+}
+
+bool ProgramState::names_template(const std::string& kernel) const {
+  const std::lock_guard lock(mutex_);
+  if (!templates_) {
+    templates_.emplace();
+    for (const SourceFile& file : source_->files) {
+      if (contains(file.text, "template") && contains(file.text, "__global__")) {
+        std::ranges::move(declared_kernels(file.text, Kernels::templates),
+                          std::inserter(*templates_, templates_->end()));
+      }
+    }
+  }
+  return !kernel.starts_with('(') && templates_->contains(kernel.substr(kernel.rfind(':') + 1));
 }
 
 std::vector<std::string> ProgramState::list_kernels() const {
@@ -149,60 +186,80 @@ Modules& ProgramState::modules(std::uint64_t context) {
   return found != modules_.end() ? *found : modules_.emplace_back(context);
 }
 
+const ProgramState::KnownGlobal& ProgramState::find_global(const std::string& name) {
+  const auto look_up = [&](const std::string& key) -> const KnownGlobal* {
+    const std::lock_guard lock(mutex_);
+    const auto known = globals_.find(key);
+    return known != globals_.end() ? &globals_.try_emplace(name, known->second).first->second
+                                   : nullptr;
+  };
+  if (const KnownGlobal* const known = look_up(name)) {
+    return *known;
+  }
+  KernelSpec whole = spec("", {});
+  (void)describe(whole);
+  const KnownGlobal* known = look_up(name);
+  if (known == nullptr && may_name_variable(name)) {
+    try {
+      known = look_up(source_name(
+          probe(whole, probe_of_variable(whole.pinned.baseline_recipe(), name)).symbol));
+    } catch (const CompileError&) {      // NOLINT(bugprone-empty-catch): the list says more
+    } catch (const UnavailableError&) {  // NOLINT(bugprone-empty-catch)
+    }
+  }
+  if (known != nullptr) {
+    return *known;
+  }
+  std::set<std::string> names;
+  const std::lock_guard lock(mutex_);
+  for (const auto& [key, global] : globals_) {
+    names.insert(global.name);
+  }
+  throw CompileError(cat(source_->path(), " has no global '", name, "'. ",
+                         names.empty()
+                             ? "It has none"
+                             : "Its globals are: " + join({names.begin(), names.end()}, ", ")));
+}
+
 const ProgramState::KnownGlobal& ProgramState::check_global(const std::string& name,
                                                             const void* data, std::size_t bytes,
                                                             Stream stream) {
-  std::unique_lock lock(mutex_);
-  if (!globals_.contains(name)) {
-    lock.unlock();
-    KernelSpec whole = spec("", {});
-    (void)describe(whole);
-    lock.lock();
-  }
-  const auto known = globals_.find(name);
-  if (known == globals_.end()) {
-    std::vector<std::string> names(globals_.size());
-    std::ranges::transform(globals_, names.begin(), [](auto& entry) { return entry.first; });
-    throw CompileError(
-        cat(source_->path(), " has no global '", name, "'. ",
-            names.empty() ? "It has none" : "Its globals are: " + join(names, ", ")));
-  }
-  if (bytes > known->second.size) {
+  const KnownGlobal& known = find_global(name);
+  if (bytes > known.size) {
     throw ArgumentError(
-        cat(name, ": asked for ", counted(bytes, "byte"), ", but it has ", known->second.size));
+        cat(name, ": asked for ", counted(bytes, "byte"), ", but it has ", known.size));
   }
   if (data == nullptr && bytes != 0) {
     throw ArgumentError(cat(name, ": the host pointer is null"));
   }
-  lock.unlock();
   (void)cuda::enter_context();
   if (cuda::is_capturing(stream)) {
     throw ArgumentError(
         cat(name, ": a graph cannot capture a global's copy; make it before the capture"));
   }
-  return known->second;
+  return known;
 }
 
 void ProgramState::set_global(const std::string& name, const void* data, std::size_t bytes,
                               Stream stream) {
-  check_global(name, data, bytes, stream);
+  const KnownGlobal& global = check_global(name, data, bytes, stream);
   const cuda::RelaxedCapture relaxed;
-  modules(cuda::enter_context()).set_global(name, data, bytes, stream);
+  modules(cuda::enter_context()).set_global(global.name, data, bytes, stream);
 }
 
 void ProgramState::get_global(const std::string& name, void* data, std::size_t bytes,
                               Stream stream) {
-  const KernelSpec& whole = check_global(name, data, bytes, stream).spec;
+  const KnownGlobal& global = check_global(name, data, bytes, stream);
   const cuda::RelaxedCapture relaxed;
   Modules& loaded = modules(cuda::enter_context());
-  if (loaded.find_global(name) == nullptr) {
-    (void)loaded.load(baseline_of(*engine_, whole));
+  if (loaded.find_global(global.name) == nullptr) {
+    (void)loaded.load(baseline_of(*engine_, global.spec));
   }
-  if (loaded.find_global(name) == nullptr) {
+  if (loaded.find_global(global.name) == nullptr) {
     throw CompileError(
         cat(name, " cannot be read: no kernel uses it, so the compiler left it out"));
   }
-  loaded.get_global(name, data, bytes, stream);
+  loaded.get_global(global.name, data, bytes, stream);
 }
 
 }  // namespace hone::detail

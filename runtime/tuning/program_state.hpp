@@ -5,6 +5,7 @@
 #include <map>
 #include <memory>
 #include <mutex>
+#include <set>
 #include <string>
 #include <tuple>
 
@@ -16,7 +17,7 @@
 
 namespace hone::detail {
 
-class KernelState;
+class KernelFamily;
 
 class ProgramState {
  public:
@@ -29,7 +30,7 @@ class ProgramState {
 
   /// The same one for the same name and options, so that to ask in a loop chooses only once.
   /// The options must have no user parameters or constraints.
-  [[nodiscard]] KernelState& kernel(const std::string& name, const KernelOptions& options);
+  [[nodiscard]] KernelFamily& kernel(const std::string& name, const KernelOptions& options);
 
   /// An empty name gives the program as a whole.
   [[nodiscard]] KernelSpec spec(const std::string& kernel, const KernelOptions& options) const;
@@ -37,6 +38,12 @@ class ProgramState {
   /// Needs no GPU, and leaves the driver alone unless the source compiles only for the one there.
   /// It may replace the spec's source, as Engine::describe does.
   [[nodiscard]] Signature describe(KernelSpec& spec) const;
+
+  /// Of a spec that describe() has seen.
+  [[nodiscard]] ProbeResult probe(const KernelSpec& spec, const Recipe& recipe) const;
+
+  /// Whether it is a kernel template's name with no arguments, as far as the text shows.
+  [[nodiscard]] bool names_template(const std::string& kernel) const;
 
   [[nodiscard]] std::vector<std::string> list_kernels() const;
 
@@ -51,10 +58,13 @@ class ProgramState {
                  std::optional<std::chrono::milliseconds>, std::optional<std::int64_t>>;
 
   struct KnownGlobal {
+    std::string name;  ///< as modules have it
     std::uint64_t size = 0;
     KernelSpec spec;
   };
 
+  /// Throws CompileError unless C++ takes the name for one of the globals.
+  [[nodiscard]] const KnownGlobal& find_global(const std::string& name);
   /// Throws unless there is such a global, of at least that size.
   const KnownGlobal& check_global(const std::string& name, const void* data, std::size_t bytes,
                                   Stream stream);
@@ -69,7 +79,8 @@ class ProgramState {
 
   mutable std::mutex mutex_;
   std::deque<Modules> modules_;
-  std::map<KernelKey, std::unique_ptr<KernelState>> kernels_;
+  std::map<KernelKey, std::unique_ptr<KernelFamily>> kernels_;
+  mutable std::optional<std::set<std::string>> templates_;
   /// Of all the signatures so far, each with a kernel whose options make the source have it.
   mutable std::map<std::string, KnownGlobal> globals_;
 };

@@ -1,5 +1,6 @@
 hone_add_tests(api_tests DRIVER both
-  SOURCES argument_test.cpp globals_test.cpp repeat_test.cpp run_time_type_test.cpp struct_test.cpp)
+  SOURCES argument_test.cpp deduction_test.cpp default_test.cpp globals_test.cpp repeat_test.cpp
+          run_time_type_test.cpp struct_test.cpp)
 hone_add_tests(core_tests DRIVER both SOURCES guard_test.cpp)
 
 set_source_files_properties(per_thread_unit.cpp TARGET_DIRECTORY api_tests PROPERTIES

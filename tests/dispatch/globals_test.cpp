@@ -38,6 +38,27 @@ TEST_F(Globals, StartAsTheSourceHasThem) {
   EXPECT_THAT(get<Weights>(program("weigh"), "weights"), ElementsAre(1, 2, 3, 4));
 }
 
+TEST_F(Globals, AreFoundByAnyNameThatTheLanguageTakes) {
+  const Program named = from_source(R"(
+    namespace outer { inline namespace v2 { __constant__ int a = 1; } }
+    namespace alias = outer;
+    namespace used { __device__ int b[2] = {2, 9}; }
+    using namespace used;
+    using Real = unsigned;
+    template <class T, int N> __device__ T c = N;
+    __device__ int2 pair = {4, 5};
+    __global__ void k(int* out) { *out = outer::a + b[*out] + c<Real, 3> + pair.x; })");
+  for (const auto& [name, value] : {std::pair("::alias::a", 1), {"b", 2}, {"c<Real,1+2>", 3}}) {
+    EXPECT_EQ(get<int>(named, name), value) << name;
+  }
+  set(named, "outer :: a", 7);
+  EXPECT_EQ(get<int>(named, "outer::v2::a"), 7);
+  for (const char* name : {"b[0]", "pair.x", "*b", "k", "a"}) {
+    EXPECT_THAT(error_of<CompileError>([&] { get<int>(named, name); }),
+                HasSubstr("Its globals are: c<unsigned int, 3>, outer::v2::a, pair, used::b"));
+  }
+}
+
 TEST_F(Globals, SetValuesReachTheTrialsAndTheWinner) {
   const Program weighing = program("weigh");
   const Kernel weigh = weighing.kernel("weigh", {.flags = "-ftz=auto"});

@@ -3,7 +3,6 @@
 #include "common/environment.hpp"
 #include "compile/fixture.hpp"
 #include "compile/nvcc_variant.hpp"
-#include "interpose/names.hpp"
 #include "interpose/recording.hpp"
 #include "interpose/routes.hpp"
 #include "interpose/unit_store.hpp"
@@ -11,6 +10,7 @@
 #include "ptx/parser.hpp"
 #include "ptx/passes/run.hpp"
 #include "ptx/printer.hpp"
+#include "support/demangle.hpp"
 
 namespace hone::test {
 namespace {

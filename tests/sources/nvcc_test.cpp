@@ -36,7 +36,7 @@ class Nvcc : public ServiceTest {
   }
 
   std::string refusal_of(const std::string& text, const std::string& name = "k") {
-    return error_of<CompileError>([&] { (void)from_source(text).kernel(name); });
+    return error_of<CompileError>([&] { (void)from_source(text).kernel(name).signature(); });
   }
 
  private:

@@ -1,0 +1,54 @@
+#include "tuning/default_arguments.hpp"
+
+#include "compile/probe.hpp"
+#include "dispatch/binder.hpp"
+#include "support/text.hpp"
+
+namespace hone {
+
+DefaultArguments::Tail DefaultArguments::find_tail(std::size_t given) const {
+  const std::size_t count = signature_.parameters.size();
+  const std::string too_few = wrong_count(signature_.text(spec_.pinned.kernel), given, count);
+  std::vector<std::optional<Bytes>> values;
+  try {
+    values =
+        program_.probe(spec_, probe_of_defaults(spec_.pinned.baseline_recipe(), given)).arguments;
+  } catch (const CompileError&) {
+    throw ArgumentError(too_few);
+  } catch (const UnavailableError&) {
+    throw ArgumentError(too_few +
+                        ". To find default arguments takes a compiler, and there is none");
+  }
+  if (values.size() != count) {
+    throw ArgumentError(too_few);
+  }
+  Tail tail;
+  for (std::size_t i = given; i < count; ++i) {
+    std::optional<Bytes>& value = values[i];
+    if (!value) {
+      throw ArgumentError(cat(too_few, ". The default of argument ", i + 1,
+                              " is not a plain constant, so pass it yourself"));
+    }
+    tail.push_back(std::move(*value));
+  }
+  return tail;
+}
+
+std::vector<Argument> DefaultArguments::complete(std::span<const Argument> given) const {
+  std::atomic<const Tail*>& known = tails_.at(given.size());
+  if (known == nullptr) {
+    const std::lock_guard lock(mutex_);
+    if (known == nullptr) {
+      known = &found_.emplace_back(find_tail(given.size()));
+    }
+  }
+  std::vector<Argument> all;
+  all.reserve(tails_.size());
+  all.assign(given.begin(), given.end());
+  for (const Bytes& value : *known) {
+    all.push_back(Argument::bytes(value.data(), value.size()));
+  }
+  return all;
+}
+
+}  // namespace hone

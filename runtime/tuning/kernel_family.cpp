@@ -1,0 +1,144 @@
+#include "tuning/kernel_family.hpp"
+
+#include "compile/fallback.hpp"
+#include "compile/probe.hpp"
+#include "support/demangle.hpp"
+#include "support/text.hpp"
+
+namespace hone::detail {
+namespace {
+
+Spelling spelling_of(const Argument& argument) { return argument.data().spelling; }
+
+/// As code after the source can write it. Each host compiler has its own word for an unnamed
+/// namespace.
+std::string type_in_source(Spelling spelling) {
+  std::string type(name_in(spelling()));
+  for (const std::string_view scope : {"{anonymous}::", "<unnamed>::"}) {
+    for (std::size_t at = type.find(scope); at != std::string::npos; at = type.find(scope)) {
+      type.erase(at, scope.size());
+    }
+  }
+  return type.ends_with("nullptr_t") ? "decltype(nullptr)" : source_name(type);
+}
+
+}  // namespace
+
+KernelFamily::KernelFamily(ProgramState& program, std::string name, KernelOptions options)
+    : program_(program),
+      name_(std::move(name)),
+      options_(std::move(options)),
+      spec_(program_.spec(name_, options_)) {
+  try {
+    Signature signature = program_.describe(spec_);
+    named_ = &members_.emplace_back(program_, spec_, std::move(signature), options_.constraints);
+    // A template whose parameters all have defaults is not ambiguous.
+    is_open_ = program_.names_template(name_);
+  } catch (const AmbiguousName& error) {
+    ambiguity_ = error.what();
+  }
+}
+
+KernelState& KernelFamily::named() const {
+  return named_ != nullptr ? *named_ : throw CompileError(ambiguity_);
+}
+
+KernelState* KernelFamily::find(std::span<const Argument> arguments) const {
+  for (const Deduced* known = newest_.load(std::memory_order_acquire); known != nullptr;
+       known = known->next) {
+    if (std::ranges::equal(known->types, arguments, {}, {}, spelling_of)) {
+      return known->kernel;
+    }
+  }
+  return nullptr;
+}
+
+KernelState& KernelFamily::deduce(std::span<const Argument> arguments) {
+  if (KernelState* const known = find(arguments)) {
+    return *known;
+  }
+  const std::lock_guard lock(mutex_);
+  if (KernelState* const just_added = find(arguments)) {
+    return *just_added;
+  }
+  Deduced fresh{newest_, std::vector<Spelling>(arguments.size()), &resolve(arguments)};
+  std::ranges::transform(arguments, fresh.types.begin(), spelling_of);
+  newest_.store(&deduced_.emplace_back(std::move(fresh)), std::memory_order_release);
+  return *deduced_.back().kernel;
+}
+
+KernelState& KernelFamily::resolve(std::span<const Argument> arguments) {
+  std::vector<std::string> types;
+  for (const Argument& argument : arguments) {
+    if (spelling_of(argument) == nullptr) {
+      return named();
+    }
+    types.push_back(type_in_source(spelling_of(argument)));
+  }
+  std::string symbol;
+  try {
+    symbol = program_.probe(spec_, probe_of_call(spec_.pinned.baseline_recipe(), types)).symbol;
+  } catch (const Error& error) {
+    // hone takes more than <<<>>> does, such as a struct that the host declares for itself.
+    if (named_ != nullptr) {
+      return *named_;
+    }
+    if (dynamic_cast<const CompileError*>(&error) == nullptr) {
+      throw;
+    }
+    const std::string why = first_error(error.what());
+    throw ArgumentError(cat(name_, " cannot be launched with (", join(types, ", "),
+                            "): ", why.substr(why.find(": ") + 2), ". ", ambiguity_));
+  }
+  KernelState& found = instance(symbol);
+  // The choices of the default instance are stored under the name that it was asked for by.
+  return named_ != nullptr && named_->signature().text("") == found.signature().text("") ? *named_
+                                                                                         : found;
+}
+
+KernelState& KernelFamily::instance(const std::string& symbol) {
+  // The symbol has the baseline's value wherever a template's argument is a user parameter.
+  if (options_.parameters.empty()) {
+    try {
+      return member(kernel_name(symbol));
+    } catch (const CompileError&) {  // NOLINT(bugprone-empty-catch): an overload needs the cast
+    }
+  }
+  return member(cast_to_kernel(symbol) + name_);
+}
+
+KernelState& KernelFamily::member(const std::string& name) {
+  if (const auto known = std::ranges::find(members_, name, &KernelState::name);
+      known != members_.end()) {
+    return *known;
+  }
+  KernelSpec spec = program_.spec(name, options_);
+  Signature signature = program_.describe(spec);
+  KernelState& fresh =
+      members_.emplace_back(program_, std::move(spec), std::move(signature), options_.constraints);
+  if (was_retuned_) {
+    fresh.retune();
+  }
+  return fresh;
+}
+
+std::vector<KernelState*> KernelFamily::members() {
+  const std::lock_guard lock(mutex_);
+  std::vector<KernelState*> all(members_.size());
+  std::ranges::transform(members_, all.begin(), [](KernelState& one) { return &one; });
+  return all;
+}
+
+void KernelFamily::retune() {
+  {
+    const std::lock_guard lock(mutex_);
+    was_retuned_ = true;
+  }
+  std::ranges::for_each(members(), &KernelState::retune);
+}
+
+bool KernelFamily::take_over() {
+  return std::ranges::count_if(members(), &KernelState::take_over) != 0;
+}
+
+}  // namespace hone::detail

@@ -1,0 +1,137 @@
+#include <cstdint>
+
+#include "dispatch/fixture.hpp"
+
+namespace {
+
+struct Particle {
+  float mass;
+};
+
+/// As an Eigen matrix, it is not trivially copyable.
+class Copied {
+ public:
+  Copied(float gain, int offset) : gain_(gain), offset_(offset) {}
+  // NOLINTNEXTLINE(modernize-use-equals-default)
+  Copied(const Copied& other) : gain_(other.gain_), offset_(other.offset_) {}
+
+ private:
+  float gain_;
+  int offset_;
+};
+
+}  // namespace
+
+namespace hone::test {
+namespace {
+
+using ::testing::AllOf;
+
+class Deduction : public BindingTest {
+ protected:
+  template <class... Args>
+  [[nodiscard]] static std::string chosen(const Kernel& kernel, const Args&... args) {
+    return kernel.tune(threads(0), args...).kernel;
+  }
+};
+
+constexpr const char* increments = R"(
+  template <class T, class Index>
+  __global__ void increment(T* data, Index n) {
+    const Index i = blockIdx.x * blockDim.x + threadIdx.x;
+    if (i < n) data[i] += 1;
+  })";
+
+TEST_F(Deduction, TemplateIsLaunchedAndTunedByItsBareNameAndKeptForARunWithNoCompiler) {
+  settings.mode = Mode::tune;
+  const Buffer<float> data(ramp(n));
+  const auto run = [&] {
+    const Kernel increment = from_source(increments).kernel("increment");
+    increment.launch(threads(n), data, n);
+    increment.launch(threads(n), span(data.data(), n), n);
+    EXPECT_EQ(only_choice().kernel, "increment<float, int>");
+    return only_choice().outcome;
+  };
+  EXPECT_EQ(run(), Outcome::tuned);
+  settings.nvrtc = directory.path() / "nothing";
+  restart();
+  EXPECT_EQ(run(), Outcome::cached);
+  EXPECT_EQ(data.read(), ramp(n, 5));
+}
+
+TEST_F(Deduction, RetuneReachesInstancesPresentAndFuture) {
+  settings.mode = Mode::tune;
+  const Buffer<float> data(ramp(n));
+  const auto outcome = [&](const Kernel& kernel) {
+    return kernel.tune(threads(n), data, n).outcome;
+  };
+  EXPECT_EQ(outcome(from_source(increments).kernel("increment")), Outcome::tuned);
+  const Kernel later = from_source(increments).kernel("increment");
+  later.retune();
+  EXPECT_EQ(outcome(later), Outcome::tuned);
+  later.retune();
+  (void)outcome(later);
+  EXPECT_EQ(choices().size(), 3);
+}
+
+TEST_F(Deduction, FollowsTheRulesOfTheLanguage) {
+  const Program program = from_source(R"(
+    struct Particle { float mass; };
+    template <class... Terms> __global__ void add(float*, Terms...) {}
+    template <int N, class T> __global__ void tiled(const T*, int = N) {}
+    namespace { template <class T> __global__ void hidden(T, void*) {} }
+    __global__ void fill(float*, int) {}
+    __global__ void fill(double*, int) {})");
+  auto* const floats = pointer_to<float>();
+  EXPECT_EQ(chosen(program.kernel("add"), floats, 1.0F, 2, 3.0), "add<float, int, double>");
+  EXPECT_EQ(chosen(program.kernel("add"), floats), "add");
+  EXPECT_EQ(chosen(program.kernel("tiled<4>"), pointer_to<Particle>()), "tiled<4, Particle>");
+  EXPECT_EQ(chosen(program.kernel("hidden"), std::uint64_t{1}, nullptr), "hidden<unsigned long>");
+  EXPECT_EQ(chosen(program.kernel("fill"), pointer_to<double>(), 'a'),
+            "(void(*)(double*, int))fill");
+}
+
+TEST_F(Deduction, BeatsATemplatesDefaultsButKeepsTheirName) {
+  const Kernel twice =
+      from_source("template <class I = int, int N = 2> __global__ void twice(I) {}")
+          .kernel("twice");
+  EXPECT_EQ(chosen(twice, 1L << 40), "twice<long, 2>");
+  EXPECT_EQ(chosen(twice, 1), "twice");
+  EXPECT_EQ(chosen(twice, std::vector{Argument(1L)}), "twice") << "these have no C++ types";
+  EXPECT_EQ(twice.signature().at(0).type, "int");
+}
+
+TEST_F(Deduction, LeavesAUserParameterFreeToVary) {
+  const Kernel tiled = from_source("template <int N, class T> __global__ void tiled(T*) {}")
+                           .kernel("tiled<TILE>", {.parameters = {{"TILE", {8, 16}}}});
+  EXPECT_EQ(chosen(tiled, pointer_to<float>()), "(void(*)(float*))tiled<TILE>");
+}
+
+TEST_F(Deduction, ThatFailsNamesTheTypesAndTheWayOut) {
+  const Kernel increment = from_source(increments).kernel("increment");
+  EXPECT_THAT(objection(increment, 1.0, 2),
+              AllOf(HasSubstr("increment cannot be launched with (double, int)"),
+                    HasSubstr("Give the template's arguments")));
+  EXPECT_THROW((void)increment.signature(), CompileError);
+  EXPECT_THROW((void)chosen(increment, std::vector{Argument(1)}), CompileError);
+}
+
+TEST_F(Deduction, ClassWithACopyConstructorGoesByItsBytes) {
+  const Buffer<float> data(ramp(n));
+  from_source(R"(
+    struct Map {
+      __host__ __device__ Map(const Map& other) : gain(other.gain), offset(other.offset) {}
+      float gain;
+      int offset;
+    };
+    __global__ void affine(float* out, const float* in, int n, Map map) {
+      const int i = blockIdx.x * blockDim.x + threadIdx.x;
+      if (i < n) out[i] = map.gain * in[i] + map.offset;
+    })")
+      .kernel("affine")
+      .launch(threads(n), data, data, n, Copied(3, 2));
+  EXPECT_EQ(data.read(), ramp(n, 5, 3));
+}
+
+}  // namespace
+}  // namespace hone::test

@@ -34,6 +34,8 @@ struct Options {
   std::map<std::string, std::string> headers;  ///< text for #include, by name; found before files
   std::string name;                            ///< from_source's file name in messages
   std::optional<Service> service;
+  /// Other .cu files, whose device code is linked with the source's as under nvcc -rdc=true.
+  std::vector<std::string> link_files;
 };
 
 }  // namespace hone

@@ -73,6 +73,7 @@ class Program:
         include_dirs: Iterable[StrPath] = (),
         defines: Iterable[str] | Mapping[str, Any] = (),
         headers: Mapping[str, str] | None = None,
+        link_files: Iterable[StrPath] = (),
         service: Service | None = None,
     ) -> None:
         if isinstance(defines, Mapping):
@@ -88,6 +89,7 @@ class Program:
             _texts(include_dirs),
             _texts(defines),
             dict(headers or {}),
+            _texts(link_files),
         )
         own = _ascii_of(Path(name)) if source is None else source
         self._text = "\n".join([own, *(headers or {}).values()])

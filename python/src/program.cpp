@@ -37,9 +37,10 @@ void set_limits(Either& options, const Text& precision, const Text& budget) {
 HeldProgram make_program(const Held<Service>& service, const std::string& name, const Text& source,
                          const std::string& flags, const Text& precision, const Text& budget,
                          const Strings& include_dirs, const Strings& defines,
-                         const std::map<std::string, std::string>& headers) {
+                         const std::map<std::string, std::string>& headers,
+                         const Strings& link_files) {
   return HeldProgram(unlocked([&] {
-    Options options{flags, {}, {}, include_dirs, defines, headers, name, *service};
+    Options options{flags, {}, {}, include_dirs, defines, headers, name, *service, link_files};
     set_limits(options, precision, budget);
     return source ? Program::from_source(*source, options) : Program::from_file(name, options);
   }));
@@ -153,7 +154,7 @@ nb::tuple inspect(const HeldProgram& self, const std::string& kernel, const Stri
 void bind_program(nb::module_& module) {
   bind_kernel(module);
   const auto any = nb::arg().none();
-  module.def("make_program", make_program, any, any, any, any, any, any, any, any, any);
+  module.def("make_program", make_program, any, any, any, any, any, any, any, any, any, any);
   nb::class_<HeldProgram>(module, "Program")
       .def("kernel", make_kernel, any, any, any, any, any, any, any)
       .def("kernels",

@@ -161,6 +161,14 @@ def test_raw_kernel_runs_a_cupy_program_in_cupys_stream(out, x, launches, monkey
     assert "-ftz=true" in raw.kernel.tune(hone.grid(8, 128), *arguments).winner.flags
 
 
+def test_raw_kernel_launches_cooperatively_on_request(out, x, monkeypatch):
+    monkeypatch.setenv("STANDIN_RULES", "scale: !cooperative -> refuse")
+    code = (KERNELS / "scale.cu").read_text()
+    raw = hone.RawKernel(code, "scale", ["-rest=baseline"], enable_cooperative_groups=True)
+    raw((4,), (256,), (out, x, 2, N))
+    assert (out.read() == 2 * ramp()).all()
+
+
 def test_raw_kernel_takes_addresses_and_an_empty_grid_and_can_be_copied(out, x):
     raw = hone.RawKernel((KERNELS / "scale.cu").read_text(), "scale", ["-rest=baseline"])
     raw.compile()

@@ -53,3 +53,21 @@ def test_template_is_found_however_its_file_is_saved(tmp_path, encoding, line_en
     )
     kernel = hone.Program.from_file(path).kernel("k")
     assert kernel.tune(hone.threads(0), hone.Buffer(ramp())).kernel == "k<float>"
+
+
+def test_linked_template_takes_its_defaults_and_runs_in_clusters(
+    service_with, tmp_path, monkeypatch
+):
+    monkeypatch.setenv("STANDIN_RULES", "scale: cluster!=2 -> refuse")
+    other = tmp_path / "other.cu"
+    other.write_text("__device__ float times(float a, float b) { return a * b; }")
+    source = f"""__device__ float times(float, float);
+        template <class T> __global__ void scale(T* out, const T* in, T a = 3, int n = {N}) {{
+          const int i = blockIdx.x * blockDim.x + threadIdx.x;
+          if (i < n) out[i] = times(a, in[i]);
+        }}"""
+    service = service_with(mode="baseline")
+    scale = hone.Program.from_source(source, link_files=[other], service=service).kernel("scale")
+    out, x = hone.Buffer(ramp()), hone.Buffer(ramp())
+    scale.launch(hone.grid(4, 256).cluster(2), out, x)
+    assert (out.read() == 3 * ramp()).all()

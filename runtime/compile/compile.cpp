@@ -10,6 +10,7 @@
 #include "compile/device_code.hpp"
 #include "compile/fallback.hpp"
 #include "compile/invocation.hpp"
+#include "compile/linked_build.hpp"
 #include "compile/nvcc.hpp"
 #include "compile/readers/probe_result.hpp"
 #include "compile/readers/reflection.hpp"
@@ -205,6 +206,9 @@ Build compile(const cuda::Nvrtc& nvrtc, const Source& source, const Recipe& reci
   Build build = with_module(
       nvrtc, source, verbose, target,
       [&](const Compiled& compiled, const ptx::Module& module, const ptx::Function* kernel) {
+        if (needs_linking(source, recipe, module)) {
+          return linked_build(nvrtc, source, recipe, target, compiled, module);
+        }
         const double seconds = cpu_seconds() - began;
         Build made = make_build(compiled, module, kernel);
         if (kernel != nullptr && !recipe.wrapper && seconds > slow_compile_seconds) {
@@ -272,6 +276,7 @@ Signature describe(const cuda::Nvrtc& nvrtc, const Source& source, const Recipe&
         } catch (const SeveralKernels& error) {
           signature.ambiguity = error.what();
         }
+        describe_linked(nvrtc, given, debug, target, signature, headers);
         if (given.needs_nvcc) {
           signature.fallback = make_fallback(refusal, headers);
         }

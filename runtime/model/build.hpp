@@ -96,6 +96,8 @@ struct Traits {
   std::vector<PointerUse> pointers;
   bool has_precise_quotients = false;  ///< or roots, in float or double
   std::int64_t instructions = 0;       ///< of the kernel's own PTX
+  bool is_linked = false;              ///< its code is not all in its own PTX
+  bool launches_kernels = false;
 };
 
 /// A __device__ or __constant__ variable.

@@ -64,7 +64,8 @@ HONE_FIELDS(Traits, cooperates, has_atomics, uses_textures, uses_float, divides,
             has_launch_bounds, min_blocks, max_registers, rough_quotient_becomes_integer, may_fuse,
             parameter_sizes, accesses, syncs_grid, has_clusters, cluster_blocks, unknown,
             required_block, block_uses, has_unbounded_stack, frames, globals_read, globals_written,
-            uses_context, fusion, independence, pointers, has_precise_quotients, instructions);
+            uses_context, fusion, independence, pointers, has_precise_quotients, instructions,
+            is_linked, launches_kernels);
 HONE_FIELDS(Global, name, symbol, size, written, escapes, starts_nonzero, is_managed);
 HONE_FIELDS(GlobalValue, name, bytes);
 HONE_FIELDS(SlowCompile, seconds, ptx, arch);
@@ -90,7 +91,7 @@ HONE_FIELDS(Signature, types, parameters, globals, fallback, source, ambiguity, 
 HONE_FIELDS(SourceFile, path, text);
 HONE_FIELDS(Alias, first, second);
 HONE_FIELDS(NvccKernel, ptx, symbol, arch, variables, name, options, from_source, text_hash);
-HONE_FIELDS(Source, files, aliases, toolkit_dirs, hash, needs_nvcc, nvcc);
+HONE_FIELDS(Source, files, aliases, toolkit_dirs, hash, needs_nvcc, nvcc, linked);
 HONE_FIELDS(NvccUnit, kernels, source);
 HONE_FIELDS(IndexedKernel, symbol, arch, hash, parameter_sizes, variables, obstacle);
 HONE_FIELDS(UnitIndex, path, kernels, key, directory, embedded);

@@ -48,6 +48,8 @@ struct Source {
   /// Where variants are made from PTX. The hash is then the kernel's, and the files may have no
   /// text.
   std::optional<NvccKernel> nvcc;
+  /// The files that it is linked with. Its hash covers them, and they go to the same compiler.
+  std::vector<Source> linked;
 
   [[nodiscard]] const std::string& path() const { return files.front().path; }
 };

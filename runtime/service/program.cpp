@@ -2,7 +2,6 @@
 
 #include "inspect/inspector.hpp"
 #include "model/codec.hpp"
-#include "support/io/files.hpp"
 #include "support/text.hpp"
 #include "team/team_signature.hpp"
 #include "tuning/kernel_family.hpp"
@@ -44,12 +43,8 @@ Program::Program(std::shared_ptr<detail::ProgramState> state) : state_(std::move
 
 Program Program::from_file(const std::string& path, const Options& options) {
   const Service service = service_of(options);
-  auto text = read_file(path);
-  if (!text) {
-    throw CompileError(cat("cannot read ", path, ": ", system_error_text()));
-  }
   return Program(std::make_shared<detail::ProgramState>(
-      service.state_, SourceOrigin{path, std::move(*text), true, options.headers}, options));
+      service.state_, detail::origin_of_file(path, options), options));
 }
 
 Program Program::from_source(const std::string& text, const Options& options) {

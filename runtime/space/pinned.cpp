@@ -188,7 +188,8 @@ bool is_barred(const Axis& axis, const LaunchInfo& launch_info) {
   // A pinned option holds for every kernel's one module. Anything else would make a second.
   const bool needs_own_module = axis.stage == Stage::wrapper || axis.stage == Stage::passes ||
                                 (axis.compiles() && axis.effect == Effect::assumption);
-  return (needs_own_module && launch_info.baseline->is_stateful()) ||
+  return (axis.stage == Stage::passes && launch_info.baseline->traits.is_linked) ||
+         (needs_own_module && launch_info.baseline->is_stateful()) ||
          (axis.stage == Stage::wrapper && !launch_info.wrap_obstacle.empty());
 }
 

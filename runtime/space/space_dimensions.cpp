@@ -21,6 +21,9 @@ Space::Space(Pinned pinned, LaunchInfo launch_info)
         cat("launch bounds and assumptions are not tried, since the kernel cannot be wrapped: ",
             launch_info_.wrap_obstacle));
   }
+  if (launch_info_.baseline->traits.is_linked) {
+    notes_.emplace_back("the PTX is not rewritten, since the kernel is linked with other code");
+  }
   for (const Axis* axis : pinned_.axes) {
     if (pinned_.is_in_play(*axis, launch_info_)) {
       add_dimension(*axis, settled.contains(axis) ? settled.at(axis) : std::string(axis->plain));

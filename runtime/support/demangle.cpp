@@ -4,11 +4,24 @@
 
 #include <cstdlib>
 #include <memory>
+#include <optional>
 
 #include "support/text.hpp"
 
 namespace hone {
 namespace {
+
+constexpr std::string_view linked_prefix = "hone_linked_";
+
+/// The number between `prefix` and the next underscore, and what follows that.
+std::pair<std::optional<std::size_t>, std::string_view> split_number(std::string_view symbol,
+                                                                     std::string_view prefix) {
+  const std::size_t end = symbol.find('_', prefix.size());
+  if (!symbol.starts_with(prefix) || end == std::string_view::npos) {
+    return {};
+  }
+  return {parse_integer(symbol.substr(prefix.size(), end - prefix.size())), symbol.substr(end + 1)};
+}
 
 /// The name, and the parameters with their brackets. An extern "C" symbol has none.
 std::pair<std::string, std::string> split_declaration(std::string_view symbol) {
@@ -26,7 +39,19 @@ std::pair<std::string, std::string> split_declaration(std::string_view symbol) {
 
 }  // namespace
 
+std::string linked_symbol(std::size_t file, std::string_view symbol) {
+  return cat(linked_prefix, file, '_', symbol);
+}
+
 std::string source_name(std::string_view symbol) {
+  if (const auto [file, own] = split_number(symbol, linked_prefix); file) {
+    return cat("link_files[", *file, "]::", source_name(own));
+  }
+  // In relocatable code nvcc puts the file's name, after its length, before what is static.
+  if (const auto [length, rest] = split_number(symbol, "__nv_static_");
+      length && *length < rest.size()) {
+    symbol = rest.substr(*length + 1);
+  }
   std::string name(symbol);
   if (symbol.starts_with("_Z")) {
     const std::unique_ptr<char, void (*)(void*)> demangled(

@@ -63,6 +63,9 @@ struct Copies {
       throw Declined::inherently(
           "the kernel uses textures or surfaces, which trials cannot have a copy of");
     }
+    if (call.baseline.traits.launches_kernels) {
+      throw Declined::inherently("the kernel launches others, whose work hone cannot follow");
+    }
     const Reachable reachable = find_reachable(call, device);
     extents = merged(reachable.extents);
     has_guesses = reachable.has_guesses;

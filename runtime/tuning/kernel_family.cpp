@@ -31,16 +31,14 @@ KernelFamily::KernelFamily(ProgramState& program, std::string name, KernelOption
       spec_(program_.spec(name_, options_)) {
   try {
     Signature signature = program_.describe(spec_);
-    named_ = &members_.emplace_back(program_, spec_, std::move(signature), options_.constraints);
-    // A template whose parameters all have defaults is not ambiguous.
-    is_open_ = program_.names_template(name_);
+    only_ = &members_.emplace_back(program_, spec_, std::move(signature), options_.constraints);
   } catch (const AmbiguousName& error) {
     ambiguity_ = error.what();
   }
 }
 
 KernelState& KernelFamily::named() const {
-  return named_ != nullptr ? *named_ : throw CompileError(ambiguity_);
+  return only_ != nullptr ? *only_ : throw CompileError(ambiguity_);
 }
 
 KernelState* KernelFamily::find(std::span<const Argument> arguments) const {
@@ -78,22 +76,12 @@ KernelState& KernelFamily::resolve(std::span<const Argument> arguments) {
   std::string symbol;
   try {
     symbol = program_.probe(spec_, probe_of_call(spec_.pinned.baseline_recipe(), types)).symbol;
-  } catch (const Error& error) {
-    // hone takes more than <<<>>> does, such as a struct that the host declares for itself.
-    if (named_ != nullptr) {
-      return *named_;
-    }
-    if (dynamic_cast<const CompileError*>(&error) == nullptr) {
-      throw;
-    }
+  } catch (const CompileError& error) {
     const std::string why = first_error(error.what());
     throw ArgumentError(cat(name_, " cannot be launched with (", join(types, ", "),
                             "): ", why.substr(why.find(": ") + 2), ". ", ambiguity_));
   }
-  KernelState& found = instance(symbol);
-  // The choices of the default instance are stored under the name that it was asked for by.
-  return named_ != nullptr && named_->signature().text("") == found.signature().text("") ? *named_
-                                                                                         : found;
+  return instance(symbol);
 }
 
 KernelState& KernelFamily::instance(const std::string& symbol) {

@@ -19,8 +19,8 @@ class KernelFamily {
 
   [[nodiscard]] const std::string& name() const { return name_; }
   /// Null where the arguments choose.
-  [[nodiscard]] KernelState* only() const { return is_open_ ? nullptr : named_; }
-  /// What the name means by itself. Throws CompileError if it is ambiguous.
+  [[nodiscard]] KernelState* only() const { return only_; }
+  /// As only(), but it throws CompileError where that is null.
   [[nodiscard]] KernelState& named() const;
   /// The one that <<<>>> would launch. Throws ArgumentError if there is none.
   [[nodiscard]] KernelState& deduce(std::span<const Argument> arguments);
@@ -47,8 +47,7 @@ class KernelFamily {
   KernelOptions options_;
   KernelSpec spec_;  ///< of the name by itself
   std::string ambiguity_;
-  KernelState* named_ = nullptr;
-  bool is_open_ = true;
+  KernelState* only_ = nullptr;
   std::atomic<const Deduced*> newest_ = nullptr;
 
   std::mutex mutex_;  ///< guards the rest

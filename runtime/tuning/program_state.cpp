@@ -1,12 +1,14 @@
 #include "tuning/program_state.hpp"
 
 #include <algorithm>
+#include <set>
 
 #include "cache/keys.hpp"
 #include "compile/probe.hpp"
 #include "cuda/device.hpp"
-#include "source/lexing.hpp"
 #include "support/demangle.hpp"
+#include "support/hash.hpp"
+#include "support/io/files.hpp"
 #include "support/text.hpp"
 #include "tuning/kernel_family.hpp"
 
@@ -80,6 +82,14 @@ Build baseline_of(Engine& engine, const KernelSpec& spec) {
 
 }  // namespace
 
+SourceOrigin origin_of_file(const std::string& path, const Options& options) {
+  auto text = read_file(path);
+  if (!text) {
+    throw CompileError(cat("cannot read ", path, ": ", system_error_text()));
+  }
+  return {path, std::move(*text), true, options.headers};
+}
+
 ProgramState::ProgramState(std::shared_ptr<Engine> engine, SourceOrigin origin,
                            const Options& options)
     : engine_(std::move(engine)),
@@ -94,9 +104,22 @@ ProgramState::ProgramState(std::shared_ptr<Engine> engine, SourceOrigin origin,
   for (const std::string& define : options.defines) {
     common.add_option("-D" + define);
   }
+  for (const std::string& path : options.link_files) {
+    linked_.push_back(origin_of_file(path, options));
+    common.add_option("-rdc=true");
+  }
   rules_.insert(rules_.begin(), {"", common});
   gathered_with_ = search_options(engine_->pin("", pins_for(rules_, "")).pins.options);
-  source_ = std::make_shared<const Source>(gather_source(origin_, gathered_with_));
+  source_ = gather(gathered_with_);
+}
+
+SharedSource ProgramState::gather(const std::vector<std::string>& options) const {
+  Source source = gather_source(origin_, options);
+  for (const SourceOrigin& other : linked_) {
+    const Source& added = source.linked.emplace_back(gather_source(other, options));
+    source.hash = Hasher().add(source.hash).add(added.hash).digest();
+  }
+  return std::make_shared<const Source>(std::move(source));
 }
 
 ProgramState::~ProgramState() = default;
@@ -128,7 +151,7 @@ KernelSpec ProgramState::spec(const std::string& kernel, const KernelOptions& op
   spec.pinned.declare(options.parameters);
   std::vector<std::string>& compiler_options = spec.pinned.pins.options;
   if (const auto wanted = search_options(compiler_options); wanted != gathered_with_) {
-    spec.source = std::make_shared<const Source>(gather_source(origin_, wanted));
+    spec.source = gather(wanted);
   }
   std::erase_if(compiler_options, is_gathered_option);
   return spec;
@@ -157,20 +180,6 @@ Signature ProgramState::describe(KernelSpec& spec) const {
 ProbeResult ProgramState::probe(const KernelSpec& spec, const Recipe& recipe) const {
   KernelSpec copy = spec;
   return describe_for_any_gpu(*engine_, copy, recipe).probe.value_or(ProbeResult());
-}
-
-bool ProgramState::names_template(const std::string& kernel) const {
-  const std::lock_guard lock(mutex_);
-  if (!templates_) {
-    templates_.emplace();
-    for (const SourceFile& file : source_->files) {
-      if (contains(file.text, "template") && contains(file.text, "__global__")) {
-        std::ranges::move(declared_kernels(file.text, Kernels::templates),
-                          std::inserter(*templates_, templates_->end()));
-      }
-    }
-  }
-  return !kernel.starts_with('(') && templates_->contains(kernel.substr(kernel.rfind(':') + 1));
 }
 
 std::vector<std::string> ProgramState::list_kernels() const {

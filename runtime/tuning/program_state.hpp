@@ -5,7 +5,6 @@
 #include <map>
 #include <memory>
 #include <mutex>
-#include <set>
 #include <string>
 #include <tuple>
 
@@ -18,6 +17,9 @@
 namespace hone::detail {
 
 class KernelFamily;
+
+/// Throws CompileError if it cannot be read.
+[[nodiscard]] SourceOrigin origin_of_file(const std::string& path, const Options& options);
 
 class ProgramState {
  public:
@@ -42,9 +44,6 @@ class ProgramState {
   /// Of a spec that describe() has seen.
   [[nodiscard]] ProbeResult probe(const KernelSpec& spec, const Recipe& recipe) const;
 
-  /// Whether it is a kernel template's name with no arguments, as far as the text shows.
-  [[nodiscard]] bool names_template(const std::string& kernel) const;
-
   [[nodiscard]] std::vector<std::string> list_kernels() const;
 
   [[nodiscard]] Modules& modules(std::uint64_t context);
@@ -63,6 +62,7 @@ class ProgramState {
     KernelSpec spec;
   };
 
+  [[nodiscard]] SharedSource gather(const std::vector<std::string>& options) const;
   /// Throws CompileError unless C++ takes the name for one of the globals.
   [[nodiscard]] const KnownGlobal& find_global(const std::string& name);
   /// Throws unless there is such a global, of at least that size.
@@ -71,6 +71,7 @@ class ProgramState {
 
   std::shared_ptr<Engine> engine_;
   SourceOrigin origin_;
+  std::vector<SourceOrigin> linked_;
   std::vector<FlagRule> rules_;
   std::optional<double> precision_;
   std::optional<std::chrono::milliseconds> budget_;
@@ -80,7 +81,6 @@ class ProgramState {
   mutable std::mutex mutex_;
   std::deque<Modules> modules_;
   std::map<KernelKey, std::unique_ptr<KernelFamily>> kernels_;
-  mutable std::optional<std::set<std::string>> templates_;
   /// Of all the signatures so far, each with a kernel whose options make the source have it.
   mutable std::map<std::string, KnownGlobal> globals_;
 };

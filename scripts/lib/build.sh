@@ -4,11 +4,13 @@
 # shellcheck source=scripts/lib/common.sh
 source "$(dirname "${BASH_SOURCE[0]}")/common.sh"
 
-# NVRTC and the headers that hone needs, then the headers that kernels include, and NVTX.
+# NVRTC and the headers that hone needs, then the headers that kernels include, NVTX and nvJitLink.
 cuda_13_wheels=(nvidia-cuda-nvrtc==13.0.88 nvidia-cuda-runtime==13.0.96
-  nvidia-cuda-cccl==13.0.85 nvidia-cuda-crt==13.0.88 nvidia-nvtx==13.0.85)
+  nvidia-cuda-cccl==13.0.85 nvidia-cuda-crt==13.0.88 nvidia-nvtx==13.0.85
+  nvidia-nvjitlink==13.0.88)
 cuda_12_wheels=(nvidia-cuda-nvrtc-cu12==12.9.86 nvidia-cuda-runtime-cu12==12.9.79
-  nvidia-cuda-cccl-cu12==12.9.27 nvidia-cuda-nvcc-cu12==12.9.86 nvidia-nvtx-cu12==12.9.79)
+  nvidia-cuda-cccl-cu12==12.9.27 nvidia-cuda-nvcc-cu12==12.9.86 nvidia-nvtx-cu12==12.9.79
+  nvidia-nvjitlink-cu12==12.9.86)
 
 # To build and test the Python package.
 python_wheels=(nanobind==3.1.0 numpy pytest==9.2.0 exceptiongroup iniconfig packaging pluggy pygments

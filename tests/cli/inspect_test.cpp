@@ -26,6 +26,16 @@ TEST_F(Inspect, ListsTheKernelsWhenNoneIsNamed) {
   EXPECT_THAT(hone("inspect " + sources.write("none.cu", "")), prints("has no kernels"));
 }
 
+TEST_F(Inspect, LinksOtherFiles) {
+  const TempDir sources;
+  const std::string file =
+      sources.write("k.cu", "__device__ int f(); __global__ void k(int* p) { *p = f(); }");
+  const std::string other = sources.write("f.cu", "__device__ int f() { return 1; }");
+  const std::string command = "inspect " + file + " k --flags '-rest=baseline -rdc=true'";
+  EXPECT_THAT(hone(command).err, HasSubstr("Undefined reference to 'f()'"));
+  EXPECT_EQ(hone(command + " --json --link " + other).json().at("variants").size(), 1);
+}
+
 TEST_F(Inspect, JsonHasEachDistinctCodeWithTheBaselineFirstAndNeedsNoGpu) {
   const ScopedVariable no_gpu("STANDIN_NO_DEVICE", "1");
   const ScopedVariable flags("HONE_FLAGS", division_is_free);

@@ -80,25 +80,17 @@ TEST_F(Deduction, FollowsTheRulesOfTheLanguage) {
     template <class... Terms> __global__ void add(float*, Terms...) {}
     template <int N, class T> __global__ void tiled(const T*, int = N) {}
     namespace { template <class T> __global__ void hidden(T, void*) {} }
+    template <class I = int, int N = 2> __global__ void twice(I) {}
     __global__ void fill(float*, int) {}
     __global__ void fill(double*, int) {})");
   auto* const floats = pointer_to<float>();
   EXPECT_EQ(chosen(program.kernel("add"), floats, 1.0F, 2, 3.0), "add<float, int, double>");
-  EXPECT_EQ(chosen(program.kernel("add"), floats), "add");
+  EXPECT_EQ(chosen(program.kernel("add"), floats), "add<>");
   EXPECT_EQ(chosen(program.kernel("tiled<4>"), pointer_to<Particle>()), "tiled<4, Particle>");
+  EXPECT_EQ(chosen(program.kernel("twice"), 1L), "twice<long, 2>");
   EXPECT_EQ(chosen(program.kernel("hidden"), std::uint64_t{1}, nullptr), "hidden<unsigned long>");
   EXPECT_EQ(chosen(program.kernel("fill"), pointer_to<double>(), 'a'),
             "(void(*)(double*, int))fill");
-}
-
-TEST_F(Deduction, BeatsATemplatesDefaultsButKeepsTheirName) {
-  const Kernel twice =
-      from_source("template <class I = int, int N = 2> __global__ void twice(I) {}")
-          .kernel("twice");
-  EXPECT_EQ(chosen(twice, 1L << 40), "twice<long, 2>");
-  EXPECT_EQ(chosen(twice, 1), "twice");
-  EXPECT_EQ(chosen(twice, std::vector{Argument(1L)}), "twice") << "these have no C++ types";
-  EXPECT_EQ(twice.signature().at(0).type, "int");
 }
 
 TEST_F(Deduction, LeavesAUserParameterFreeToVary) {

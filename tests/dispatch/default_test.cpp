@@ -6,7 +6,7 @@ namespace {
 using ::testing::ElementsAre;
 using ::testing::EndsWith;
 
-class Defaults : public BindingTest {
+class DefaultArgument : public BindingTest {
  protected:
   [[nodiscard]] Kernel echo(const std::string& parameters, const std::string& before = "",
                             const std::string& flags = "") {
@@ -29,7 +29,7 @@ class Defaults : public BindingTest {
   static constexpr const char* helpers = "constexpr int twice(int n) { return 2 * n; }";
 };
 
-TEST_F(Defaults, FillWhatTheLaunchLeavesOut) {
+TEST_F(DefaultArgument, FillWhatTheLaunchLeavesOut) {
   for (const char* flags : {"-DN=21", "-DN=21 -G"}) {
     const Kernel kernel = echo(numbers, helpers, flags);
     for (int repeat = 0; repeat < 3; ++repeat) {
@@ -39,7 +39,7 @@ TEST_F(Defaults, FillWhatTheLaunchLeavesOut) {
   }
 }
 
-TEST_F(Defaults, AreKeptForARunWithNoCompiler) {
+TEST_F(DefaultArgument, AreKeptForARunWithNoCompiler) {
   settings.mode = Mode::tune;
   settings.flags = "-rest=baseline";
   const std::vector<double> first = seen_by(echo(numbers, helpers, "-DN=1"));
@@ -48,7 +48,7 @@ TEST_F(Defaults, AreKeptForARunWithNoCompiler) {
   EXPECT_EQ(seen_by(echo(numbers, helpers, "-DN=1")), first);
 }
 
-TEST_F(Defaults, MayBeStructsAndStandInADeclaration) {
+TEST_F(DefaultArgument, MayBeStructsAndStandInADeclaration) {
   const Program program = from_source(R"(
     struct Map { float gain; int offset; };
     namespace ns {
@@ -64,7 +64,7 @@ TEST_F(Defaults, MayBeStructsAndStandInADeclaration) {
   EXPECT_EQ(data.read(), ramp(n, 5, 3));
 }
 
-TEST_F(Defaults, ThatAreNoConstantsAreRefusedByPosition) {
+TEST_F(DefaultArgument, ThatAreNoConstantsAreRefusedByPosition) {
   const Kernel take =
       taking("int a, int b = live, int c = 1, int", "__device__ int live;\n#define value d = 2");
   EXPECT_THAT(objection(take, 1), HasSubstr("The default of argument 2 is not a plain constant"));
@@ -72,7 +72,7 @@ TEST_F(Defaults, ThatAreNoConstantsAreRefusedByPosition) {
   EXPECT_THAT(objection(take), EndsWith("the launch has 0 arguments, but the kernel takes 4"));
 }
 
-TEST_F(Defaults, OfAnotherOverloadAreNotTaken) {
+TEST_F(DefaultArgument, OfAnotherOverloadAreNotTaken) {
   const Program program = from_source(R"(
     __global__ void k(float*, int) {}
     __global__ void k(float*, float = 2) {})");

@@ -86,6 +86,8 @@ TEST_F(Nvcc, FindsKernelsByTheSameNames) {
   EXPECT_EQ(program.kernel("(void(*)(int*))fill").signature().at(0).type, "int*");
   EXPECT_THAT(program.kernels(), testing::IsSupersetOf({"fill(float*)", "scale<...>"}));
   EXPECT_THAT(refusal_of(scaled, "fill"), HasSubstr("more than one kernel 'fill'"));
+  EXPECT_EQ(program.kernel("fill").tune(threads(0), static_cast<int*>(nullptr)).kernel,
+            "(void(*)(int*))fill");
   EXPECT_THAT(refusal_of(scaled, "fil"), HasSubstr("has no kernel 'fil'"));
 }
 

@@ -157,6 +157,17 @@ Resources parse_resources(std::string_view log, std::string_view symbol) {
           .shared_bytes = number_before(report, " bytes smem")};
 }
 
+Resources with_callees(Resources own, std::string_view log, std::string_view symbol) {
+  const std::size_t start = log.find(cat("Function properties for '", symbol, "'"));
+  if (start != std::string_view::npos) {
+    log.remove_prefix(start);
+    own.registers = std::max(own.registers, number_before(log, " registers"));
+    own.stack_bytes = std::max(own.stack_bytes, number_before(log, " stack"));
+    own.shared_bytes = std::max(own.shared_bytes, number_before(log, " bytes smem"));
+  }
+  return own;
+}
+
 int parse_stack_frame(std::string_view log, std::string_view kernel, std::string_view function) {
   // A function is assembled anew for each kernel that calls it, unless all share one copy.
   const std::string heading = cat("Function properties for ", function, "\n");

@@ -19,4 +19,7 @@ namespace hone {
 [[nodiscard]] int parse_stack_frame(std::string_view log, std::string_view kernel,
                                     std::string_view function);
 
+/// What ptxas has found for a kernel alone, raised to what the linker's log says of it.
+[[nodiscard]] Resources with_callees(Resources own, std::string_view log, std::string_view symbol);
+
 }  // namespace hone

@@ -29,13 +29,6 @@ std::string symbol_in(const ptx::Module& module, const Instructions& code) {
   return variable;
 }
 
-/// Relocatable code gives a static kernel a prefix that is unique to its file.
-std::string without_file(const std::string& symbol) {
-  const std::size_t own =
-      symbol.starts_with("__nv_static_") ? symbol.find("__Z") : std::string::npos;
-  return own == std::string::npos ? symbol : symbol.substr(own + 1);
-}
-
 MaybeBits literal_bits(const ptx::Operand& operand) {
   const std::string& text = operand.text;
   if (text.starts_with("0f") || text.starts_with("0d")) {
@@ -135,7 +128,7 @@ ProbeResult read_probe(const ptx::Module& module, const ptx::Function* kernel) {
   const Instructions code =
       probe != nullptr ? ptx::each<ptx::Instruction>(probe->body) : Instructions();
   const std::string symbol = symbol_in(module, code);
-  ProbeResult result{without_file(symbol)};
+  ProbeResult result{symbol};
   if (kernel == nullptr || kernel->name != symbol) {
     return result;
   }

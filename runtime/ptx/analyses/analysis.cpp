@@ -169,6 +169,8 @@ void find_qualities(const Functions& functions, Traits& traits) {
         !instruction.operands.empty() && instruction.operands.back().text == "%envreg1";
     traits.has_atomics |= meaning.is(ptx::atomic);
     traits.uses_context |= is_unknown || instruction.uses_context();
+    traits.launches_kernels |=
+        instruction.operation() == "call" && contains(instruction.callee(), "LaunchDevice");
     traits.uses_textures |= meaning.is(ptx::textures);
     traits.has_unbounded_stack |= meaning.is(ptx::grows_stack);
     traits.uses_float |=

@@ -37,6 +37,7 @@ std::vector<Option> with_source_options(const std::vector<Option>& more) {
       {"KERNEL", "", "Its C++ name, such as wave or 'ns::wave<float, 4>'", required},
       {"-I", "DIR", "Look for headers here too", repeated},
       {"-D", "NAME[=VALUE]", "Define a macro", repeated},
+      {"--link", "FILE", "Link this source's device code too, as nvcc -rdc=true does", repeated},
       {"--flags", "TEXT", "Pins and NVRTC options, such as '-ftz=false -maxrregcount=64'",
        repeated},
   };
@@ -49,6 +50,7 @@ Options program_options(const Given& given, const Service& service) {
   options.flags = join(given.all("--flags"), " ");
   options.include_dirs = given.all("-I");
   options.defines = given.all("-D");
+  options.link_files = given.all("--link");
   options.service = service;
   return options;
 }

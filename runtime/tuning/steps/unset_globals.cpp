@@ -56,11 +56,16 @@ void check_globals_are_set(const Source& source, const Build& build, const std::
     const bool is_read = std::ranges::count(build.traits.globals_read, global.name) != 0;
     const bool is_written = std::ranges::count(build.traits.globals_written, global.name) != 0;
     // The host has no name for a static within a function.
-    if ((!is_read && !is_written) || global.symbol.starts_with("_ZZ") || is_set(global.name)) {
+    if ((!is_read && !is_written) || contains(global.name, ")::") ||
+        global.symbol.starts_with("_ZZ") || is_set(global.name)) {
       continue;
     }
     if (!uses) {
-      uses = find_symbol_uses(source);
+      Source all{source.files};
+      for (const Source& other : source.linked) {
+        all.files.insert(all.files.end(), other.files.begin(), other.files.end());
+      }
+      uses = find_symbol_uses(all);
     }
     if (const std::string slip = slip_with(global, is_read, is_written,
                                            global.written || has_writer(global.name), *uses);

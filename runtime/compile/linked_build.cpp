@@ -1,0 +1,133 @@
+#include "compile/linked_build.hpp"
+
+#include <algorithm>
+
+#include "compile/build.hpp"
+#include "compile/device_code.hpp"
+#include "compile/invocation.hpp"
+#include "compile/nvcc.hpp"
+#include "compile/ptxas.hpp"
+#include "compile/readers/cubin.hpp"
+#include "compile/readers/reflection.hpp"
+#include "cuda/nvjitlink.hpp"
+#include "hone/error.hpp"
+#include "ptx/parser.hpp"
+#include "ptx/printer.hpp"
+#include "ptx/units.hpp"
+#include "support/demangle.hpp"
+#include "support/text.hpp"
+
+namespace hone {
+namespace {
+
+bool has_option(const Recipe& recipe, std::initializer_list<std::string_view> spellings) {
+  return std::ranges::any_of(recipe.options, [&](std::string_view option) {
+    return ptx::is_one_of(option.substr(option.starts_with("--") ? 1 : 0), spellings);
+  });
+}
+
+Compiled linked_ptx(const cuda::Nvrtc& nvrtc, const Source& source, std::size_t file,
+                    const Recipe& recipe, const std::string& target) {
+  const Source& other = source.linked[file];
+  const Recipe whole{.options = recipe.options, .macros = recipe.macros};
+  const std::string arch = ptx_target(nvrtc.toolchain, target);
+  Compiled compiled = source.needs_nvcc ? invoke_nvcc(nvrtc, other, whole, arch)
+                                        : compile_device_code(nvrtc, other, whole, arch).compiled;
+  if (!compiled.ok) {
+    throw CompileError(cat(other.path(), " does not compile:\n", trim(compiled.log)));
+  }
+  return compiled;
+}
+
+/// The linker quotes each symbol, in its mangled form.
+[[noreturn]] void fail_to_link(const Source& source, const std::string& log) {
+  std::vector<std::string> pieces;
+  for (const std::string_view piece : split(trim(log), '\'')) {
+    pieces.push_back(source_name(piece));
+  }
+  throw CompileError(cat(source.path(), " does not link:\n", join(pieces, "'"),
+                         !contains(log, "Undefined reference") ? ""
+                         : contains(log, "'__cudaCDP")
+                             ? "\nA launch from the GPU needs libcudadevrt.a beside NVRTC"
+                             : "\nName the file that defines it in Options::link_files"));
+}
+
+/// Returns how far their numbers have moved.
+TypeId adopt_types(Signature& signature, std::vector<Type> types) {
+  const auto shift = static_cast<TypeId>(signature.types.size());
+  for (Type& type : types) {
+    type.target += type.target != unknown_type ? shift : 0;
+    for (Member& member : type.members) {
+      member.type += shift;
+    }
+    signature.types.push_back(std::move(type));
+  }
+  return shift;
+}
+
+}  // namespace
+
+bool needs_linking(const Source& source, const Recipe& recipe, const ptx::Module& module) {
+  return !source.linked.empty() ||
+         (has_option(recipe, {"-rdc=true", "-relocatable-device-code=true", "-dc", "-device-c"}) &&
+          ptx::has_externals(module));
+}
+
+Build linked_build(const cuda::Nvrtc& nvrtc, const Source& source, const Recipe& recipe,
+                   const std::string& target, Compiled own, const ptx::Module& module) {
+  if (own.cubin.empty()) {
+    throw CompileError(
+        cat(source.path(), " is linked with other code, so it cannot stay PTX for ", target));
+  }
+  std::vector<SourceFile> cubins{{source.path(), own.cubin}};
+  std::vector<ptx::Module> others;
+  for (std::size_t file = 0; file < source.linked.size(); ++file) {
+    const std::string& path = source.linked[file].path();
+    ptx::Module& other =
+        others.emplace_back(ptx::parse(linked_ptx(nvrtc, source, file, recipe, target).ptx));
+    ptx::mark_as_linked(other, file);
+    const Compiled assembled = invoke_ptxas(nvrtc, ptx::print(other), recipe.options, target);
+    if (!assembled.ok) {
+      throw CompileError(cat(path, " does not assemble:\n", trim(assembled.log)));
+    }
+    cubins.push_back({path, assembled.cubin});
+    own.log += assembled.log;
+  }
+  const cuda::Linked linked =
+      cuda::link(nvrtc, cubins, target, has_option(recipe, {"-G", "-device-debug"}));
+  if (linked.cubin.empty()) {
+    fail_to_link(source, linked.log);
+  }
+  own.cubin = linked.cubin;
+  const ptx::Module whole = ptx::merged(module, others);
+  Build build = make_build(own, whole, whole.find(own.symbol));
+  build.resources = with_callees(build.resources, linked.log, own.symbol);
+  build.code = hash_machine_code(own.cubin, own.symbol, build.resources);
+  build.traits.is_linked = true;
+  return build;
+}
+
+void describe_linked(const cuda::Nvrtc& nvrtc, const Source& source, const Recipe& recipe,
+                     const std::string& target, Signature& signature,
+                     std::vector<std::string>& headers) {
+  for (std::size_t file = 0; file < source.linked.size(); ++file) {
+    const Compiled compiled = linked_ptx(nvrtc, source, file, recipe, target);
+    headers.insert(headers.end(), compiled.headers.begin(), compiled.headers.end());
+    ptx::Module module = ptx::parse(compiled.ptx);
+    Signature theirs = reflect(module, nullptr);
+    const TypeId shift = adopt_types(signature, std::move(theirs.types));
+    ptx::mark_as_linked(module, file);
+    for (const ptx::Declaration* variable : ptx::each<ptx::Declaration>(module.items)) {
+      const std::string name = source_name(variable->name);
+      const auto known = std::ranges::find_if(theirs.globals, [&](const Named& global) {
+        return name == global.name || name == source_name(linked_symbol(file, global.name));
+      });
+      if (known != theirs.globals.end() && !variable->has(".extern")) {
+        std::erase_if(signature.globals, [&](const Named& global) { return global.name == name; });
+        signature.globals.push_back({name, known->type + shift});
+      }
+    }
+  }
+}
+
+}  // namespace hone

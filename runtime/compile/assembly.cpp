@@ -2,6 +2,7 @@
 
 #include "compile/build.hpp"
 #include "compile/invocation.hpp"
+#include "compile/linked_build.hpp"
 #include "compile/ptxas.hpp"
 #include "hone/error.hpp"
 #include "ptx/analyses/analysis.hpp"
@@ -44,6 +45,9 @@ void rewrite(ptx::Module& module, const std::string& symbol, const std::vector<P
 Build assemble(const cuda::Nvrtc& nvrtc, const Assembly& assembly) {
   ptx::Module module = ptx::parse(assembly.ptx);
   const ptx::Function* const kernel = module.find(assembly.symbol);
+  if (needs_linking(module, assembly.options)) {
+    throw CompileError("the PTX of a kernel that is linked with other code cannot be rewritten");
+  }
   const Traits own = kernel != nullptr ? analyze_kernel(module, *kernel) : Traits();
   rewrite(module, assembly.symbol, assembly.passes, assembly.options);
   Build build = assemble(nvrtc, module, assembly.symbol, assembly.options, assembly.arch);

@@ -206,7 +206,8 @@ Build compile(const cuda::Nvrtc& nvrtc, const Source& source, const Recipe& reci
   Build build = with_module(
       nvrtc, source, verbose, target,
       [&](const Compiled& compiled, const ptx::Module& module, const ptx::Function* kernel) {
-        if (needs_linking(source, recipe, module)) {
+        if (!source.linked.empty() ||
+            (!compiled.cubin.empty() && needs_linking(module, recipe.options))) {
           return linked_build(nvrtc, source, recipe, target, compiled, module);
         }
         const double seconds = cpu_seconds() - began;

@@ -20,8 +20,9 @@
 namespace hone {
 namespace {
 
-bool has_option(const Recipe& recipe, std::initializer_list<std::string_view> spellings) {
-  return std::ranges::any_of(recipe.options, [&](std::string_view option) {
+bool has_option(const std::vector<std::string>& options,
+                std::initializer_list<std::string_view> spellings) {
+  return std::ranges::any_of(options, [&](std::string_view option) {
     return ptx::is_one_of(option.substr(option.starts_with("--") ? 1 : 0), spellings);
   });
 }
@@ -67,10 +68,9 @@ TypeId adopt_types(Signature& signature, std::vector<Type> types) {
 
 }  // namespace
 
-bool needs_linking(const Source& source, const Recipe& recipe, const ptx::Module& module) {
-  return !source.linked.empty() ||
-         (has_option(recipe, {"-rdc=true", "-relocatable-device-code=true", "-dc", "-device-c"}) &&
-          ptx::has_externals(module));
+bool needs_linking(const ptx::Module& module, const std::vector<std::string>& options) {
+  return has_option(options, {"-rdc=true", "-relocatable-device-code=true", "-dc", "-device-c"}) &&
+         ptx::has_externals(module);
 }
 
 Build linked_build(const cuda::Nvrtc& nvrtc, const Source& source, const Recipe& recipe,
@@ -94,7 +94,7 @@ Build linked_build(const cuda::Nvrtc& nvrtc, const Source& source, const Recipe&
     own.log += assembled.log;
   }
   const cuda::Linked linked =
-      cuda::link(nvrtc, cubins, target, has_option(recipe, {"-G", "-device-debug"}));
+      cuda::link(nvrtc, cubins, target, has_option(recipe.options, {"-G", "-device-debug"}));
   if (linked.cubin.empty()) {
     fail_to_link(source, linked.log);
   }

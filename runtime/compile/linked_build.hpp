@@ -10,8 +10,9 @@
 // What a source's Source::linked, and the device runtime, add to it. These throw CompileError.
 namespace hone {
 
-[[nodiscard]] bool needs_linking(const Source& source, const Recipe& recipe,
-                                 const ptx::Module& module);
+/// Whether it is relocatable code that is not complete by itself.
+[[nodiscard]] bool needs_linking(const ptx::Module& module,
+                                 const std::vector<std::string>& options);
 
 /// `own` and `module` are what the recipe has made of the source itself.
 [[nodiscard]] Build linked_build(const cuda::Nvrtc& nvrtc, const Source& source,

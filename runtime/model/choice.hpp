@@ -21,6 +21,8 @@ struct CompiledVariant {
   LaunchRule launch;
   std::vector<std::pair<std::string, std::string>> parameters;
   Guard guard;
+  /// What it was built from. Older records have none: see space/stored_recipe.hpp.
+  std::optional<Recipe> recipe{};
 };
 
 [[nodiscard]] inline CompiledVariant compiled_variant_of(const Candidate& candidate) {
@@ -58,6 +60,8 @@ struct Choice {
   KeyParts key_parts;
   /// Of the rules that it was made under.
   int generation = 0;
+  /// An Origin of cache/origin.hpp, which no launch needs. Older records have none.
+  std::string packed_origin{};
 };
 
 /// What ran where a tuning could not be done. It spares later runs the same attempt, and a machine

@@ -74,10 +74,10 @@ HONE_FIELDS(Fold, position, size, bits, offset);
 HONE_FIELDS(NoAlias, first, second);
 HONE_FIELDS(PointerGuard, aligned, read, written);
 HONE_FIELDS(Guard, values, apart, aligned, block, grid, members, pointers);
-HONE_FIELDS(CompiledVariant, build, launch, parameters, guard);
+HONE_FIELDS(CompiledVariant, build, launch, parameters, guard, recipe);
 HONE_FIELDS(Specialisation, pick, report, packed_trials);
 HONE_FIELDS(Choice, report, general, specialisations, baseline, cut_by_budget_ms, created,
-            gains_nothing_without, packed_trials, key_parts, generation);
+            gains_nothing_without, packed_trials, key_parts, generation, packed_origin);
 HONE_FIELDS(Untuned, choice, conditions, is_inherent);
 HONE_FIELDS(Wrapper, parameters, folds, restricted, aligned, max_threads, min_blocks, max_registers,
             spills_to_shared);

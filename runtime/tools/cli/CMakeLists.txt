@@ -5,7 +5,7 @@ list(FILTER command_sources EXCLUDE REGEX "/cache_lookup\\.cpp$")
 list(REMOVE_ITEM part_sources ${command_sources})
 # The library exports none of these.
 set(borrowed space/pins_words support/io/descriptor support/encoding support/io/files
-  support/io/output_file support/text)
+  support/io/output_file support/lines support/text)
 list(TRANSFORM borrowed REPLACE ".+" "${PROJECT_SOURCE_DIR}/runtime/\\0.cpp")
 
 add_library(hone_cli_parts STATIC ${part_sources} ${borrowed})

@@ -4,25 +4,6 @@
 #include <iterator>
 
 namespace hone::cli {
-namespace {
-
-std::string fill_lines(const std::vector<std::string>& pieces, std::string_view indent) {
-  constexpr std::size_t columns = 100;
-  std::string text;
-  std::string line;
-  for (const std::string& piece : pieces) {
-    if (line.size() > indent.size() && line.size() + 1 + piece.size() > columns) {
-      text += line + '\n';
-      line = indent;
-    } else if (!line.empty()) {
-      line += ' ';
-    }
-    line += piece;
-  }
-  return text + line + '\n';
-}
-
-}  // namespace
 
 std::vector<std::string> split(std::string_view text, char separator) {
   const std::vector<std::string_view> parts = hone::split(text, separator);
@@ -52,14 +33,6 @@ std::string listed(std::vector<std::string> parts) {
   const std::string last = parts.back();
   parts.pop_back();
   return join(parts, ", ") + " and " + last;
-}
-
-std::string wrapped(std::string_view paragraph, std::string_view indent) {
-  return fill_lines(split(paragraph, ' '), indent);
-}
-
-std::string shell_word(const std::string& text) {
-  return '\'' + join(split(text, '\''), R"('\'')") + '\'';
 }
 
 std::string percent(double fraction) { return fixed(100 * fraction, 0) + "%"; }

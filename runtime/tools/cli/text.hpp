@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "hone/argument.hpp"
+#include "support/lines.hpp"
 #include "support/text.hpp"
 
 namespace hone::cli {
@@ -19,11 +20,8 @@ namespace hone::cli {
 /// "a, b and c"
 [[nodiscard]] std::string listed(std::vector<std::string> parts);
 
-/// Breaks at spaces to fit 100 columns, indents all lines but the first, and ends in a newline.
-[[nodiscard]] std::string wrapped(std::string_view paragraph, std::string_view indent = "");
-
-/// As one word for a POSIX shell.
-[[nodiscard]] std::string shell_word(const std::string& text);
+using hone::shell_word;
+using hone::wrapped;
 
 [[nodiscard]] std::string percent(double fraction);
 

@@ -219,7 +219,10 @@ Candidate Space::candidate(const Point& point, SharedBuild build) const {
 }
 
 CompiledVariant Space::compiled(const Point& point, const Build& build) const {
-  return compiled_variant_of(candidate(point, std::make_shared<const Build>(build)));
+  CompiledVariant made =
+      compiled_variant_of(candidate(point, std::make_shared<const Build>(build)));
+  made.recipe = recipe(point);
+  return made;
 }
 
 std::string Space::flags(const Point& point) const {

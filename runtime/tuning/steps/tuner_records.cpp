@@ -3,7 +3,9 @@
 #include <ctime>
 
 #include "cache/keys.hpp"
+#include "cache/origin.hpp"
 #include "support/text.hpp"
+#include "tuning/steps/line_info.hpp"
 #include "tuning/steps/tuner.hpp"
 
 namespace hone {
@@ -14,6 +16,12 @@ void each_report(Choice& choice, const std::function<void(Report&)>& change) {
   for (Specialisation& specialisation : choice.specialisations) {
     change(specialisation.report);
   }
+}
+
+/// The record of the runs that do not ask for line information, if this one does.
+template <class Record>
+std::optional<Record> find_plain(const Cache& cache, const std::optional<std::string>& plain_key) {
+  return plain_key ? cache.find<Record>(*plain_key) : std::nullopt;
 }
 
 }  // namespace
@@ -46,8 +54,12 @@ std::string Tuner::key_for(const SizeClass& sizes) const {
 }
 
 std::optional<Choice> Tuner::cached(bool takes_any) const {
-  auto choice = engine_.cache().find<Choice>(key_);
-  if (!choice) {
+  // A profiler is to see what other runs launch, so their choice comes before this key's own.
+  auto choice = find_plain<Choice>(engine_.cache(), in_scope(blank_.problem, key_without_lines));
+  const bool is_borrowed = choice.has_value();
+  if (is_borrowed) {
+    choice->cut_by_budget_ms = 0;
+  } else if (choice = engine_.cache().find<Choice>(key_); !choice) {
     return std::nullopt;
   }
   const bool was_cut = choice->cut_by_budget_ms != 0 &&
@@ -58,7 +70,7 @@ std::optional<Choice> Tuner::cached(bool takes_any) const {
   each_report(*choice, [](Report& report) {
     report.outcome = report.outcome == Outcome::tuned ? Outcome::cached : report.outcome;
   });
-  restate(*choice, 0, 0);
+  restate(*choice, is_borrowed ? add_lines(*choice, {engine_, spec_, signature_}, target_) : 0, 0);
   return choice;
 }
 
@@ -76,11 +88,15 @@ void Tuner::store(Choice& choice) const {
   choice.created = std::time(nullptr);
   choice.key_parts = key_parts();
   choice.generation = choice_generation;
+  choice.packed_origin = pack_origin(*spec_.source, signature_);
   pack_trials(choice);
   engine_.cache().keep(key_, choice);
 }
 
 void Tuner::amend(Choice choice) const {
+  if (find_plain<Choice>(engine_.cache(), in_scope(blank_.problem, key_without_lines))) {
+    return;  // it is borrowed, and a profiler distorts the times
+  }
   each_report(choice, [](Report& report) {
     report.outcome = report.outcome == Outcome::cached ? Outcome::tuned : report.outcome;
   });
@@ -103,16 +119,24 @@ std::string Tuner::conditions(const std::string& kinds_of_arguments) const {
 }
 
 std::optional<Choice> Tuner::cached_untuned(const std::optional<std::string>& conditions) const {
+  const auto holds = [&](const std::optional<Untuned>& record) {
+    return record && (conditions ? record->conditions == *conditions : record->is_inherent);
+  };
   auto untuned = engine_.cache().find<Untuned>(key_);
-  if (!untuned || (conditions ? untuned->conditions != *conditions : !untuned->is_inherent)) {
-    return std::nullopt;
+  int compiled = 0;
+  if (!holds(untuned)) {
+    untuned = find_plain<Untuned>(engine_.cache(), in_scope(blank_.problem, key_without_lines));
+    if (!holds(untuned)) {
+      return std::nullopt;
+    }
+    compiled = add_lines(untuned->choice, {engine_, spec_, signature_}, target_);
   }
   drop_unsafe(untuned->choice);
   each_report(untuned->choice, [&](Report& report) {
     report.reason = cat("its tuning was declined: ", report.reason,
                         conditions ? "; HONE_MODE=retune tries again" : "");
   });
-  restate(untuned->choice, 0, 0);
+  restate(untuned->choice, compiled, 0);
   return std::move(untuned->choice);
 }
 

@@ -159,6 +159,7 @@ void read_flags(const Elf& elf, std::size_t text_index, CubinKernel& kernel) {
   kernel.precise_sqrt = has(helpers, "_sqrt_rn");
   // The helpers flush in places whatever the flag is, so their names decide.
   kernel.ftz = helpers.empty() ? has_flushing_arithmetic(code) : has(helpers, "_rn_ftz");
+  kernel.has_lines = !elf.section(".debug_line").data.empty();
 
   constexpr std::string_view flag = "-maxrregcount ";
   const std::string tool_options(elf.section(".note.nv.tkinfo").data);

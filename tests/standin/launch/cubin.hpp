@@ -22,6 +22,7 @@ struct CubinKernel {
   bool ftz = false;
   bool precise_div = false;
   bool precise_sqrt = false;
+  bool has_lines = false;
 };
 
 struct CubinGlobal {

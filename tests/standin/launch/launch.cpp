@@ -89,6 +89,7 @@ Effects effects_on(const Launch& launch, std::uint64_t count) {
                       {"maxrregcount", kernel.register_cap},
                       {"code", kernel.code},
                       {"ftz", kernel.ftz},
+                      {"lines", kernel.has_lines},
                       {"precise_div", kernel.precise_div},
                       {"precise_sqrt", kernel.precise_sqrt},
                       {"overlap", launch.overlaps && current_context().ends_in_kernel},

@@ -42,6 +42,21 @@ struct Cleared {
   std::size_t untuned = 0;  ///< records of kernels that could not be tuned
 };
 
+/// One variant that Service::write_winners has written.
+struct WrittenWinner {
+  std::string id;  ///< of its choice
+  std::string kernel;
+  std::string problem;
+  std::string guard;      ///< as Report::guard; empty for the general winner
+  std::string statement;  ///< the path of a text that says all that a launch must respect
+  std::string code;       ///< the path of its cubin or PTX
+  std::string symbol;     ///< in that
+  std::string source;     ///< the path of a file for nvcc; empty if there can be none
+  std::vector<std::string> nvcc_flags;    ///< for that file
+  std::vector<std::string> only_in_code;  ///< its flags that nvcc does not reproduce
+  std::vector<std::string> warnings;
+};
+
 /// The choices in a file of Service::export_cache, newest first, with the baselines of kernels that
 /// could not be tuned. Throws Error.
 [[nodiscard]] HONE_API std::vector<CacheEntry> entries_in_export(const std::string& path);
@@ -86,6 +101,13 @@ class HONE_API Service {
   /// Puts an export's choices into the writable cache, in place of any with the same ids. Returns
   /// how many. Throws Error for a damaged file, before it writes anything.
   std::size_t import_cache(const std::string& path) const;
+
+  /// Writes the winners of those choices into a directory, for programs that do not use hone.
+  /// `include_dirs` are where their sources' headers lie. Throws Error, before it writes anything,
+  /// for an id that has no winner or for a file in the way that hone did not write.
+  std::vector<WrittenWinner> write_winners(const std::string& directory,
+                                           const std::vector<std::string>& ids,
+                                           const std::vector<std::string>& include_dirs = {}) const;
 
  private:
   friend class Program;

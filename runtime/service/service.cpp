@@ -4,6 +4,7 @@
 #include "hone/version.hpp"
 #include "inspect/diagnosis.hpp"
 #include "inspect/stats.hpp"
+#include "inspect/winners/write.hpp"
 #include "support/build_info.hpp"
 #include "tuning/engine.hpp"
 
@@ -49,6 +50,12 @@ std::size_t Service::export_cache(const std::string& path,
 
 std::size_t Service::import_cache(const std::string& path) const {
   return read_export(state_->cache(), path);
+}
+
+std::vector<WrittenWinner> Service::write_winners(
+    const std::string& directory, const std::vector<std::string>& ids,
+    const std::vector<std::string>& include_dirs) const {
+  return hone::write_winners(state_->cache(), directory, ids, include_dirs);
 }
 
 }  // namespace hone

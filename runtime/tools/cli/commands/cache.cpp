@@ -15,8 +15,10 @@
 #include "tools/cli/output/json.hpp"
 #include "tools/cli/output/precision.hpp"
 #include "tools/cli/output/report_text.hpp"
+#include "tools/cli/output/written_text.hpp"
 #include "tools/cli/setup.hpp"
 #include "tools/cli/text.hpp"
+#include "tools/cli/usage_error.hpp"
 
 namespace hone::cli {
 namespace {
@@ -35,9 +37,14 @@ constexpr const char* list_footer = R"(Examples:
   hone cache list kernels.hone
   HONE_CACHE_DIR=/shared/hone hone cache list --json)";
 
-constexpr const char* show_footer = R"(Examples:
+constexpr const char* show_footer =
+    R"(--write is for programs that do not use hone. Each winner gets its cubin, a source file for
+nvcc, and a text that says how to launch it and what it assumes.
+
+Examples:
   hone cache show 3fa9
-  hone cache show nbody --all)";
+  hone cache show nbody --all
+  hone cache show nbody --write tuned -I include)";
 
 constexpr const char* clear_footer =
     R"(A kernel that could not be tuned is tried again once its record is removed. Read-only caches,
@@ -152,6 +159,18 @@ std::string entry_text(const CacheEntry& entry, std::size_t rows) {
          (entry.read_only ? ", read-only" : "") + ")\n" + report_text(entry.report, rows);
 }
 
+/// A kernel's name also finds sizes at which it has no winner. Those are an error only by
+/// themselves.
+std::vector<std::string> ids_to_write(const std::vector<CacheEntry>& entries) {
+  std::vector<std::string> ids;
+  for (const CacheEntry& entry : entries) {
+    if (entry.report.outcome != Outcome::untuned) {
+      ids.push_back(entry.id);
+    }
+  }
+  return ids.empty() ? std::vector{entries.front().id} : ids;
+}
+
 // Looks all of them up first, so that one wrong word removes nothing.
 Cleared remove_named(const Service& service, const std::vector<std::string>& words) {
   const std::vector<CacheEntry> entries = all_entries(service);
@@ -192,12 +211,23 @@ Result list(const Given& given) {
 }
 
 Result show(const Given& given) {
+  if (given.has("-I") && !given.has("--write")) {
+    throw UsageError("-I goes with --write");
+  }
   const Service service = open_service();
   std::vector<CacheEntry> entries = service.cache_entries();
   std::ranges::move(untuned_in_force(service, entries), std::back_inserter(entries));
   entries = look_up(entries, given.one("ID"));
+  const std::vector<WrittenWinner> written =
+      given.has("--write")
+          ? service.write_winners(given.one("--write"), ids_to_write(entries), given.all("-I"))
+          : std::vector<WrittenWinner>();
   if (given.json()) {
-    return {cache_show_json(entries)};
+    return {cache_show_json(entries, written)};
+  }
+  if (!written.empty()) {
+    std::cerr << written_warnings(written);
+    return {written_text(written)};
   }
   std::vector<std::string> texts;
   texts.reserve(entries.size());
@@ -269,9 +299,12 @@ Command cache_command() {
                {{"FILE", "", "An export, to list in place of the cache"}},
                list},
               {"show",
-               "Show a choice with its trials",
+               "Show a choice with its trials, or write its winners out",
                show_footer,
-               {{"ID", "", id, required}, {"--all", "", "Show every trial, not only the fastest"}},
+               {{"ID", "", id, required},
+                {"--all", "", "Show every trial, not only the fastest"},
+                {"--write", "DIR", "Write the winners there, for a build without hone"},
+                {"-I", "DIR", "With --write: the source's headers are here too", repeated}},
                show},
               {"clear",
                "Remove the choices named, or else all choices and compiled code",

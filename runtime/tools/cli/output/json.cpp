@@ -62,6 +62,18 @@ Json full_entry_json(const CacheEntry& entry) {
   return object;
 }
 
+Json written_json(const WrittenWinner& winner) {
+  return {{"id", winner.id},
+          {"guard", winner.guard},
+          {"statement", winner.statement},
+          {"code", winner.code},
+          {"symbol", winner.symbol},
+          {"source", winner.source.empty() ? Json() : Json(winner.source)},
+          {"nvcc_flags", winner.nvcc_flags},
+          {"only_in_code", winner.only_in_code},
+          {"warnings", winner.warnings}};
+}
+
 Json json_of(const expr::Value& value) {
   return value.string ? Json(*value.string) : Json::parse(source_text(value));
 }
@@ -103,8 +115,10 @@ std::string cache_list_json(const std::vector<CacheEntry>& entries,
                     {"untuned", array_of(untuned, entry_json)}});
 }
 
-std::string cache_show_json(const std::vector<CacheEntry>& entries) {
-  return json_line({{"entries", array_of(entries, full_entry_json)}});
+std::string cache_show_json(const std::vector<CacheEntry>& entries,
+                            const std::vector<WrittenWinner>& written) {
+  return json_line({{"entries", array_of(entries, full_entry_json)},
+                    {"written", array_of(written, written_json)}});
 }
 
 std::string cleared_json(const Cleared& cleared) {

@@ -20,7 +20,8 @@ namespace hone::cli {
 [[nodiscard]] std::string cache_list_json(const std::vector<CacheEntry>& entries,
                                           const std::vector<CacheEntry>& untuned,
                                           const std::vector<std::string>& directories);
-[[nodiscard]] std::string cache_show_json(const std::vector<CacheEntry>& entries);
+[[nodiscard]] std::string cache_show_json(const std::vector<CacheEntry>& entries,
+                                          const std::vector<WrittenWinner>& written = {});
 [[nodiscard]] std::string cleared_json(const Cleared& cleared);
 [[nodiscard]] std::string moved_json(std::size_t choices, const std::string& path);
 [[nodiscard]] std::string stats_json(const std::vector<ProgramStats>& programs);

@@ -130,9 +130,13 @@ TEST_F(WrittenWinners, RegroupedThreadsHaveOneLaunchForTheCubinAndAnotherForNvcc
                     HasSubstr("NEVER launch it with PROGRAMMATIC"), Not(HasSubstr("argument 5"))));
 }
 
-TEST_F(WrittenWinners, MembersOfAStructAreInTheGuard) {
+TEST_F(WrittenWinners, MembersOfAStructAndAttributesOfTheLaunchAreInTheGuard) {
   CompiledVariant variant{.build = {.image = Bytes(4), .traits = {.parameter_sizes = {24}}}};
-  Choice choice{.report = {.kernel = "../odd\n<name>", .arch = "sm_90"}, .general = variant};
+  Choice choice{
+      .report = {.kernel = "../odd\n<name>",
+                 .arch = "sm_90",
+                 .problem = to_string(size_class(grid(8, 64).cluster(2).cooperative().data()))},
+      .general = variant};
   variant.guard = {.members = {{0, 4, 7, 16}},
                    .pointers = {.aligned = {{0, 8}}, .read = {{0, 8}}, .written = {{0, 0}}}};
   Report report = choice.report;
@@ -147,7 +151,8 @@ TEST_F(WrittenWinners, MembersOfAStructAreInTheGuard) {
   EXPECT_TRUE(special.at("source").is_null());
   EXPECT_THAT(special.at("only_in_code"), ElementsAre("-fold=s+16", "-restrict=s+8", "-align=s+8"));
   EXPECT_THAT(statement_of(special),
-              AllOf(HasSubstr("../odd\\x0a<name>"),
+              AllOf(HasSubstr("../odd\\x0a<name>"), HasSubstr("in clusters of 2 blocks"),
+                    HasSubstr("must be cooperative"),
                     HasSubstr("member at byte 16 of argument 1 must have the bits 0x7"),
                     HasSubstr("behind the pointer at byte 8 of argument 1 may overlap that behind "
                               "the pointer at byte 0 of argument 1"),

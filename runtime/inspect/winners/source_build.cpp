@@ -149,9 +149,9 @@ std::string text_around(const std::string& include, const Recipe& recipe,
     after += cat("#undef ", name, '\n');
   }
   if (!recipe.wrapper) {
-    // Only a use instantiates a template.
+    // Only a use instantiates a template, which its arguments or a cast may name.
     return cat(before, include,
-               contains(recipe.kernel, "<")
+               recipe.kernel.find_first_of("<(") != std::string::npos
                    ? cat(after, "\nconst void* ", scope, "() { return (const void*)(",
                          recipe.kernel, "); }\n")
                    : "");

@@ -141,6 +141,15 @@ Points shape_rules(const StoredWinner& winner) {
         "In each dimension, the grid is the number of threads that you need, divided by this block "
         "and rounded up.");
   }
+  if (constexpr std::string_view lead = " in clusters of "; contains(problem, lead)) {
+    const std::string rest = problem.substr(problem.find(lead) + lead.size());
+    points.push_back(cat("Launch it in clusters of ", rest.substr(0, rest.find_first_of(", ")),
+                         " blocks. For more than 8, first set the function's "
+                         "NON_PORTABLE_CLUSTER_SIZE_ALLOWED."));
+  }
+  if (contains(problem, ", cooperative")) {
+    points.emplace_back("The launch must be cooperative.");
+  }
   if (!variant.parameters.empty()) {
     Points values;
     for (const auto& [name, value] : variant.parameters) {

@@ -76,6 +76,32 @@ TEST_F(LineInfo, SurvivesThePassesThatRewriteThePtx) {
   EXPECT_THAT(messages(LogLevel::warning), testing::IsEmpty());
 }
 
+TEST_F(LineInfo, ModeAutoTakesTheWinnerOfAKernelThatKeepsState) {
+  const Buffer<float> in(ramp(n));
+  const Buffer<float> out(n);
+  ASSERT_EQ(kernel("counted_scale").tune(threads(n), out, in, n).winner.block, Dim(512));
+  const auto before = stored_choices();
+  settings.mode = Mode::automatic;
+  restart_for_profiler();
+  {
+    const Program counted = program("counted_scale");
+    const Kernel scale = counted.kernel("counted_scale");
+    const ScopedVariable faster("STANDIN_RULES", "*: !lines -> refuse; *: block=512 -> time*0.5");
+    unsigned launches = 0;
+    ASSERT_TRUE(eventually([&] {
+      scale.launch(threads(n), out, in, n);
+      return ++launches, !choices().empty();
+    }));
+    EXPECT_EQ(only_choice().outcome, Outcome::cached);
+    EXPECT_EQ(only_choice().winner.block, Dim(512));
+    unsigned seen = 0;
+    counted.get_global("launches", &seen, sizeof seen);
+    EXPECT_EQ(seen, launches);
+    EXPECT_EQ(stored_choices(), before);
+  }
+  drop_service();
+}
+
 TEST_F(LineInfo, ChoiceThatWasTunedWithItServesOnlyUntilThereIsAPlainOne) {
   const Buffer<float> data(ramp(n));
   const auto tune = [&] { return kernel("increment").tune(threads(n), data, n); };

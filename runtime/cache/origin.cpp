@@ -7,11 +7,14 @@
 
 namespace hone {
 
-HONE_FIELDS(Origin, path, signature, nvcc, needs_nvcc);
+HONE_FIELDS(Origin, path, signature, nvcc, linked, needs_nvcc);
 
 std::string pack_origin(const Source& source, const Signature& signature) {
   Origin origin{
-      source.path(), {signature.types, signature.parameters}, source.nvcc, source.needs_nvcc};
+      source.path(), {signature.types, signature.parameters}, source.nvcc, {}, source.needs_nvcc};
+  for (const Source& other : source.linked) {
+    origin.linked.push_back(other.path());
+  }
   std::error_code error;
   if (const auto whole = std::filesystem::absolute(origin.path, error); !error && is_file(whole)) {
     origin.path = whole;

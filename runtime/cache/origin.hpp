@@ -2,6 +2,7 @@
 
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "model/choice.hpp"
 #include "model/signature.hpp"
@@ -13,8 +14,9 @@ namespace hone {
 struct Origin {
   std::string path;  ///< the source's, and absolute if that is a file
   Signature signature;
-  std::optional<NvccKernel> nvcc;  ///< under `hone nvcc`; without its PTX
-  bool needs_nvcc = false;         ///< as Source has it
+  std::optional<NvccKernel> nvcc;   ///< under `hone nvcc`; without its PTX
+  std::vector<std::string> linked;  ///< the paths of the files that it is linked with
+  bool needs_nvcc = false;          ///< as Source has it
 };
 
 /// For Choice::packed_origin.

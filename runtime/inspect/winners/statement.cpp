@@ -250,6 +250,10 @@ std::string section_on_source(const StoredWinner& winner, const SourceBuild& bui
   points.emplace_back(
       "Add the code that launches it to the end of that file, or build with -cubin in place of -c. "
       "Launch it with the kernel's own arguments, and the grid and block of the guard.");
+  if (const auto& others = winner.origin.linked; !others.empty()) {
+    points.push_back(
+        cat("Compile ", join(others, ", "), " with the same flags, and link them all."));
+  }
   if (!build.left_out.empty()) {
     points.push_back(cat("No flag of nvcc reproduces ", join(build.left_out, " "),
                          ". So this is another variant than the winner, which hone may never have "

@@ -162,8 +162,9 @@ std::vector<StoredWinner> stored_winners(const Cache& cache, const std::string& 
     if (!takes_parameters_of(winner.origin.signature, variant)) {
       winner.origin.signature = {};
     }
-    // That hash covers the system's headers too.
-    if (winner.origin.needs_nvcc || winner.origin.signature.fallback) {
+    // That hash covers the system's headers too, or the linked files.
+    if (winner.origin.needs_nvcc || !winner.origin.linked.empty() ||
+        winner.origin.signature.fallback) {
       winner.source_hash.clear();
     }
     if (const auto& nvcc = winner.origin.nvcc) {

@@ -122,7 +122,9 @@ Result* TrialRunner::evaluate(const Point& point, double until) {
     return known->second;
   }
   order_.push_back(point);
-  return by_point_[point] = &measure(point, *built);
+  Result& result = measure(point, *built);
+  result.obeys_pins |= std::ranges::equal(point, space_.forced(), std::greater_equal());
+  return by_point_[point] = &result;
 }
 
 Result& TrialRunner::reject(const Point& point, Candidate candidate, Status status,

@@ -15,6 +15,8 @@ struct Result {
   Candidate candidate;
   Measurement measurement;
   Point point;  ///< the simplest that gives it
+  /// It is the code of a point with every pinned assumption, even if `point` does without some.
+  bool obeys_pins = false;
 
   [[nodiscard]] bool ok() const { return measurement.status == Status::ok; }
   [[nodiscard]] double time_us() const { return median(measurement.times_us); }

@@ -54,6 +54,15 @@ TEST_F(RewritingSearch, PinnedPassDoesNotCountAgainstTheUsersParameters) {
   EXPECT_THAT(report.winner.flags, testing::AllOf(HasSubstr("-DTILE=20"), HasSubstr("-coarsen=2")));
 }
 
+TEST_F(RewritingSearch, PinnedAssumptionThatChangesNoCodeDoesNotCostTheOthers) {
+  settings.flags = "-rest=baseline -block=auto -fold=a -restrict=all -overlap";
+  const Buffer<float> in(ramp(n));
+  const Buffer<float> out(n);
+  const Report report = kernel("scale").tune(threads(n), out, in, 2, n);
+  EXPECT_THAT(report.winner.flags,
+              testing::AllOf(HasSubstr("-fold=a"), HasSubstr("-overlap=true")));
+}
+
 TEST_F(RewritingSearch, OverlapIsAskedOfTheDriverInTrialsAndLaunches) {
   EXPECT_THAT(tuned("overlap", "increment: overlap -> time*0.5").winner.flags,
               HasSubstr("-overlap=true"));

@@ -84,11 +84,7 @@ class Judge {
   std::vector<Result*> contenders() {
     std::vector<Result*> field = runner_.ranking();
     std::erase_if(field, [&](const Result* result) {
-      bool obeys_pins = true;
-      for (std::size_t d = 0; d < result->point.size(); ++d) {
-        obeys_pins &= !is_forced(d) || result->point[d] != 0;
-      }
-      return space_.assumes(result->point) != is_special_ || !obeys_pins ||
+      return space_.assumes(result->point) != is_special_ || (is_special_ && !result->obeys_pins) ||
              space_.needs_tolerance(result->point);
     });
     return field;

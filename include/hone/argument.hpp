@@ -82,7 +82,9 @@ namespace detail {
 struct HostType {
   TypeKind kind = TypeKind::unknown;
   bool is_const = false;
-  std::uint16_t unused = 0;  // with no padding, two are compared as two words
+  /// It has a copy constructor, so its bytes may be only a recipe for the parameter's type.
+  bool has_own_copy = false;
+  std::uint8_t unused = 0;  // with no padding, two are compared as two words
   std::uint32_t size = 0;
   /// Tells apart the types of one kind and size. Null where there is no more to know.
   Marker marker = nullptr;
@@ -156,6 +158,9 @@ class Argument {
     constexpr detail::HostType type = detail::host_type<T>();
     data_.type = type;
     data_.spelling = &detail::spell<T>;
+    if constexpr (!std::is_trivially_copyable_v<T>) {
+      data_.type.has_own_copy = type.marker == nullptr;
+    }
     if constexpr (std::is_pointer_v<T>) {
       constexpr detail::HostType element = detail::host_type<std::remove_pointer_t<T>>();
       data_.type.marker = nullptr;  // the element says it all

@@ -36,7 +36,10 @@ class NameError : public CompileError {
 /// The name fits several kernels, and nothing else is wrong with it.
 class SeveralKernels : public NameError {
  public:
-  using NameError::NameError;
+  SeveralKernels(const std::string& message, std::vector<std::string> read)
+      : NameError(message), headers(std::move(read)) {}
+
+  std::vector<std::string> headers;  ///< as Compiled::headers
 };
 
 /// Those that the module holds, and the templates, which only the text shows.
@@ -86,6 +89,9 @@ std::string describe_cycle(const Source& source, const std::string& messages) {
     throw CompileError(
         cat(source.path(), " does not compile:\n", cycle.empty() ? trim(messages) : cycle));
   };
+  if (contains(log, "Unresolved extern function")) {
+    throw CompileError(link_error(source, log));
+  }
   if (!log.empty() &&
       (recipe.wrapper || !recipe.probe.empty() || !contains(log, "__nv_name_map("))) {
     fail_with(log);
@@ -105,7 +111,7 @@ std::string describe_cycle(const Source& source, const std::string& messages) {
             "as (void(*)(float*, int))",
             recipe.kernel, ". ", list);
     if (contains(first_error(log), "cannot determine which instance")) {
-      throw SeveralKernels(why);
+      throw SeveralKernels(why, whole.headers);
     }
     throw NameError(why);
   }
@@ -192,6 +198,25 @@ auto with_either_compiler(const cuda::Nvrtc& nvrtc, const Source& source, const 
   }
 }
 
+Signature answer_probe(const cuda::Nvrtc& nvrtc, const Source& source, const Recipe& recipe,
+                       const std::string& target) {
+  const auto ask = [&](const Source& given, const std::string& refusal) {
+    return with_module(
+        nvrtc, given, recipe, target,
+        [&](const Compiled& compiled, const ptx::Module& module, const ptx::Function* kernel) {
+          Signature answer{.probe = read_probe(module, kernel)};
+          if (!refusal.empty()) {
+            answer.fallback = make_fallback(refusal, compiled.headers);
+          }
+          return answer;
+        });
+  };
+  // A template may need nvcc only once a call has instantiated it.
+  return source.needs_nvcc || !recipe.kernel.empty()
+             ? ask(source, "")
+             : with_either_compiler(nvrtc, source, recipe, ask);
+}
+
 }  // namespace
 
 Build compile(const cuda::Nvrtc& nvrtc, const Source& source, const Recipe& recipe,
@@ -250,11 +275,7 @@ Signature describe(const cuda::Nvrtc& nvrtc, const Source& source, const Recipe&
     if (is_debug) {
       debug.options.emplace_back("-D__CUDACC_DEBUG__");
     }
-    return with_module(
-        nvrtc, source, debug, target,
-        [](const Compiled& /*compiled*/, const ptx::Module& module, const ptx::Function* kernel) {
-          return Signature{.probe = read_probe(module, kernel)};
-        });
+    return answer_probe(nvrtc, source, debug, target);
   }
   // The source must read as it does for the variants.
   if (!is_debug && std::ranges::none_of(debug.options, [](const std::string& option) {
@@ -276,6 +297,7 @@ Signature describe(const cuda::Nvrtc& nvrtc, const Source& source, const Recipe&
                       });
         } catch (const SeveralKernels& error) {
           signature.ambiguity = error.what();
+          headers = error.headers;
         }
         describe_linked(nvrtc, given, debug, target, signature, headers);
         if (given.needs_nvcc) {

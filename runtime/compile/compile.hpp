@@ -17,8 +17,8 @@ namespace hone {
 [[nodiscard]] std::vector<std::string> list_kernels(const cuda::Nvrtc& nvrtc, const Source& source,
                                                     const Recipe& recipe, const std::string& arch);
 
-/// This decides which compiler the source's variants get: see Signature::fallback. A recipe with
-/// a probe goes to the compiler that the source is marked for.
+/// This decides which compiler the source's variants get: see Signature::fallback. For a recipe
+/// with a probe, it gives the answer.
 [[nodiscard]] Signature describe(const cuda::Nvrtc& nvrtc, const Source& source,
                                  const Recipe& recipe, const std::string& arch);
 

@@ -11,6 +11,7 @@
 #include "compile/readers/reflection.hpp"
 #include "cuda/nvjitlink.hpp"
 #include "hone/error.hpp"
+#include "model/architecture.hpp"
 #include "ptx/parser.hpp"
 #include "ptx/printer.hpp"
 #include "ptx/units.hpp"
@@ -40,19 +41,6 @@ Compiled linked_ptx(const cuda::Nvrtc& nvrtc, const Source& source, std::size_t 
   return compiled;
 }
 
-/// The linker quotes each symbol, in its mangled form.
-[[noreturn]] void fail_to_link(const Source& source, const std::string& log) {
-  std::vector<std::string> pieces;
-  for (const std::string_view piece : split(trim(log), '\'')) {
-    pieces.push_back(source_name(piece));
-  }
-  throw CompileError(cat(source.path(), " does not link:\n", join(pieces, "'"),
-                         !contains(log, "Undefined reference") ? ""
-                         : contains(log, "'__cudaCDP")
-                             ? "\nA launch from the GPU needs libcudadevrt.a beside NVRTC"
-                             : "\nName the file that defines it in Options::link_files"));
-}
-
 /// Returns how far their numbers have moved.
 TypeId adopt_types(Signature& signature, std::vector<Type> types) {
   const auto shift = static_cast<TypeId>(signature.types.size());
@@ -68,9 +56,26 @@ TypeId adopt_types(Signature& signature, std::vector<Type> types) {
 
 }  // namespace
 
+bool is_relocatable(const std::vector<std::string>& options) {
+  return has_option(options, {"-rdc=true", "-relocatable-device-code=true", "-dc", "-device-c"});
+}
+
 bool needs_linking(const ptx::Module& module, const std::vector<std::string>& options) {
-  return has_option(options, {"-rdc=true", "-relocatable-device-code=true", "-dc", "-device-c"}) &&
-         ptx::has_externals(module);
+  return is_relocatable(options) && ptx::has_externals(module);
+}
+
+std::string link_error(const Source& source, const std::string& log) {
+  // The tools quote each symbol, in its mangled form.
+  std::vector<std::string> pieces;
+  for (const std::string_view piece : split(trim(log), '\'')) {
+    pieces.push_back(source_name(piece));
+  }
+  return cat(source.path(), " does not link:\n", join(pieces, "'"),
+             contains(log, "'__cudaCDP")
+                 ? "\nA launch from the GPU needs libcudadevrt.a beside NVRTC"
+             : contains(log, "Undefined reference") || contains(log, "Unresolved extern")
+                 ? "\nName the file that defines it in Options::link_files"
+                 : "");
 }
 
 Build linked_build(const cuda::Nvrtc& nvrtc, const Source& source, const Recipe& recipe,
@@ -93,15 +98,27 @@ Build linked_build(const cuda::Nvrtc& nvrtc, const Source& source, const Recipe&
     cubins.push_back({path, assembled.cubin});
     own.log += assembled.log;
   }
+  const ptx::Module whole = ptx::merged(module, others);
+  // The runtime brings dozens of kernels of its own.
   const cuda::Linked linked =
-      cuda::link(nvrtc, cubins, target, has_option(recipe.options, {"-G", "-device-debug"}));
+      cuda::link(nvrtc, cubins, target, has_option(recipe.options, {"-G", "-device-debug"}),
+                 ptx::has_externals(whole));
   if (linked.cubin.empty()) {
-    fail_to_link(source, linked.log);
+    throw CompileError(link_error(source, linked.log));
   }
   own.cubin = linked.cubin;
-  const ptx::Module whole = ptx::merged(module, others);
   Build build = make_build(own, whole, whole.find(own.symbol));
-  build.resources = with_callees(build.resources, linked.log, own.symbol);
+  for (const Global& global : build.globals) {
+    if (std::ranges::count(build.globals, global.name, &Global::name) > 1) {
+      throw CompileError(cat(source.path(), " has a static ", global.name,
+                             ", and a linked file has a global of that name. Rename one"));
+    }
+  }
+  // From sm_90 on, the linker counts what the driver sets aside.
+  const Architecture architecture = known_architecture(parse_capability(target));
+  const auto reserved = architecture.capability >= 90 ? architecture.reserved_shared_bytes : 0;
+  build.resources =
+      with_callees(build.resources, linked.log, own.symbol, static_cast<int>(reserved));
   build.code = hash_machine_code(own.cubin, own.symbol, build.resources);
   build.traits.is_linked = true;
   return build;

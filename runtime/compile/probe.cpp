@@ -1,6 +1,8 @@
 #include "compile/probe.hpp"
 
+#include "compile/linked_build.hpp"
 #include "compile/wrapper.hpp"
+#include "support/demangle.hpp"
 #include "support/text.hpp"
 
 namespace hone {
@@ -32,7 +34,14 @@ void add_launch(Recipe& recipe, std::span<const std::string> types) {
   recipe.probe +=
       probe_kernel(join(parameters, ", "),
                    cat(without_cast(recipe.kernel), " <<<1, 1>>>(", join(arguments, ", "), ')'));
-  recipe.options.emplace_back("--relocatable-device-code=true");
+  if (!is_relocatable(recipe.options)) {
+    recipe.options.insert(recipe.options.end(), {"-rdc=true", cat("-D", probe_hides_rdc)});
+  }
+  // The host would compute a default argument, and these flags do not reach it.
+  std::erase_if(recipe.options, [](std::string_view option) {
+    const std::string_view name = option.substr(option.find_first_not_of('-'));
+    return name.starts_with("ftz") || name.starts_with("prec-") || name == "use_fast_math";
+  });
 }
 
 }  // namespace
@@ -53,10 +62,29 @@ Recipe probe_of_defaults(Recipe recipe, std::size_t given) {
   return recipe;
 }
 
+Recipe probe_of_type(Recipe recipe, std::size_t position, const std::string& type) {
+  recipe.probe = cat(declare_parameter_types(recipe.kernel), "using hone_type = ", type, ";\n",
+                     probe_kernel("", cat("hone_list<hone_type> hone_same = hone_list<",
+                                          parameter_type(position), ">()")));
+  return recipe;
+}
+
+std::string type_in_source(detail::Spelling spelling) {
+  std::string type(detail::name_in(spelling()));
+  // Each host compiler has its own word for an unnamed namespace.
+  for (const std::string_view scope : {"{anonymous}::", "<unnamed>::"}) {
+    for (std::size_t at = type.find(scope); at != std::string::npos; at = type.find(scope)) {
+      type.erase(at, scope.size());
+    }
+  }
+  return type.ends_with("nullptr_t") ? "decltype(nullptr)" : source_name(type);
+}
+
 Recipe probe_of_variable(Recipe recipe, const std::string& name) {
   recipe.probe =
-      probe_kernel("const volatile void** hone_to",
-                   cat("*hone_to = &reinterpret_cast<const volatile char&>(", name, ')'));
+      cat("__device__ char ", probe_size_name, "[sizeof(", name, ")];\n",
+          probe_kernel("const volatile void** hone_to",
+                       cat("*hone_to = &reinterpret_cast<const volatile char&>(", name, ')')));
   return recipe;
 }
 

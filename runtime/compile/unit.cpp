@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 
+#include "compile/probe.hpp"
 #include "compile/wrapper.hpp"
 #include "source/lexing.hpp"
 #include "support/text.hpp"
@@ -100,8 +101,10 @@ std::string shield_includes(const SourceFile& file, const Recipe& recipe, const 
 }
 
 std::string body_of(const Recipe& recipe) {
-  return cat(define_parameters(recipe), recipe.wrapper ? wrapper_prologue() : "", "#include \"",
-             header_name(0), "\"\n", hide_parameters(recipe));
+  const std::string rdc = cat("#ifdef ", probe_hides_rdc, "\n#undef __CUDACC_RDC__\n#endif\n");
+  return cat(recipe.probe.empty() ? "" : rdc, define_parameters(recipe),
+             recipe.wrapper ? wrapper_prologue() : "", "#include \"", header_name(0), "\"\n",
+             hide_parameters(recipe));
 }
 
 std::string epilogue_of(const Recipe& recipe) {

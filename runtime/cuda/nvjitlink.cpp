@@ -68,7 +68,7 @@ class Linker {
 }  // namespace
 
 Linked link(const Nvrtc& nvrtc, const std::vector<SourceFile>& cubins, const std::string& target,
-            bool is_debug) {
+            bool is_debug, bool with_runtime) {
   const Linker api(nvrtc);
   const std::string arch = "-arch=" + target;
   std::vector<const char*> options{arch.c_str(), "-verbose"};
@@ -81,7 +81,8 @@ Linked link(const Nvrtc& nvrtc, const std::vector<SourceFile>& cubins, const std
   }
   const auto destroy = [&](LinkHandle* made) { api("Destroy", made); };
   const std::unique_ptr<LinkHandle, decltype(destroy)> owner(&handle, destroy);
-  const std::string runtime = beside_nvrtc(nvrtc, "cuda_runtime", "libcudadevrt.a");
+  const std::string runtime =
+      with_runtime ? beside_nvrtc(nvrtc, "cuda_runtime", "libcudadevrt.a") : "";
   const auto add = [&](const SourceFile& cubin) {
     return api("AddData", handle, LinkInput::cubin, cubin.text.data(), cubin.text.size(),
                cubin.path.c_str());

@@ -59,12 +59,14 @@ std::unique_ptr<const Shortcut> Shortcut::make(const std::atomic<const Plan*>& s
   }
   std::unique_ptr<Shortcut> made(new Shortcut);
   std::size_t end = 0;
-  bool packs = !selection.geometry.extra;
+  // The driver takes no buffer for a cooperative launch.
+  bool packs = !selection.geometry.extra && !selection.geometry.attributes.is_cooperative;
   for (std::size_t i = 0; i < arguments.size(); ++i) {
     const ArgumentData& given = arguments[i].data();
     const Type& wanted = signature.types[signature.parameters[i].type];
     const auto from = source_of(given, wanted);
-    if (!from) {
+    // Two such classes of one size would look alike here.
+    if (!from || given.type.has_own_copy) {
       return nullptr;
     }
     const std::size_t size = is_scalar(wanted) ? wanted.size : sizeof(std::uint64_t);

@@ -1,5 +1,6 @@
 #include "tuning/default_arguments.hpp"
 
+#include "compile/fallback.hpp"
 #include "compile/probe.hpp"
 #include "dispatch/binder.hpp"
 #include "support/text.hpp"
@@ -13,8 +14,11 @@ DefaultArguments::Tail DefaultArguments::find_tail(std::size_t given) const {
   try {
     values =
         program_.probe(spec_, probe_of_defaults(spec_.pinned.baseline_recipe(), given)).arguments;
-  } catch (const CompileError&) {
-    throw ArgumentError(too_few);
+  } catch (const CompileError& error) {
+    const std::string why = first_error(error.what());
+    throw ArgumentError(contains(why, "too few arguments") || contains(why, "no instance of")
+                            ? too_few
+                            : cat(too_few, ". hone cannot find its default arguments: ", why));
   } catch (const UnavailableError&) {
     throw ArgumentError(too_few +
                         ". To find default arguments takes a compiler, and there is none");

@@ -10,18 +10,6 @@ namespace {
 
 Spelling spelling_of(const Argument& argument) { return argument.data().spelling; }
 
-/// As code after the source can write it. Each host compiler has its own word for an unnamed
-/// namespace.
-std::string type_in_source(Spelling spelling) {
-  std::string type(name_in(spelling()));
-  for (const std::string_view scope : {"{anonymous}::", "<unnamed>::"}) {
-    for (std::size_t at = type.find(scope); at != std::string::npos; at = type.find(scope)) {
-      type.erase(at, scope.size());
-    }
-  }
-  return type.ends_with("nullptr_t") ? "decltype(nullptr)" : source_name(type);
-}
-
 }  // namespace
 
 KernelFamily::KernelFamily(ProgramState& program, std::string name, KernelOptions options)

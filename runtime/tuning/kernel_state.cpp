@@ -15,6 +15,7 @@ CheckedCall::CheckedCall(const detail::KernelState& kernel, const ShapeSource& s
                kernel.constraints_,
                {completed_.empty() ? arguments : completed_, bound_.pointers()}} {
   kernel.binder_.bind(request_.passed.given, bound_);
+  kernel.exact_types_.check(arguments);
   check_shape(request_.shape, kernel.name());
 }
 

@@ -10,6 +10,7 @@
 #include "tuning/auto/auto_machine.hpp"
 #include "tuning/auto/library_kernel.hpp"
 #include "tuning/default_arguments.hpp"
+#include "tuning/exact_types.hpp"
 #include "tuning/machine.hpp"
 #include "tuning/program_state.hpp"
 
@@ -102,6 +103,7 @@ class KernelState {
   Signature signature_;
   Binder binder_;
   DefaultArguments defaults_{program_, spec_, signature_};
+  ExactTypes exact_types_{program_, spec_, signature_};
   ClassQuota quota_;
   LibraryKernel tunable_{ref()};
 

@@ -50,12 +50,6 @@ Signature describe_for_any_gpu(Engine& engine, KernelSpec& spec, const Recipe& r
   }
 }
 
-/// An element or a member is not a variable, though the first has its variable's address.
-bool may_name_variable(std::string_view name) {
-  return !contains(name, "->") && name.find_first_of(".[;{\n") == std::string_view::npos &&
-         name.substr(0, name.find('<')).find_first_of("*(") == std::string_view::npos;
-}
-
 /// With no compiler, a choice of the same source and options has the same globals.
 Build baseline_of(Engine& engine, const KernelSpec& spec) {
   const Recipe recipe = spec.pinned.baseline_recipe();
@@ -208,7 +202,7 @@ const ProgramState::KnownGlobal& ProgramState::find_global(const std::string& na
   KernelSpec whole = spec("", {});
   (void)describe(whole);
   const KnownGlobal* known = look_up(name);
-  if (known == nullptr && may_name_variable(name)) {
+  if (known == nullptr) {
     try {
       known = look_up(source_name(
           probe(whole, probe_of_variable(whole.pinned.baseline_recipe(), name)).symbol));

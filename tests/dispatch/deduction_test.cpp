@@ -9,6 +9,7 @@ struct Particle {
 };
 
 /// As an Eigen matrix, it is not trivially copyable.
+template <int Kind>
 class Copied {
  public:
   Copied(float gain, int offset) : gain_(gain), offset_(offset) {}
@@ -108,20 +109,24 @@ TEST_F(Deduction, ThatFailsNamesTheTypesAndTheWayOut) {
   EXPECT_THROW((void)chosen(increment, std::vector{Argument(1)}), CompileError);
 }
 
-TEST_F(Deduction, ClassWithACopyConstructorGoesByItsBytes) {
+TEST_F(Deduction, ClassWithACopyConstructorGoesByItsBytesOnlyForItsOwnType) {
   const Buffer<float> data(ramp(n));
-  from_source(R"(
-    struct Map {
-      __host__ __device__ Map(const Map& other) : gain(other.gain), offset(other.offset) {}
+  const Kernel affine = from_source(R"(
+    template <int Kind> struct Copied {
+      __host__ __device__ Copied(const Copied& other) : gain(other.gain), offset(other.offset) {}
       float gain;
       int offset;
     };
-    __global__ void affine(float* out, const float* in, int n, Map map) {
+    __global__ void affine(float* out, const float* in, int n, Copied<0> map) {
       const int i = blockIdx.x * blockDim.x + threadIdx.x;
       if (i < n) out[i] = map.gain * in[i] + map.offset;
     })")
-      .kernel("affine")
-      .launch(threads(n), data, data, n, Copied(3, 2));
+                            .kernel("affine");
+  affine.launch(threads(n), data, data, n, Copied<0>(3, 2));
+  affine.launch(threads(n), data, data, n, Copied<0>(1, 0));
+  EXPECT_THAT(
+      error_of<ArgumentError>([&] { affine.launch(threads(n), data, data, n, Copied<1>(3, 2)); }),
+      HasSubstr("convert it to that very type"));
   EXPECT_EQ(data.read(), ramp(n, 5, 3));
 }
 

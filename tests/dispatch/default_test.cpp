@@ -39,6 +39,16 @@ TEST_F(DefaultArgument, FillWhatTheLaunchLeavesOut) {
   }
 }
 
+TEST_F(DefaultArgument, AreComputedAsOnTheHost) {
+  const Kernel kernel = echo(
+      "bool b, signed char c, int i = MODE, unsigned long long u = 0, float f = square(1e-20f), "
+      "double d = 0",
+      "#ifdef __CUDACC_RDC__\n#define MODE 1\n#else\n#define MODE 2\n#endif\n"
+      "__host__ __device__ float square(float x) { return x * x; }",
+      "-ftz=true");
+  EXPECT_THAT(seen_by(kernel, false, 0), ElementsAre(0, 0, 2, 0, 1e-20F * 1e-20F, 0));
+}
+
 TEST_F(DefaultArgument, AreKeptForARunWithNoCompiler) {
   settings.mode = Mode::tune;
   settings.flags = "-rest=baseline";
@@ -69,6 +79,8 @@ TEST_F(DefaultArgument, ThatAreNoConstantsAreRefusedByPosition) {
       taking("int a, int b = live, int c = 1, int", "__device__ int live;\n#define value d = 2");
   EXPECT_THAT(objection(take, 1), HasSubstr("The default of argument 2 is not a plain constant"));
   EXPECT_EQ(objection(take, 1, 2), "");
+  EXPECT_THAT(objection(taking("int", "int on_host;\n#define value a = on_host")),
+              HasSubstr("on_host"));
   EXPECT_THAT(objection(take), EndsWith("the launch has 0 arguments, but the kernel takes 4"));
 }
 

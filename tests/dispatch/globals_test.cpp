@@ -39,6 +39,7 @@ TEST_F(Globals, StartAsTheSourceHasThem) {
 }
 
 TEST_F(Globals, AreFoundByAnyNameThatTheLanguageTakes) {
+  settings.nvcc = "none";  // which would be asked about each wrong name too
   const Program named = from_source(R"(
     namespace outer { inline namespace v2 { __constant__ int a = 1; } }
     namespace alias = outer;
@@ -47,13 +48,14 @@ TEST_F(Globals, AreFoundByAnyNameThatTheLanguageTakes) {
     using Real = unsigned;
     template <class T, int N> __device__ T c = N;
     __device__ int2 pair = {4, 5};
+    #define SECOND pair.y
     __global__ void k(int* out) { *out = outer::a + b[*out] + c<Real, 3> + pair.x; })");
   for (const auto& [name, value] : {std::pair("::alias::a", 1), {"b", 2}, {"c<Real,1+2>", 3}}) {
     EXPECT_EQ(get<int>(named, name), value) << name;
   }
   set(named, "outer :: a", 7);
   EXPECT_EQ(get<int>(named, "outer::v2::a"), 7);
-  for (const char* name : {"b[0]", "pair.x", "*b", "k", "a"}) {
+  for (const char* name : {"b[0]", "pair.x", "SECOND", "*b", "k", "a"}) {
     EXPECT_THAT(error_of<CompileError>([&] { get<int>(named, name); }),
                 HasSubstr("Its globals are: c<unsigned int, 3>, outer::v2::a, pair, used::b"));
   }

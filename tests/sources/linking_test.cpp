@@ -65,7 +65,11 @@ TEST_F(Linking, ResourcesAreThoseOfTheWholeCallTree) {
       held[threadIdx.x] = v;
       return held[threadIdx.x ^ 1]; })"},
                                  "-rest=baseline");
-  EXPECT_GE(program.inspect("increment").variants.at(0).resources.shared_bytes, 4000);
+  const Inspection inspection = program.inspect("increment", {.archs = {"80", "90"}});
+  ASSERT_EQ(inspection.variants.size(), 2);
+  for (const auto& variant : inspection.variants) {
+    EXPECT_EQ(variant.resources.shared_bytes, 4000) << variant.arch;
+  }
 }
 
 TEST_F(Linking, GlobalsAreSharedUnlessTheyAreStatic) {
@@ -89,8 +93,14 @@ TEST_F(Linking, GlobalsAreSharedUnlessTheyAreStatic) {
 }
 
 TEST_F(Linking, ErrorsNameTheFileOrTheMissingFunction) {
-  EXPECT_THAT(refusal(linked(calls_out, {}, "-rdc=true")),
-              AllOf(HasSubstr("'next(float)'"), HasSubstr("Options::link_files")));
+  for (const char* flags : {"", "-rdc=true"}) {
+    EXPECT_THAT(refusal(linked(calls_out, {}, flags)),
+                AllOf(HasSubstr("'next(float)'"), HasSubstr("Options::link_files")));
+  }
+  EXPECT_THAT(
+      refusal(linked("static __device__ int t; __global__ void increment(float*, int) { ++t; }",
+                     {"__device__ int t;"})),
+      HasSubstr("has a static t, and a linked file has a global of that name"));
   settings.nvcc = "none";
   restart();
   EXPECT_THAT(refusal(linked(calls_out, {"__device__ float next(float) { return oops; }"})),

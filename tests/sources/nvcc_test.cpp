@@ -97,6 +97,20 @@ TEST_F(Nvcc, EditedSystemHeaderIsNeverServedStale) {
   EXPECT_NE(code_of(scaled, "scale<int>"), before);
 }
 
+TEST_F(Nvcc, DeducedInstanceFollowsAnEditedSystemHeader) {
+  const auto instance = [&] {
+    return from_source(
+               "#include <system_factor.h>\ntemplate <class T, int N = FACTOR> __global__ void "
+               "k(T) {}")
+        .kernel("k")
+        .tune(threads(0), 1)
+        .kernel;
+  };
+  EXPECT_EQ(instance(), "k<int, 2>");
+  set_factor("3");
+  EXPECT_EQ(instance(), "k<int, 3>");
+}
+
 TEST_F(Nvcc, FlagsAndDefinesArriveWhole) {
   set_factor("PICK(3, 4)");
   const std::string first = code_of(scaled, "scale<float>", {.defines = {"PICK(a,b)=(a)"}});

@@ -157,13 +157,15 @@ Resources parse_resources(std::string_view log, std::string_view symbol) {
           .shared_bytes = number_before(report, " bytes smem")};
 }
 
-Resources with_callees(Resources own, std::string_view log, std::string_view symbol) {
+Resources with_callees(Resources own, std::string_view log, std::string_view symbol,
+                       int reserved_shared_bytes) {
   const std::size_t start = log.find(cat("Function properties for '", symbol, "'"));
   if (start != std::string_view::npos) {
     log.remove_prefix(start);
     own.registers = std::max(own.registers, number_before(log, " registers"));
     own.stack_bytes = std::max(own.stack_bytes, number_before(log, " stack"));
-    own.shared_bytes = std::max(own.shared_bytes, number_before(log, " bytes smem"));
+    own.shared_bytes =
+        std::max(own.shared_bytes, number_before(log, " bytes smem") - reserved_shared_bytes);
   }
   return own;
 }

@@ -20,6 +20,7 @@ namespace hone {
                                     std::string_view function);
 
 /// What ptxas has found for a kernel alone, raised to what the linker's log says of it.
-[[nodiscard]] Resources with_callees(Resources own, std::string_view log, std::string_view symbol);
+[[nodiscard]] Resources with_callees(Resources own, std::string_view log, std::string_view symbol,
+                                     int reserved_shared_bytes);
 
 }  // namespace hone

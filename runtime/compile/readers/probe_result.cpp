@@ -114,6 +114,20 @@ class LaunchBuffer {
   bool is_understood_ = true;
 };
 
+/// A macro or a reference may name a part of a variable, or what one points to.
+bool is_whole_variable(const ptx::Module& module, const Instructions& code,
+                       const std::string& symbol) {
+  std::map<std::string, std::uint64_t> sizes;
+  for (const ptx::Declaration* variable : ptx::each<ptx::Declaration>(module.items)) {
+    sizes[variable->name] = variable->size();
+  }
+  return sizes[symbol] == sizes[probe_size_name] &&
+         std::ranges::all_of(code, [](const ptx::Instruction* instruction) {
+           return instruction->has("param") ||
+                  ptx::is_one_of(instruction->operation(), {"mov", "cvta", "st", "ret"});
+         });
+}
+
 std::uint64_t alignment_of(const ptx::Declaration& parameter) {
   // That of a pointer is of what it points to.
   const ptx::Directive* const stated =
@@ -128,6 +142,9 @@ ProbeResult read_probe(const ptx::Module& module, const ptx::Function* kernel) {
   const Instructions code =
       probe != nullptr ? ptx::each<ptx::Instruction>(probe->body) : Instructions();
   const std::string symbol = symbol_in(module, code);
+  if (module.find(symbol) == nullptr && !is_whole_variable(module, code, symbol)) {
+    return {};
+  }
   ProbeResult result{symbol};
   if (kernel == nullptr || kernel->name != symbol) {
     return result;

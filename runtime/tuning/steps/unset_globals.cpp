@@ -53,7 +53,8 @@ void check_globals_are_set(const Source& source, const Build& build, const std::
                            const GlobalTest& is_set, const GlobalTest& has_writer) {
   std::optional<SymbolUses> uses;
   for (const Global& global : build.globals) {
-    const bool is_read = std::ranges::count(build.traits.globals_read, global.name) != 0;
+    const bool is_read = build.traits.launches_kernels ||
+                         std::ranges::count(build.traits.globals_read, global.name) != 0;
     const bool is_written = std::ranges::count(build.traits.globals_written, global.name) != 0;
     // The host has no name for a static within a function.
     if ((!is_read && !is_written) || contains(global.name, ")::") ||

@@ -173,7 +173,7 @@ void api::launch(const CUlaunchConfig* config, CUfunction handle, void** argumen
   check_limits(launch);
   std::vector<void*> unpacked;
   if (extra != nullptr) {
-    require(arguments == nullptr);
+    require(arguments == nullptr && !launch.is_cooperative);
     unpacked = unpack(function, extra);
     arguments = unpacked.data();
   }

@@ -62,8 +62,11 @@ bool blames_library(const std::string& log, const Source& source) {
 
 Compiled invoke_once(const cuda::Nvrtc& nvrtc, const Source& source, const Recipe& recipe,
                      const std::string& target, const Extras& extras) {
-  return call_precompiled(nvrtc, source, compose(source, recipe, extras),
-                          all_options(nvrtc, source, recipe, target));
+  Unit unit = compose(source, recipe, extras);
+  // After a syntax error NVRTC skips to the next semicolon. If it meets the name of a template
+  // on the way, which it reads after the text, it can crash.
+  unit.epilogue += contains(unit.kernel, "<") ? ";\n" : "";
+  return call_precompiled(nvrtc, source, unit, all_options(nvrtc, source, recipe, target));
 }
 
 /// Moves the -D options that can be private out of the recipe, and returns them.

@@ -46,6 +46,15 @@ TEST(HostCode, FunctionsVariablesAndHostTypesAreLeftOut) {
                      "copy", 3, "const int size = 3, copy = 3;"));
 }
 
+TEST(HostCode, SyntaxErrorsInItDoNotCrashTheSearchForATemplate) {
+  const std::string kernel = R"(
+      struct Job { int* out; };
+      void prepare(Job& job) {}
+      template <class T> __global__ void k(Job job) { *job.out = sizeof(T); })";
+  EXPECT_EQ(build_of("void fill(host::vector<int>& all) {}" + kernel, "k<int>").code,
+            build_of(kernel, "k<int>").code);
+}
+
 TEST(HostCode, MacrosMayCarryTheAnnotation) {
   EXPECT_TRUE(stores(R"(
       #define BOTH __host__ __device__

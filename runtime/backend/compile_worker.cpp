@@ -1,7 +1,9 @@
 #include "backend/compile_worker.hpp"
 
 #include <algorithm>
+#include <type_traits>
 
+#include "compile/fallback.hpp"
 #include "cuda/driver.hpp"
 #include "support/io/scratch.hpp"
 #include "support/text.hpp"
@@ -20,6 +22,12 @@ bool is_sticky(const std::string& option) {
   return option.ends_with("-restrict") || option.starts_with("-Ofc") ||
          option.starts_with("--Ofast-compile");
 }
+
+/// The compiler took its worker down at every attempt.
+class Crash : public CompileError {
+ public:
+  using CompileError::CompileError;
+};
 
 /// What a request asks of which compiler.
 struct CompileJob {
@@ -117,7 +125,7 @@ typename Request::Reply CompileWorker::run(const Request& request, const std::st
     } catch (const ipc::Disconnected& loss) {
       stop();
       if (attempt == attempts) {
-        throw CompileError(cat(compiler, " crashed on ", path, ": ", loss.what()));
+        throw Crash(cat(compiler, " crashed on ", path, ": ", loss.what()));
       }
     } catch (const ipc::TimedOut&) {
       stop();
@@ -131,13 +139,39 @@ typename Request::Reply CompileWorker::run(const Request& request, const std::st
   }
 }
 
+template <class Request>
+typename Request::Reply CompileWorker::run_either(const protocol::CompilerInput& input,
+                                                  const std::stop_token& cancel) {
+  std::string crash;
+  try {
+    return run(Request{input}, cancel);
+  } catch (const Crash& error) {
+    if (input.source.needs_nvcc) {
+      throw;
+    }
+    crash = error.what();
+  }
+  if (toolchain_.nvcc.empty()) {
+    throw CompileError(crash + "\nIf nvcc compiles this file, set HONE_NVCC and hone will use it");
+  }
+  try {
+    auto reply = run(Request{{for_nvcc(input.source, {}), input.recipe, input.arch}}, cancel);
+    if constexpr (std::is_same_v<Request, protocol::Describe>) {
+      reply.fallback->reason = crash;
+    }
+    return reply;
+  } catch (const CompileError& error) {
+    throw CompileError(cat(crash, "\nWith nvcc too, ", error.what()));
+  }
+}
+
 Signature CompileWorker::describe(const protocol::CompilerInput& input,
                                   const std::stop_token& cancel) {
-  return run(protocol::Describe{input}, cancel);
+  return run_either<protocol::Describe>(input, cancel);
 }
 
 std::vector<std::string> CompileWorker::list_kernels(const protocol::CompilerInput& input) {
-  return run(protocol::ListKernels{input}, {});
+  return run_either<protocol::ListKernels>(input, {});
 }
 
 Build CompileWorker::compile(const protocol::CompilerInput& input, const std::stop_token& cancel) {

@@ -40,6 +40,10 @@ class CompileWorker {
  private:
   template <class Request>
   typename Request::Reply run(const Request& request, const std::stop_token& cancel);
+  /// A worker turns to nvcc by itself if NVRTC refuses a source, but cannot if NVRTC crashes.
+  template <class Request>
+  typename Request::Reply run_either(const protocol::CompilerInput& input,
+                                     const std::stop_token& cancel);
 
   template <class Request>
   typename Request::Reply run_here(const Request& request);

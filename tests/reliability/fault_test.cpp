@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <csignal>
 #include <thread>
 
@@ -84,8 +85,22 @@ TEST_F(CompilerFault, KernelThatCompilesSlowlyGetsItsVariantsFromItsPtx) {
 
 TEST_F(CompilerFault, CrashOnTheBaselineIsAnErrorAndNoCrash) {
   const ScopedVariable fault("FAULTY_NVRTC", "crash");
+  const ScopedVariable none("HONE_NVCC", "none");
   EXPECT_THAT(error_of<CompileError>([&] { (void)kernel("increment", {.flags = "-ftz=true"}); }),
-              HasSubstr("NVRTC crashed"));
+              AllOf(HasSubstr("NVRTC crashed"), HasSubstr("HONE_NVCC")));
+}
+
+TEST_F(CompilerFault, CrashOnTheBaselineHandsTheSourceToNvcc) {
+  const ScopedVariable fault("FAULTY_NVRTC", "crash");
+  const auto checks = service().diagnose();
+  if (std::ranges::find(checks, "nvcc", &Check::name)->found.starts_with("none")) {
+    GTEST_SKIP() << "no nvcc";
+  }
+  const Program program = from_source("__global__ void k(float* x) {}", {.flags = "-ftz=true"});
+  EXPECT_THAT(program.kernels(), ElementsAre("k(float*)"));
+  EXPECT_EQ(program.kernel("k").signature().at(0).type, "float*");
+  EXPECT_THAT(messages(LogLevel::info),
+              testing::Contains(AllOf(HasSubstr("compiled with nvcc"), HasSubstr("crashed"))));
 }
 
 TEST_F(CompilerFault, LaunchInTheBackgroundDoesNotWaitBehindAVariant) {

@@ -24,7 +24,7 @@ std::string_view included_by(std::string_view line) {
 
 bool is_heavy(std::string_view name) {
   constexpr std::array starts{"cub/",     "cuda/", "cooperative_groups", "curand_kernel.h",
-                              "cuda_fp8", "mma.h"};
+                              "cuda_fp8", "mma.h", "thrust/complex.h"};
   return std::ranges::any_of(starts, [&](const char* start) { return name.starts_with(start); });
 }
 

@@ -28,7 +28,7 @@ struct Part {
   std::string_view file;
 };
 
-/// A function of the device runtime that NVRTC does not declare.
+/// A function of the device runtime or of C that NVRTC does not declare.
 struct RuntimeFunction {
   std::string_view name;
   std::string_view file;

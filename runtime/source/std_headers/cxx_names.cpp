@@ -13,6 +13,9 @@ constexpr std::array all_parts{
     Part{"swap", "utility algorithm", "prologue/swap.h"},
     Part{"pair make_pair", "utility", "prologue/pair.h"},
     Part{"array", "array", "prologue/array.h"},
+    Part{"numeric_limits float_round_style float_denorm_style", "limits", "prologue/limits.h"},
+    Part{"allocator string ostream", "memory string iosfwd iostream", "prologue/host_types.h"},
+    Part{"complex", "complex", "prologue/complex.h"},
     Part{"tuple make_tuple tie", "tuple", "prologue/tuple.h"},
 };
 
@@ -23,6 +26,7 @@ alignment_of bool_constant common_type conditional conjunction decay disjunction
 false_type integral_constant invoke_result is_arithmetic is_array is_assignable is_base_of is_class
 is_const is_constructible is_convertible is_copy_constructible is_default_constructible is_empty
 is_enum is_floating_point is_function is_fundamental is_integral is_invocable is_lvalue_reference
+is_nothrow_move_assignable is_nothrow_move_constructible
 is_pod is_pointer is_reference is_rvalue_reference is_same is_scalar is_signed is_standard_layout
 is_trivial is_trivially_copyable is_trivially_destructible is_union is_unsigned is_void is_volatile
 make_signed make_unsigned negation rank remove_all_extents remove_const remove_cv remove_cvref
@@ -30,12 +34,12 @@ remove_extent remove_pointer remove_reference remove_volatile true_type underlyi
 
 constexpr std::array all_mappings{
     Mapping{"type_traits", traits},
-    Mapping{"limits", "numeric_limits"},
     Mapping{"utility",
             "declval exchange index_sequence index_sequence_for integer_sequence "
             "make_index_sequence make_integer_sequence"},
     Mapping{"functional",
-            "divides equal_to greater greater_equal less less_equal minus multiplies plus"},
+            "divides equal_to greater greater_equal less less_equal logical_and logical_not "
+            "logical_or minus multiplies negate not_equal_to plus"},
 };
 
 constexpr std::string_view unary_math = R"(
@@ -55,6 +59,8 @@ constexpr std::array all_runtime_functions{
     RuntimeFunction{"cudaGraphSetConditional", "prologue/graph_conditional.h"},
     RuntimeFunction{"cudaGridDependencySynchronize", "prologue/grid_dependency.h"},
     RuntimeFunction{"cudaTriggerProgrammaticLaunchCompletion", "prologue/launch_completion.h"},
+    RuntimeFunction{"fmaxl", "prologue/long_double.h"},
+    RuntimeFunction{"fminl", "prologue/long_double.h"},
 };
 
 }  // namespace

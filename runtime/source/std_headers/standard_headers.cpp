@@ -9,6 +9,7 @@
 #include "source/std_headers/embedded.hpp"
 #include "source/std_headers/mentions.hpp"
 #include "source/std_headers/system_macros.hpp"
+#include "source/std_headers/thrust_complex.hpp"
 #include "support/io/files.hpp"
 #include "support/text.hpp"
 
@@ -104,6 +105,7 @@ class Supplier {
 
   StandardHeaders run(const std::vector<std::string>& include_dirs) && {
     add_host_headers(include_dirs);
+    add_thrust_complex(include_dirs);
     for (const standard::CHeader& header : standard::c_headers()) {
       add_c_header(header);
     }
@@ -200,7 +202,7 @@ class Supplier {
   void add_system_macros() {
     for (const std::string& word : said_.words) {
       const auto found = standard::system_macros().find(word);
-      if (found == standard::system_macros().end()) {
+      if (found == standard::system_macros().end() || said_.takes_over(word)) {
         continue;
       }
       const standard::SystemMacro& macro = found->second;
@@ -230,14 +232,27 @@ class Supplier {
     }
   }
 
+  /// A macro may paste a renamed function into a name that the source also spells out.
+  [[nodiscard]] std::string mend_pasting(std::string_view function) const {
+    std::string text;
+    for (const std::string& word : said_.words) {
+      const std::size_t at = said_.pastes ? word.find(function) : std::string::npos;
+      if (at != std::string::npos && word != function && !is_digit(word[0])) {
+        text += cat("#define ", word.substr(0, at), "__hone_", word.substr(at), ' ', word, '\n');
+      }
+    }
+    return text;
+  }
+
   void add_classifiers() {
     for (const auto& [name, of_integer] : {std::pair("isnan", "false"),
                                            {"isinf", "false"},
                                            {"isfinite", "true"},
                                            {"signbit", "__x < _T(0)"}}) {
       if (said_.words.contains(name)) {
-        made_.prologue += cat("#include \"hone-classify.h\"\n__HONE_CLASSIFY(", name, ", ",
-                              of_integer, ")\n#define ", name, " __hone_", name, '\n');
+        made_.prologue +=
+            cat("#include \"hone-classify.h\"\n__HONE_CLASSIFY(", name, ", ", of_integer,
+                ")\n#define ", name, " __hone_", name, '\n', mend_pasting(name));
         made_.prologue += said_.in_std.contains(name) ? export_to_std(name) : "";
       }
     }
@@ -269,6 +284,18 @@ class Supplier {
     }
   }
 
+  /// This comes before the names, since Thrust's text needs them as the user's does.
+  void add_thrust_complex(const std::vector<std::string>& include_dirs) {
+    const auto thrust = said_.headers.contains("thrust/complex.h")
+                            ? standard::find_thrust_complex(include_dirs)
+                            : std::nullopt;
+    if (thrust) {
+      said_.read(thrust->all_code);
+      add_header("thrust/complex.h", thrust->header);
+      add_header("thrust/detail/complex/stream.h", "");
+    }
+  }
+
   /// An #if would take a host library's missing version for 0. It cannot compare a string.
   void withhold_versions() {
     for (const std::string& word : said_.words) {
@@ -289,8 +316,9 @@ class Supplier {
       for (const std::string_view name : names_in(list)) {
         if (said_.words.contains(name)) {
           made_.prologue += cat("#include \"hone-numbers.h\"\n", macro, '(', name, ")\n");
-          made_.prologue +=
-              name == "pow" && said_.may_raise_to_int ? text_of("prologue/pow.h") : "";
+          if (name == "pow" && said_.may_raise_to_int) {
+            made_.prologue += cat(text_of("prologue/pow.h"), mend_pasting(name));
+          }
         }
         made_.prologue += said_.in_std.contains(name) ? export_to_std(name) : "";
       }

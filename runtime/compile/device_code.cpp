@@ -17,26 +17,32 @@ using Texts = std::vector<std::string>;
 constexpr int max_rounds = 16;
 constexpr std::size_t max_remembered = 32;
 
-/// The texts that compiled, for each source and those options that change how it reads.
+/// What NVRTC gets in a source's place.
+struct Reduction {
+  Texts texts;
+  bool is_device_by_default = false;
+};
+
+/// The reduction that compiled, for each source and those options that change how it reads.
 class Memory {
  public:
-  std::optional<Texts> find(const std::string& key) {
+  std::optional<Reduction> find(const std::string& key) {
     const std::scoped_lock lock(mutex_);
-    const auto found = texts_.find(key);
-    return found == texts_.end() ? std::nullopt : std::optional(found->second);
+    const auto found = reductions_.find(key);
+    return found == reductions_.end() ? std::nullopt : std::optional(found->second);
   }
 
-  void keep(const std::string& key, Texts texts) {
+  void keep(const std::string& key, Reduction reduction) {
     const std::scoped_lock lock(mutex_);
-    if (texts_.size() >= max_remembered) {
-      texts_.erase(texts_.begin());
+    if (reductions_.size() >= max_remembered) {
+      reductions_.erase(reductions_.begin());
     }
-    texts_[key] = std::move(texts);
+    reductions_[key] = std::move(reduction);
   }
 
  private:
   std::mutex mutex_;
-  std::map<std::string, Texts> texts_;
+  std::map<std::string, Reduction> reductions_;
 };
 
 std::string key_of(const Source& source, const Recipe& recipe) {
@@ -57,9 +63,34 @@ Texts texts_of(const Source& source) {
   return texts;
 }
 
-bool knows_nvrtc(const Source& source) {
-  return std::ranges::any_of(
-      source.files, [](const SourceFile& file) { return contains(file.text, "__CUDACC_RTC__"); });
+bool mentions(const Source& source, std::string_view word) {
+  return std::ranges::any_of(source.files,
+                             [&](const SourceFile& file) { return contains(file.text, word); });
+}
+
+bool knows_nvrtc(const Source& source) { return mentions(source, "__CUDACC_RTC__"); }
+
+/// NVRTC has no cuda.h, so a library that knows it has a type of its own for a tensor map. That
+/// need not be aligned as the driver's is, and a struct that holds one then has another layout.
+bool may_imitate_tensor_map(const Source& source, const std::string& ptx) {
+  return (contains(ptx, ".bulk.tensor.") || contains(ptx, ".prefetch.tensor.") ||
+          contains(ptx, "tensormap") || contains(ptx, ".param .align 64 ")) &&
+         knows_nvrtc(source) && mentions(source, "CUtensorMap");
+}
+
+DeviceCode compile_reduced(const cuda::Nvrtc& nvrtc, Source source, Recipe recipe,
+                           const std::string& target, const Reduction& reduction) {
+  for (std::size_t i = 0; i < reduction.texts.size(); ++i) {
+    source.files[i].text = reduction.texts[i];
+  }
+  if (reduction.is_device_by_default) {
+    recipe.options.emplace_back("--device-as-default-execution-space");
+  }
+  Compiled compiled = invoke_nvrtc(nvrtc, source, recipe, target);
+  if (reduction.is_device_by_default && may_imitate_tensor_map(source, compiled.ptx)) {
+    compiled = {.log = "error: a tensor map may have another layout under NVRTC than under nvcc"};
+  }
+  return {std::move(compiled), std::move(source)};
 }
 
 }  // namespace
@@ -67,18 +98,11 @@ bool knows_nvrtc(const Source& source) {
 DeviceCode compile_device_code(const cuda::Nvrtc& nvrtc, const Source& source, const Recipe& recipe,
                                const std::string& target) {
   static Memory& memory = *new Memory;  // a compile may outlast the destructors at exit
-  const auto compile_texts = [&](const Texts& texts) {
-    Source reduced = source;
-    for (std::size_t i = 0; i < texts.size(); ++i) {
-      reduced.files[i].text = texts[i];
-    }
-    Compiled compiled = invoke_nvrtc(nvrtc, reduced, recipe, target);
-    return DeviceCode{std::move(compiled), std::move(reduced)};
-  };
   const std::string key = key_of(source, recipe);
-  if (const auto texts = memory.find(key)) {
+  if (const auto known = memory.find(key)) {
     // It may fail where a user parameter turns on other host code.
-    if (DeviceCode code = compile_texts(*texts); code.compiled.ok) {
+    if (DeviceCode code = compile_reduced(nvrtc, source, recipe, target, *known);
+        code.compiled.ok) {
       return code;
     }
   }
@@ -89,22 +113,22 @@ DeviceCode compile_device_code(const cuda::Nvrtc& nvrtc, const Source& source, c
     return code;
   }
   HostCode host_code(whole, recipe.options);
-  Texts texts = host_code.texts();
-  bool has_changed = texts != texts_of(whole) || host_code.learn(code.compiled.log);
-  for (int round = 0; round < max_rounds && has_changed; ++round) {
-    texts = host_code.texts();
-    code = compile_texts(texts);
-    if (code.compiled.ok) {
-      memory.keep(key, std::move(texts));
+  bool has_changed = host_code.texts() != texts_of(whole) || host_code.learn(code.compiled.log);
+  for (int round = 1; has_changed; ++round) {
+    Reduction reduction{host_code.texts(), host_code.needs_device_by_default()};
+    code = compile_reduced(nvrtc, source, recipe, target, reduction);
+    if (!code.compiled.ok) {
+      has_changed = host_code.learn(code.compiled.log) && round < max_rounds;
+    } else if (!reduction.is_device_by_default || !host_code.learn_variables(code.compiled.ptx)) {
+      memory.keep(key, std::move(reduction));
       return code;
     }
-    has_changed = host_code.learn(code.compiled.log);
   }
   // A source written for both compilers may keep from NVRTC what is within #ifdef __NVCC__. This
   // comes last, since it is no longer what nvcc would see.
   if (as_for_nvcc && knows_nvrtc(source)) {
     if (Compiled plain = invoke_nvrtc(nvrtc, source, recipe, target); plain.ok) {
-      memory.keep(key, texts_of(source));
+      memory.keep(key, {texts_of(source)});
       return {std::move(plain)};
     }
   }

@@ -54,6 +54,7 @@ install_packages() {
     have git || missing+=(git)
     { have dpkg-shlibdeps && have file && have pkg-config; } || missing+=(dpkg-dev file pkg-config)
     have_header gmock/gmock.h || missing+=(libgmock-dev)
+    have_header eigen3/Eigen/Core || missing+=(libeigen3-dev)
     { have mpicxx && have mpiexec; } || missing+=(libopenmpi-dev openmpi-bin)
     python3 -c 'import os, sysconfig; os.stat(sysconfig.get_path("include") + "/Python.h")' \
       2>/dev/null || missing+=(python3-dev)

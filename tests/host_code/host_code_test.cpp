@@ -180,7 +180,8 @@ TEST(HostCode, PackingOutlivesTheHostCodeBesideIt) {
   const std::string before = "#define POP _Pragma(\"pack(pop)\")\n_Pragma(\"pack(push, 1)\")\n";
   const std::string after = " void host() {}\nstruct B { char c; double d; };";
   EXPECT_TRUE(stores(before + "_Pragma(\"pack(pop)\")" + after, "sizeof(B)", 16));
-  EXPECT_THAT(error_of(before + "POP" + after + "\n__global__ void k(int*) {}"),
+  EXPECT_TRUE(stores(before + "POP" + after, "sizeof(B)", 16));
+  EXPECT_THAT(error_of(before + "POP __host__" + after + "\n__global__ void k(int*) {}"),
               HasSubstr("could not safely be left out"));
 }
 

@@ -248,7 +248,7 @@ class Scanner {
         word == "final") {
       return;
     }
-    found.is_constexpr = found.is_constexpr || is_any(word, {"constexpr", "consteval"});
+    found.is_constexpr = found.is_constexpr || macros_.constants.contains(word);
     found.is_const = found.is_const || found.is_constexpr || word == "const";
     found.is_static = found.is_static || word == "static";
     found.is_friend = found.is_friend || word == "friend";

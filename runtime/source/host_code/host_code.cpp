@@ -150,6 +150,29 @@ HostCode::Form HostCode::first_form(const Item& function) const {
   return !is_redeclared && (function.owner || is_named) ? Form::declared : Form::absent;
 }
 
+/// Whether it is a `using space::name` for what was left out of that namespace, and no other scope
+/// has the name.
+bool HostCode::names_what_is_gone(const Item& item) const {
+  if (!item.is_using || item.owner) {
+    return false;
+  }
+  bool is_gone = false;
+  for (const File& file : files_) {
+    for (const Item& other : file.items) {
+      if (&other == &item || other.owner ||
+          (other.name != item.name && std::ranges::count(other.other_names, item.name) == 0)) {
+        continue;
+      }
+      const std::string_view before = trim(std::string_view(file.clean).substr(0, other.scope));
+      if (!before.ends_with(cat("namespace ", item.qualifier))) {
+        return false;
+      }
+      is_gone = is_gone || other.form == Form::absent;
+    }
+  }
+  return is_gone;
+}
+
 /// Whether code that needs the item would fail without it, and not find something else instead.
 bool HostCode::can_remove(const File& file, const Item& item) const {
   if (item.kind == Kind::macro) {
@@ -177,7 +200,8 @@ bool HostCode::can_remove(const File& file, const Item& item) const {
     }
   }
   // A kernel's parameter may share a host variable's name, but only a constant can be read there.
-  if (item.kind == Kind::variable && !item.is_const && !item.is_enum) {
+  if ((item.kind == Kind::variable && !item.is_const && !item.is_enum) ||
+      names_what_is_gone(item)) {
     return true;
   }
   // A base may be a library's, whose members the scan does not see.

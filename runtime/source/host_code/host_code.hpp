@@ -28,6 +28,13 @@ class HostCode {
   /// Leaves out more where NVRTC's errors point into host code. False if none does.
   bool learn(const std::string& log);
 
+  /// Whether NVRTC has taken something for a host function that can be neither annotated nor left
+  /// out, such as a generic lambda or a member that a macro declares.
+  [[nodiscard]] bool needs_device_by_default() const { return needs_device_by_default_; }
+
+  /// Leaves out the host's variables that this default has put into the PTX. False if it has none.
+  bool learn_variables(std::string_view ptx);
+
   /// The files' texts, with every line and directive in its place.
   [[nodiscard]] std::vector<std::string> texts() const;
 
@@ -62,6 +69,7 @@ class HostCode {
   static void count_spares(File& file);
   [[nodiscard]] bool is_plainly_host(const Item& item) const;
   [[nodiscard]] Form first_form(const Item& function) const;
+  [[nodiscard]] bool names_what_is_gone(const Item& item) const;
   [[nodiscard]] bool can_remove(const File& file, const Item& item) const;
   [[nodiscard]] static std::vector<Item*> items_on(File& file, std::size_t line);
   bool reduce(File& file, Item& item, std::size_t line, std::string_view error);
@@ -80,6 +88,7 @@ class HostCode {
   std::unordered_map<std::string_view, std::set<std::pair<std::size_t, std::size_t>>> scopes_;
   std::unordered_map<std::string_view, std::size_t> functions_;  ///< how many have each name
   std::size_t round_ = 0;
+  bool needs_device_by_default_ = false;
 };
 
 }  // namespace hone

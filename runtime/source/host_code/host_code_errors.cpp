@@ -1,7 +1,9 @@
 // What HostCode makes of NVRTC's errors.
 #include <algorithm>
+#include <utility>
 
 #include "source/host_code/host_code.hpp"
+#include "support/demangle.hpp"
 #include "support/text.hpp"
 
 namespace hone {
@@ -41,6 +43,19 @@ std::size_t line_of(std::string_view error, const std::string& path) {
 
 std::string_view first_line(std::string_view text) { return text.substr(0, text.find('\n')); }
 
+/// The names of a module's variables in global memory, without their namespaces.
+std::set<std::string, std::less<>> variables_of(std::string_view ptx) {
+  std::set<std::string, std::less<>> names;
+  for (const std::string_view line : split(ptx, '\n')) {
+    if (line.starts_with('.') && contains(line, ".global ")) {
+      const std::string_view head = trim(line.substr(0, line.find_first_of("[=;")));
+      const std::string name = source_name(std::string(head.substr(head.rfind(' ') + 1)));
+      names.insert(name.substr(name.rfind(':') + 1));
+    }
+  }
+  return names;
+}
+
 }  // namespace
 
 bool HostCode::learn(const std::string& log) {
@@ -53,15 +68,44 @@ bool HostCode::learn(const std::string& log) {
     if (contains(message, "catastrophic error") || contains(message, "#error")) {
       continue;
     }
+    const bool is_unannotated = contains(message, "A function without execution space");
     for (File& file : files_) {
       const std::size_t line = line_of(message, file.source->path);
       auto items = line == 0 ? std::vector<Item*>() : items_on(file, line);
+      if (is_unannotated) {  // a data member on its line would take the class with it
+        std::erase_if(items,
+                      [](const Item* item) { return item->owner && item->kind == Kind::variable; });
+      }
       // Where a line holds several, those that the error names are the likeliest.
       const Kind named = contains(message, "host variable") ? Kind::variable : Kind::function;
       std::ranges::stable_partition(items, [&](const Item* item) { return item->kind == named; });
       std::ranges::stable_partition(items, [](const Item* item) { return !item->is_device; });
       const auto is_reduced = [&](Item* item) { return reduce(file, *item, line, message); };
-      has_changed = std::ranges::any_of(items, is_reduced) || has_changed;
+      // With so many, the rest would take a round for each hundred.
+      const bool is_one_of_many = is_unannotated && errors.size() == max_errors;
+      if (!is_one_of_many && std::ranges::any_of(items, is_reduced)) {
+        has_changed = true;
+      } else if (line != 0 && is_unannotated) {
+        has_changed = !std::exchange(needs_device_by_default_, true) || has_changed;
+      }
+    }
+  }
+  return has_changed;
+}
+
+bool HostCode::learn_variables(std::string_view ptx) {
+  const auto names = variables_of(ptx);
+  bool has_changed = false;
+  for (File& file : files_) {
+    for (Item& item : file.items) {
+      const bool is_host = item.kind == Kind::variable && !item.owner && !item.is_device &&
+                           !item.has_macro && !item.is_const && !item.is_enum && !item.has_pragma;
+      if (is_host && item.form == Form::whole && names.contains(item.name) &&
+          can_remove(file, item)) {
+        item.form = Form::absent;
+        item.reason = "its having no __device__";
+        has_changed = true;
+      }
     }
   }
   return has_changed;

@@ -48,6 +48,7 @@ MacroKinds classify_macros(const std::vector<std::string_view>& definitions) {
   kinds.types = with_users({"struct", "class", "union", "enum", "namespace", "typedef", "using",
                             "constexpr", "static_assert"},
                            users);
+  kinds.constants = with_users({"constexpr", "consteval"}, users);
   kinds.pragmas = with_users({"_Pragma"}, users);
   return kinds;
 }

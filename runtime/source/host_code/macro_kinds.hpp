@@ -13,6 +13,7 @@ struct MacroKinds {
   Words device;      ///< an annotation such as __device__; holds the annotations themselves too
   Words statements;  ///< whole declarations
   Words types;       ///< a type, a constexpr or an assertion
+  Words constants;   ///< constexpr or consteval; holds those words too
   Words pragmas;     ///< a _Pragma; holds that word too
   Words all;
 };

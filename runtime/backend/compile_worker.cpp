@@ -146,7 +146,8 @@ typename Request::Reply CompileWorker::run_either(const protocol::CompilerInput&
   try {
     return run(Request{input}, cancel);
   } catch (const Crash& error) {
-    if (input.source.needs_nvcc) {
+    // A probe asks about a source whose compiler has been chosen.
+    if (input.source.needs_nvcc || !input.recipe.probe.empty()) {
       throw;
     }
     crash = error.what();
@@ -157,7 +158,7 @@ typename Request::Reply CompileWorker::run_either(const protocol::CompilerInput&
   try {
     auto reply = run(Request{{for_nvcc(input.source, {}), input.recipe, input.arch}}, cancel);
     if constexpr (std::is_same_v<Request, protocol::Describe>) {
-      reply.fallback->reason = crash;
+      reply.fallback.value().reason = crash;
     }
     return reply;
   } catch (const CompileError& error) {

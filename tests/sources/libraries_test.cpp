@@ -138,6 +138,16 @@ constexpr const char* member_from_macro = R"(
 
 TEST(Libraries, MacroMayDeclareAHostMember) {
   EXPECT_TRUE(gives(member_from_macro, "Box{5}.n", 5));
+  EXPECT_THAT(device_code_log(member_from_macro, {"-rdc=true"}), testing::HasSubstr("JIT mode"));
+}
+
+TEST(Libraries, KernelBesideSuchAMemberCanBeWrapped) {
+  const std::string kernel = "__global__ void k(int* x, int n) { *x = n; }";
+  const auto code_of = [](const std::string& text) {
+    const Recipe recipe{.kernel = "k", .wrapper = Wrapper{2, {{1, 4, 7}}}};
+    return compile(nvrtc(), text_source(text), recipe, "sm_80").code;
+  };
+  EXPECT_EQ(code_of(member_from_macro + kernel), code_of(kernel));
 }
 
 TEST(Libraries, HostsVariablesStayOffTheDevice) {

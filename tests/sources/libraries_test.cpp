@@ -54,6 +54,9 @@ TEST(Libraries, EigensFixedSizeTypesKeepTheirLayout) {
   if (!is_file("/usr/include/eigen3/Eigen/Core")) {
     GTEST_SKIP() << "Eigen is not installed";
   }
+  if (nvrtc().release < 1300) {
+    GTEST_SKIP() << "this is too slow to repeat with a second NVRTC";
+  }
   const Source source = text_source(R"(#include <Eigen/Core>
       static_assert(alignof(Eigen::Vector4f) == 16 && sizeof(Eigen::Matrix3f) == 36);
       __global__ void k(Eigen::Vector3f* v, Eigen::Matrix3f m) { *v = (m * *v).normalized(); })",

@@ -65,7 +65,9 @@ Signature Compiler::describe(const Source& source, const Recipe& recipe, const s
   Signature signature = run([&](CompileWorker& worker) {
                           return worker.describe({source, recipe, arch}, cancel);
                         }).get();
-  signature.source = signature.fallback ? for_nvcc(source, *signature.fallback).hash : source.hash;
+  signature.source = signature.fallback && !signature.probe
+                         ? for_nvcc(source, *signature.fallback).hash
+                         : source.hash;
   cache_.keep(key, signature);
   return signature;
 }

@@ -211,10 +211,8 @@ Signature answer_probe(const cuda::Nvrtc& nvrtc, const Source& source, const Rec
           return answer;
         });
   };
-  // A template may need nvcc only once a call has instantiated it.
-  return source.needs_nvcc || !recipe.kernel.empty()
-             ? ask(source, "")
-             : with_either_compiler(nvrtc, source, recipe, ask);
+  // What NVRTC has compiled may need nvcc as relocatable code, or once a call instantiates it.
+  return source.needs_nvcc ? ask(source, "") : with_either_compiler(nvrtc, source, recipe, ask);
 }
 
 }  // namespace
@@ -261,10 +259,7 @@ Signature describe(const cuda::Nvrtc& nvrtc, const Source& source, const Recipe&
                    const std::string& arch) {
   const std::string target = ptx_target(nvrtc.toolchain, arch);
   Recipe debug = recipe;
-  const bool is_debug =
-      std::erase_if(debug.options, [](const std::string& option) {
-        return option == "-G" || option == "--device-debug" || option == "-device-debug";
-      }) != 0;
+  const bool is_debug = std::erase_if(debug.options, is_debug_option) != 0;
   std::erase_if(debug.options, [](const std::string& option) {
     return !option.starts_with("-D") &&
            (contains(option, "-dopt") || contains(option, "lineinfo") ||

@@ -1,7 +1,6 @@
 #include "compile/device_code.hpp"
 
 #include <algorithm>
-#include <array>
 #include <map>
 #include <mutex>
 
@@ -46,21 +45,16 @@ class Memory {
   std::map<std::string, Reduction> reductions_;
 };
 
-bool makes_relocatable(const std::string& option) {
-  constexpr std::array ends{"-rdc=true", "-relocatable-device-code=true", "-dc", "-device-c"};
-  return std::ranges::any_of(ends, [&](const char* end) { return option.ends_with(end); });
-}
-
 std::string key_of(const Source& source, const Recipe& recipe) {
   Hasher hasher;
   for (const std::string& option : recipe.options) {
     if (option.starts_with("-D") || (option.starts_with("-U") && option != hide_debug_macro) ||
         contains(option, "-std") || contains(option, "-macro") || contains(option, "-default") ||
-        is_nvcc_switch(option) || makes_relocatable(option)) {
+        is_nvcc_switch(option)) {
       hasher.add(option);
     }
   }
-  return hasher.add(source.hash).digest();
+  return hasher.add(is_relocatable(recipe.options) ? 1 : 0).add(source.hash).digest();
 }
 
 Texts texts_of(const Source& source) {
@@ -121,7 +115,7 @@ DeviceCode compile_device_code(const cuda::Nvrtc& nvrtc, const Source& source, c
   HostCode host_code(whole, recipe.options);
   bool has_changed = host_code.texts() != texts_of(whole) || host_code.learn(code.compiled.log);
   // Relocatable code would export the host's functions, and ask the linker for all that they call.
-  const bool is_whole_program = std::ranges::none_of(recipe.options, makes_relocatable);
+  const bool is_whole_program = !is_relocatable(recipe.options);
   for (int round = 1; has_changed; ++round) {
     Reduction reduction{host_code.texts(), is_whole_program && host_code.needs_device_by_default()};
     code = compile_reduced(nvrtc, source, recipe, target, reduction);

@@ -158,4 +158,16 @@ std::string ptx_target(const Toolchain& toolchain, const std::string& arch) {
   return "compute_" + target.substr(target.find('_') + 1);
 }
 
+bool is_relocatable(const std::vector<std::string>& options) {
+  constexpr std::array<std::string_view, 4> spellings{"rdc=true", "relocatable-device-code=true",
+                                                      "dc", "device-c"};
+  return std::ranges::any_of(options, [&](std::string_view option) {
+    return std::ranges::count(spellings, option.substr(option.starts_with("--") ? 2 : 1)) != 0;
+  });
+}
+
+bool is_debug_option(const std::string& option) {
+  return option == "-G" || option == "--device-debug" || option == "-device-debug";
+}
+
 }  // namespace hone

@@ -19,4 +19,10 @@ namespace hone {
 /// The compute_ target whose PTX that one is assembled from.
 [[nodiscard]] std::string ptx_target(const Toolchain& toolchain, const std::string& arch);
 
+/// Whether they ask for code that a linker can join with other code.
+[[nodiscard]] bool is_relocatable(const std::vector<std::string>& options);
+
+/// -G, in any of its spellings.
+[[nodiscard]] bool is_debug_option(const std::string& option);
+
 }  // namespace hone

@@ -21,13 +21,6 @@
 namespace hone {
 namespace {
 
-bool has_option(const std::vector<std::string>& options,
-                std::initializer_list<std::string_view> spellings) {
-  return std::ranges::any_of(options, [&](std::string_view option) {
-    return ptx::is_one_of(option.substr(option.starts_with("--") ? 1 : 0), spellings);
-  });
-}
-
 Compiled linked_ptx(const cuda::Nvrtc& nvrtc, const Source& source, std::size_t file,
                     const Recipe& recipe, const std::string& target) {
   const Source& other = source.linked[file];
@@ -55,10 +48,6 @@ TypeId adopt_types(Signature& signature, std::vector<Type> types) {
 }
 
 }  // namespace
-
-bool is_relocatable(const std::vector<std::string>& options) {
-  return has_option(options, {"-rdc=true", "-relocatable-device-code=true", "-dc", "-device-c"});
-}
 
 bool needs_linking(const ptx::Module& module, const std::vector<std::string>& options) {
   return is_relocatable(options) && ptx::has_externals(module);
@@ -101,7 +90,7 @@ Build linked_build(const cuda::Nvrtc& nvrtc, const Source& source, const Recipe&
   const ptx::Module whole = ptx::merged(module, others);
   // The runtime brings dozens of kernels of its own.
   const cuda::Linked linked =
-      cuda::link(nvrtc, cubins, target, has_option(recipe.options, {"-G", "-device-debug"}),
+      cuda::link(nvrtc, cubins, target, std::ranges::any_of(recipe.options, is_debug_option),
                  ptx::has_externals(whole));
   if (linked.cubin.empty()) {
     throw CompileError(link_error(source, linked.log));

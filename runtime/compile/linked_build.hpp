@@ -10,8 +10,6 @@
 // What a source's Source::linked, and the device runtime, add to it. These throw CompileError.
 namespace hone {
 
-[[nodiscard]] bool is_relocatable(const std::vector<std::string>& options);
-
 /// From the log of the linker, or of an assembler that has missed a function.
 [[nodiscard]] std::string link_error(const Source& source, const std::string& log);
 

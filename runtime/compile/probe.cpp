@@ -1,6 +1,6 @@
 #include "compile/probe.hpp"
 
-#include "compile/linked_build.hpp"
+#include "compile/invocation.hpp"
 #include "compile/wrapper.hpp"
 #include "support/demangle.hpp"
 #include "support/text.hpp"
@@ -69,6 +69,22 @@ Recipe probe_of_type(Recipe recipe, std::size_t position, const std::string& typ
   return recipe;
 }
 
+std::string without_versions(std::string name) {
+  for (const std::string_view start : {"::THRUST_", "::CUB_", "::__"}) {
+    for (std::size_t at = name.find(start); at != std::string::npos; at = name.find(start, at)) {
+      const std::size_t number = at + start.size();
+      const std::size_t end = name.find_first_of(":<>,*& ", number);
+      if (end != std::string::npos && name[end] == ':' && name[number] >= '0' &&
+          name[number] <= '9') {
+        name.erase(at, end - at);
+      } else {
+        at = number;
+      }
+    }
+  }
+  return name;
+}
+
 std::string type_in_source(detail::Spelling spelling) {
   std::string type(detail::name_in(spelling()));
   // Each host compiler has its own word for an unnamed namespace.
@@ -77,7 +93,7 @@ std::string type_in_source(detail::Spelling spelling) {
       type.erase(at, scope.size());
     }
   }
-  return type.ends_with("nullptr_t") ? "decltype(nullptr)" : source_name(type);
+  return type.ends_with("nullptr_t") ? "decltype(nullptr)" : without_versions(source_name(type));
 }
 
 Recipe probe_of_variable(Recipe recipe, const std::string& name) {

@@ -26,6 +26,10 @@ inline constexpr const char* probe_hides_rdc = "__hone_hides_rdc";
 /// Compiles only if that is the very type of the recipe's kernel's parameter.
 [[nodiscard]] Recipe probe_of_type(Recipe recipe, std::size_t position, const std::string& type);
 
+/// Without the inline namespaces of Thrust, CUB and libcu++, whose names change with the release
+/// and the architecture.
+[[nodiscard]] std::string without_versions(std::string name);
+
 /// A host type as code after the source can write it.
 [[nodiscard]] std::string type_in_source(detail::Spelling spelling);
 

@@ -11,9 +11,10 @@ using detail::ArgumentData;
 /// But for the stream. Hints are not compared, so neither may have any.
 bool are_same(const ShapeData& a, const ShapeData& b) {
   // This stops compiling when a shape has a new field.
-  // NOLINTNEXTLINE(misc-misplaced-const)
+  // NOLINTBEGIN(misc-misplaced-const)
   const auto& [extent, block, is_fixed, strides, attributes, min_block, most, shared, per_thread,
                keys, stream, hints] = a;
+  // NOLINTEND(misc-misplaced-const)
   return extent == b.extent && block == b.block && is_fixed == b.block_is_fixed &&
          strides == b.has_grid_stride && min_block == b.min_block && most == b.max_block &&
          shared == b.shared_bytes && per_thread == b.shared_bytes_per_thread &&

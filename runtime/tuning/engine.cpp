@@ -54,7 +54,7 @@ Pinned Engine::pin(const std::string& kernel, const Pins& in_code) {
 
 Signature Engine::describe(SharedSource& source, const Recipe& recipe, const std::string& arch) {
   Signature signature = compiler_.describe(*source, recipe, arch);
-  if (signature.fallback) {
+  if (signature.fallback && !signature.probe) {
     source = std::make_shared<const Source>(for_nvcc(*source, *signature.fallback));
     const std::lock_guard lock(mutex_);
     if (sources_for_nvcc_.insert(source->hash).second) {

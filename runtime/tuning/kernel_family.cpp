@@ -76,11 +76,11 @@ KernelState& KernelFamily::instance(const std::string& symbol) {
   // The symbol has the baseline's value wherever a template's argument is a user parameter.
   if (options_.parameters.empty()) {
     try {
-      return member(kernel_name(symbol));
+      return member(without_versions(kernel_name(symbol)));
     } catch (const CompileError&) {  // NOLINT(bugprone-empty-catch): an overload needs the cast
     }
   }
-  return member(cast_to_kernel(symbol) + name_);
+  return member(without_versions(cast_to_kernel(symbol)) + name_);
 }
 
 KernelState& KernelFamily::member(const std::string& name) {

@@ -23,6 +23,12 @@ class Copied {
 
 }  // namespace
 
+namespace vendor {
+inline namespace THRUST_300001_SM_750_NS {  // NOLINT(readability-identifier-naming)
+struct Number {};
+}  // namespace THRUST_300001_SM_750_NS
+}  // namespace vendor
+
 namespace hone::test {
 namespace {
 
@@ -92,6 +98,13 @@ TEST_F(Deduction, FollowsTheRulesOfTheLanguage) {
   EXPECT_EQ(chosen(program.kernel("hidden"), std::uint64_t{1}, nullptr), "hidden<unsigned long>");
   EXPECT_EQ(chosen(program.kernel("fill"), pointer_to<double>(), 'a'),
             "(void(*)(double*, int))fill");
+}
+
+TEST_F(Deduction, LooksThroughANamespaceThatNamesTheArchitecture) {
+  const Program program = from_source(R"(
+    namespace vendor { inline namespace THRUST_300001_SM_900_NS { struct Number {}; } }
+    template <class T> __global__ void k(T) {})");
+  EXPECT_EQ(chosen(program.kernel("k"), vendor::Number()), "k<vendor::Number>");
 }
 
 TEST_F(Deduction, LeavesAUserParameterFreeToVary) {

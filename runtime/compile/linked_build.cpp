@@ -62,6 +62,7 @@ std::string link_error(const Source& source, const std::string& log) {
   return cat(source.path(), " does not link:\n", join(pieces, "'"),
              contains(log, "'__cudaCDP")
                  ? "\nA launch from the GPU needs libcudadevrt.a beside NVRTC"
+             : contains(log, "bad input") ? "\nnvJitLink must be at least as new as the compiler"
              : contains(log, "Undefined reference") || contains(log, "Unresolved extern")
                  ? "\nName the file that defines it in Options::link_files"
                  : "");

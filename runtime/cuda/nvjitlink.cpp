@@ -32,7 +32,8 @@ class Linker {
   explicit Linker(const Nvrtc& nvrtc) : major_(nvrtc.release / 100) {
     const std::string name = cat("libnvJitLink.so.", major_);
     const std::string path = beside_nvrtc(nvrtc, "nvjitlink", name);
-    library_ = dlopen((path.empty() ? name : path).c_str(), RTLD_NOW | RTLD_LOCAL);
+    // One from elsewhere may be too old for this NVRTC's code.
+    library_ = path.empty() ? nullptr : dlopen(path.c_str(), RTLD_NOW | RTLD_LOCAL);
     if (library_ == nullptr) {
       throw UnavailableError(cat("linking device code needs ", name, ", which is not beside ",
                                  nvrtc.toolchain.path,

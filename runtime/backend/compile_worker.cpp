@@ -146,14 +146,14 @@ typename Request::Reply CompileWorker::run_either(const protocol::CompilerInput&
   try {
     return run(Request{input}, cancel);
   } catch (const Crash& error) {
-    // A probe asks about a source whose compiler has been chosen.
+    // NVRTC has already read a probe's source without crashing.
     if (input.source.needs_nvcc || !input.recipe.probe.empty()) {
       throw;
     }
     crash = error.what();
   }
   if (toolchain_.nvcc.empty()) {
-    throw CompileError(crash + "\nIf nvcc compiles this file, set HONE_NVCC and hone will use it");
+    throw CompileError(crash + nvcc_hint);
   }
   try {
     auto reply = run(Request{{for_nvcc(input.source, {}), input.recipe, input.arch}}, cancel);

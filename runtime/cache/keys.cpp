@@ -122,9 +122,11 @@ std::vector<std::string> differences(const KeyParts& wanted, const KeyParts& sto
   return found;
 }
 
-std::string source_of(const KeyParts& parts) {
-  const auto found = std::ranges::find(parts, source_part, &KeyParts::value_type::first);
+std::string part_of(const KeyParts& parts, std::string_view name) {
+  const auto found = std::ranges::find(parts, name, &KeyParts::value_type::first);
   return found != parts.end() ? found->second : "";
 }
+
+std::string source_of(const KeyParts& parts) { return part_of(parts, source_part); }
 
 }  // namespace hone

@@ -37,4 +37,7 @@ struct ChoiceScope {
 /// The hash among them; empty if there is none.
 [[nodiscard]] std::string source_of(const KeyParts& parts);
 
+/// Empty if there is no part of that name.
+[[nodiscard]] std::string part_of(const KeyParts& parts, std::string_view name);
+
 }  // namespace hone

@@ -182,8 +182,7 @@ auto with_either_compiler(const cuda::Nvrtc& nvrtc, const Source& source, const 
     messages = trim(error.what());
   }
   if (!has_nvcc) {
-    throw CompileError(messages +
-                       "\nIf nvcc compiles this file, set HONE_NVCC and hone will use it");
+    throw CompileError(messages + nvcc_hint);
   }
   try {
     return attempt(for_nvcc(source, {}), messages);

@@ -9,6 +9,10 @@
 // What is remembered of a source that only nvcc compiles.
 namespace hone {
 
+/// Follows NVRTC's error where there is no nvcc.
+inline constexpr const char* nvcc_hint =
+    "\nIf nvcc compiles this file, set HONE_NVCC and hone will use it";
+
 /// The first line of a compiler's messages that is an error, or else all of them.
 [[nodiscard]] std::string first_error(const std::string& messages);
 

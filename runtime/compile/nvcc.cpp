@@ -20,12 +20,6 @@ namespace fs = std::filesystem;
 /// Deep enough that a header which a macro names as "../../a.h" still lies in the scratch.
 constexpr const char* depths = "s/s/s/s/s/s/s/s";
 
-/// nvcc splits its arguments at commas, and hands them to a shell.
-bool is_plain(std::string_view option) {
-  return std::ranges::all_of(
-      option, [](char c) { return is_word_character(c) ? c != '$' : contains("-+=.", cat(c)); });
-}
-
 /// nvcc has no call that gives a name's symbol, but the PTX of a pointer to the kernel shows it.
 /// Errors in the name are said to be where NVRTC says that they are.
 std::string ask_for_symbol(const std::string& kernel) {
@@ -93,6 +87,13 @@ std::vector<std::string> prerequisites(std::string_view rule) {
 
 }  // namespace
 
+bool is_plain_for_nvcc(std::string_view option, std::string_view more_signs) {
+  return std::ranges::all_of(option, [&](char c) {
+    return is_word_character(c) ? c != '$'
+                                : contains("-+=.", cat(c)) || contains(more_signs, cat(c));
+  });
+}
+
 Compiled invoke_nvcc(const cuda::Nvrtc& nvrtc, const Source& source, const Recipe& recipe,
                      const std::string& target) {
   if (nvrtc.toolchain.nvcc.empty()) {
@@ -109,7 +110,7 @@ Compiled invoke_nvcc(const cuda::Nvrtc& nvrtc, const Source& source, const Recip
     defines += std::ranges::count(recipe.options, option) == 0 ? cat("#undef ", macro, '\n') : "";
   }
   for (const std::string& option : recipe.options) {
-    if (option.starts_with("-D") && !is_plain(option)) {
+    if (option.starts_with("-D") && !is_plain_for_nvcc(option)) {
       defines += define_directive(option);
     } else if (!is_nvcc_switch(option)) {
       command.push_back(option);

@@ -18,4 +18,8 @@ namespace hone {
                                           const std::vector<std::string>& options,
                                           const std::string& target);
 
+/// Whether it reaches nvcc whole: nvcc splits its arguments at commas, and hands them to a shell in
+/// double quotes. `more_signs` are harmless in this option.
+[[nodiscard]] bool is_plain_for_nvcc(std::string_view option, std::string_view more_signs = "");
+
 }  // namespace hone

@@ -74,8 +74,7 @@ std::string without_versions(std::string name) {
     for (std::size_t at = name.find(start); at != std::string::npos; at = name.find(start, at)) {
       const std::size_t number = at + start.size();
       const std::size_t end = name.find_first_of(":<>,*& ", number);
-      if (end != std::string::npos && name[end] == ':' && name[number] >= '0' &&
-          name[number] <= '9') {
+      if (end != std::string::npos && name[end] == ':' && is_digit(name[number])) {
         name.erase(at, end - at);
       } else {
         at = number;

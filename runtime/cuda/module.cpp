@@ -12,16 +12,21 @@ namespace {
 
 constexpr int portable_cluster_blocks = 8;
 
+int attribute_of_current_device(CUdevice_attribute which, const char* action) {
+  CUdevice device = 0;
+  int value = 0;
+  check(driver().context_device(&device), action);
+  check(driver().device_attribute(&value, which, device), action);
+  return value;
+}
+
 /// Raising the limit costs nothing: only what a launch asks for is set aside.
 void allow_all_shared_memory(CUfunction function) {
   const Driver& api = driver();
-  CUdevice device = 0;
-  int most = 0;
-  int fixed = 0;
   const char* const action = "raise the kernel's shared-memory limit";
-  check(api.context_device(&device), action);
-  check(api.device_attribute(&most, CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN, device),
-        action);
+  const int most =
+      attribute_of_current_device(CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN, action);
+  int fixed = 0;
   check(api.function_attribute(&fixed, CU_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES, function), action);
   check(api.function_set_attribute(function, CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES,
                                    most - fixed),
@@ -37,16 +42,12 @@ void set_carveout(CUfunction function, int percent) {
 }
 
 std::int64_t resident_blocks(CUfunction function, const Geometry& geometry) {
-  const Driver& api = driver();
-  CUdevice device = 0;
-  int multiprocessors = 0;
-  int each = 0;
   const char* const action = "find how many blocks the GPU holds";
-  check(api.context_device(&device), action);
-  check(api.device_attribute(&multiprocessors, CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT, device),
-        action);
-  check(api.occupancy(&each, function, static_cast<int>(geometry.block.count()),
-                      geometry.shared_bytes),
+  const int multiprocessors =
+      attribute_of_current_device(CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT, action);
+  int each = 0;
+  check(driver().occupancy(&each, function, static_cast<int>(geometry.block.count()),
+                           geometry.shared_bytes),
         action);
   return std::int64_t{each} * multiprocessors;
 }

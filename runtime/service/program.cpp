@@ -44,7 +44,7 @@ Program::Program(std::shared_ptr<detail::ProgramState> state) : state_(std::move
 Program Program::from_file(const std::string& path, const Options& options) {
   const Service service = service_of(options);
   return Program(std::make_shared<detail::ProgramState>(
-      service.state_, detail::origin_of_file(path, options), options));
+      service.state_, origin_of_file(path, options.headers), options));
 }
 
 Program Program::from_source(const std::string& text, const Options& options) {

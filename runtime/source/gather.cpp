@@ -328,6 +328,15 @@ Source with_toolkits(Source source, const std::vector<std::string>& options) {
 
 }  // namespace
 
+SourceOrigin origin_of_file(const std::string& path,
+                            const std::map<std::string, std::string>& headers) {
+  auto text = read_file(path);
+  if (!text) {
+    throw CompileError(cat("cannot read ", path, ": ", system_error_text()));
+  }
+  return {path, std::move(*text), true, headers};
+}
+
 Source gather_source(const SourceOrigin& origin, const std::vector<std::string>& options) {
   return origin.embedded ? with_toolkits(*origin.embedded, options)
                          : Gatherer(origin, options).run();

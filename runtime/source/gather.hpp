@@ -21,6 +21,10 @@ struct SourceOrigin {
   std::optional<Source> embedded;
 };
 
+/// Throws CompileError if it cannot be read.
+[[nodiscard]] SourceOrigin origin_of_file(const std::string& path,
+                                          const std::map<std::string, std::string>& headers = {});
+
 /// Reads every header of the user's that the text may include, whatever the #if lines say. Of
 /// `options` it heeds -I, -isystem, -include and -D. Headers that it does not find are left to
 /// NVRTC. Throws CompileError past max_source_bytes.

@@ -8,7 +8,6 @@
 #include "cuda/device.hpp"
 #include "support/demangle.hpp"
 #include "support/hash.hpp"
-#include "support/io/files.hpp"
 #include "support/text.hpp"
 #include "tuning/kernel_family.hpp"
 
@@ -76,14 +75,6 @@ Build baseline_of(Engine& engine, const KernelSpec& spec) {
 
 }  // namespace
 
-SourceOrigin origin_of_file(const std::string& path, const Options& options) {
-  auto text = read_file(path);
-  if (!text) {
-    throw CompileError(cat("cannot read ", path, ": ", system_error_text()));
-  }
-  return {path, std::move(*text), true, options.headers};
-}
-
 ProgramState::ProgramState(std::shared_ptr<Engine> engine, SourceOrigin origin,
                            const Options& options)
     : engine_(std::move(engine)),
@@ -99,7 +90,7 @@ ProgramState::ProgramState(std::shared_ptr<Engine> engine, SourceOrigin origin,
     common.add_option("-D" + define);
   }
   for (const std::string& path : options.link_files) {
-    linked_.push_back(origin_of_file(path, options));
+    linked_.push_back(origin_of_file(path, options.headers));
     common.add_option("-rdc=true");
   }
   rules_.insert(rules_.begin(), {"", common});

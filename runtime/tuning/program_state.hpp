@@ -18,9 +18,6 @@ namespace hone::detail {
 
 class KernelFamily;
 
-/// Throws CompileError if it cannot be read.
-[[nodiscard]] SourceOrigin origin_of_file(const std::string& path, const Options& options);
-
 class ProgramState {
  public:
   ProgramState(std::shared_ptr<Engine> engine, SourceOrigin origin, const Options& options);

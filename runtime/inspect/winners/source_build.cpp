@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <filesystem>
 
+#include "compile/nvcc.hpp"
 #include "compile/unit.hpp"
 #include "compile/wrapper.hpp"
 #include "source/gather.hpp"
@@ -15,13 +16,10 @@
 namespace hone {
 namespace {
 
-/// nvcc splits its arguments at commas, and hands them to a shell in double quotes.
 bool suits_nvcc(std::string_view option) {
-  const char* const signs = option.starts_with("--ptxas-options=") ? "-+=.,"
-                            : option.starts_with("-I")             ? "-+=./ "
-                                                                   : "-+=.";
-  return std::ranges::all_of(
-      option, [&](char c) { return is_word_character(c) ? c != '$' : contains(signs, cat(c)); });
+  return is_plain_for_nvcc(option, option.starts_with("--ptxas-options=") ? ","
+                                   : option.starts_with("-I")             ? "/ "
+                                                                          : "");
 }
 
 bool fits_on_one_line(std::string_view text) {
@@ -95,8 +93,8 @@ std::string obstacle_to_building(const Recipe& recipe, const std::string& target
 std::optional<Source> read_source(const std::string& path,
                                   const std::vector<std::string>& options) {
   try {
-    const auto text = is_file(path) ? read_file(path) : std::nullopt;
-    return text ? std::optional(gather_source({path, *text, true}, options)) : std::nullopt;
+    return is_file(path) ? std::optional(gather_source(origin_of_file(path), options))
+                         : std::nullopt;
   } catch (const Error&) {
     return std::nullopt;
   }

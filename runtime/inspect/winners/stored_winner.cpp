@@ -14,11 +14,6 @@
 namespace hone {
 namespace {
 
-std::string key_part(const Choice& choice, std::string_view name) {
-  const auto found = std::ranges::find(choice.key_parts, name, &KeyParts::value_type::first);
-  return found != choice.key_parts.end() ? found->second : "";
-}
-
 bool takes_parameters_of(const Signature& signature, const CompiledVariant& variant) {
   return std::ranges::equal(signature.parameters, own_parameter_sizes(variant), {},
                             [&](const Named& named) { return signature.types[named.type].size; });
@@ -49,7 +44,7 @@ Recovered recover_by_key(const Cache& cache, const Choice& choice) {
   pinned.pins.options.clear();
   Recipe baseline = pinned.baseline_recipe();
   const auto of_axes = std::ssize(baseline.options);
-  const std::string listed = key_part(choice, "compiler options");
+  const std::string listed = part_of(choice.key_parts, "compiler options");
   const std::vector<std::string_view> words = split(listed, ' ');
   baseline.options.assign(words.begin(), words.end());
   auto signature =
@@ -148,7 +143,7 @@ std::vector<StoredWinner> stored_winners(const Cache& cache, const std::string& 
   const Recovered recovered = origin                     ? Recovered()
                               : choice.key_parts.empty() ? recover_by_guards(cache, choice)
                                                          : recover_by_key(cache, choice);
-  const std::string target = key_part(choice, "architecture");
+  const std::string target = part_of(choice.key_parts, "architecture");
   std::vector<StoredWinner> winners;
   const auto add = [&](const CompiledVariant& variant, Report report) {
     StoredWinner& winner = winners.emplace_back(

@@ -47,14 +47,6 @@ std::string header_text(const std::string& name, const std::string& data,
              ")hone\"};\n}\n// NOLINTEND\n");
 }
 
-std::string text_in(const std::string& path) {
-  auto text = read_file(path);
-  if (!text) {
-    throw Error(cat("cannot read ", path, ": ", system_error_text()));
-  }
-  return std::move(*text);
-}
-
 /// Only a warning, since an #if may leave the line out, and the header may be the toolkit's.
 void warn_of_missing_headers(const SourceFile& file) {
   const std::string text = blank_comments(file.text);
@@ -79,8 +71,8 @@ void embed(const std::vector<std::string>& words) {
   };
   const OutputFile header(words[2], {"a header of hone_embed", is_header});
   const OutputFile depfile(words[3], {"a depfile of hone_embed", is_rule});
-  const auto options = options_in(words.size() > 4 ? text_in(words[4]) : "");
-  Source source = gather_source({path, text_in(path), true}, options);
+  const auto options = options_in(words.size() > 4 ? origin_of_file(words[4]).text : "");
+  Source source = gather_source(origin_of_file(path), options);
   // The program is to carry no path of the machine that built it.
   source.toolkit_dirs.clear();
   for (SourceFile& file : source.files) {

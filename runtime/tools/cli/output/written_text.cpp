@@ -22,8 +22,7 @@ std::string written_text(const std::vector<WrittenWinner>& written) {
   }
   return text +
          "\nRead each .txt first. Nothing checks a guard any more, and a launch that breaks one "
-         "can "
-         "give\nwrong results.\n";
+         "can give\nwrong results.\n";
 }
 
 std::string written_warnings(const std::vector<WrittenWinner>& written) {

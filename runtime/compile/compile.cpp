@@ -106,7 +106,7 @@ std::string describe_cycle(const Source& source, const std::string& messages) {
       kernels.empty() ? "It has no kernels" : "Its kernels are:\n  " + join(kernels, "\n  ");
   if (contains(log, "cannot determine which instance")) {
     const std::string why =
-        cat(source.path(), " has more than one kernel '", recipe.kernel,
+        cat(source.path(), " has a template or more than one kernel '", recipe.kernel,
             "'. Give the template's arguments, or pick an overload with a cast such "
             "as (void(*)(float*, int))",
             recipe.kernel, ". ", list);

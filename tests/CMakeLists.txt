@@ -30,8 +30,9 @@ hone_configure_test_target(hone_test_main)
 target_link_libraries(hone_test_main PUBLIC hone_test_common)
 
 hone_add_test_library(hone_api_fixtures
-  reliability/fixture.cpp service/fixture.cpp service/raw_driver.cpp team/fixture.cpp)
-target_link_libraries(hone_api_fixtures PUBLIC hone_test_common hone::hone)
+  reliability/fixture.cpp reliability/textures.cpp service/fixture.cpp service/raw_driver.cpp
+  team/fixture.cpp)
+target_link_libraries(hone_api_fixtures PUBLIC hone_test_common hone::hone PRIVATE hone_dependencies)
 
 # core_tests can call hone's internals, and api_tests only what libhone exports. allocation_tests
 # replaces operator new.

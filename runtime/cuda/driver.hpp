@@ -51,6 +51,17 @@
   X(copy_to_host, cuMemcpyDtoHAsync, 3020)                            \
   X(copy_on_device, cuMemcpyDtoDAsync, 3020)                          \
   X(fill, cuMemsetD8Async, 3020)                                      \
+  X(copy_3d, cuMemcpy3DAsync, 3020)                                   \
+  X(array_create, cuArray3DCreate, 3020)                              \
+  X(array_shape, cuArray3DGetDescriptor, 3020)                        \
+  X(mipmap_create, cuMipmappedArrayCreate, 5000)                      \
+  X(mipmap_level, cuMipmappedArrayGetLevel, 5000)                     \
+  X(texture_create, cuTexObjectCreate, 5000)                          \
+  X(texture_resource, cuTexObjectGetResourceDesc, 5000)               \
+  X(texture_sampling, cuTexObjectGetTextureDesc, 5000)                \
+  X(texture_view, cuTexObjectGetResourceViewDesc, 5000)               \
+  X(surface_create, cuSurfObjectCreate, 5000)                         \
+  X(surface_resource, cuSurfObjectGetResourceDesc, 5000)              \
   X(granularity, cuMemGetAllocationGranularity, 10020)                \
   X(block_create, cuMemCreate, 10020)                                 \
   X(block_release, cuMemRelease, 10020)                               \

@@ -2,6 +2,7 @@
 
 #include <fcntl.h>
 
+#include <algorithm>
 #include <cstdint>
 
 namespace hone::cuda {
@@ -31,6 +32,20 @@ Block create_block(CUdevice device, std::size_t bytes) {
   const CUmemAllocationProp wanted = properties(device);
   CUmemGenericAllocationHandle handle = 0;
   check(driver().block_create(&handle, bytes, &wanted, 0), "allocate GPU memory for trials");
+  return Block(handle);
+}
+
+Block create_host_block(CUdevice device, std::size_t bytes) {
+  // CU_DEVICE_ATTRIBUTE_HOST_NUMA_ID and CU_MEM_LOCATION_TYPE_HOST_NUMA, which CUDA 12.1 lacks.
+  constexpr int nearest_node = 134;
+  constexpr int on_a_node = 3;
+  int node = 0;
+  driver().device_attribute(&node, static_cast<CUdevice_attribute>(nearest_node), device);
+  CUmemAllocationProp wanted{};
+  wanted.type = CU_MEM_ALLOCATION_TYPE_PINNED;
+  wanted.location = {static_cast<CUmemLocationType>(on_a_node), std::max(node, 0)};
+  CUmemGenericAllocationHandle handle = 0;
+  check(driver().block_create(&handle, bytes, &wanted, 0), "allocate pinned memory for trials");
   return Block(handle);
 }
 

@@ -18,6 +18,8 @@ namespace hone::cuda {
 using Block = Owned<CUmemGenericAllocationHandle, &Driver::block_release>;
 
 [[nodiscard]] Block create_block(CUdevice device, std::size_t bytes);
+/// Pinned host memory. The driver must be 535 or later.
+[[nodiscard]] Block create_host_block(CUdevice device, std::size_t bytes);
 [[nodiscard]] Descriptor export_block(const Block& block);
 [[nodiscard]] Block import_block(const Descriptor& descriptor);
 

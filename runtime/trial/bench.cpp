@@ -32,6 +32,7 @@ class LaunchRefused : public Error {
 
 Bench::Bench(Workspace workspace)
     : workspace_(std::move(workspace)),
+      textures_(workspace_.layout().textures),
       stopwatch_(workspace_.stream(), !workspace_.is_in_place()) {}
 
 void Bench::load_original(const Original& original, const Build& baseline) {
@@ -47,7 +48,10 @@ void Bench::load_original(const Original& original, const Build& baseline) {
   loaded_.emplace(name_in_worker(baseline), std::move(loaded));
 }
 
-void Bench::copy_variables(const Entrant& entrant, Copy which) {
+void Bench::copy_held_apart(const Entrant& entrant, Copy which) {
+  (textures_.*(which == Copy::all_in       ? &TrialTextures::fill_all
+               : which == Copy::written_in ? &TrialTextures::fill_surfaces
+                                           : &TrialTextures::read_surfaces))(workspace_.stream());
   for (const auto& [variable, own] : loaded_.at(entrant.code).copies) {
     if (which == Copy::written_out && variable.is_written) {
       cuda::copy(variable.address, own, variable.bytes, workspace_.stream());
@@ -105,9 +109,9 @@ double Bench::run_once(const Entrant& entrant, const Values& values) {
     }
   };
   set_constants(values);
-  copy_variables(entrant, Copy::all_in);
+  copy_held_apart(entrant, Copy::all_in);
   const double time_us = stopwatch_.time_first([&] { launch(entrant, values); });
-  copy_variables(entrant, Copy::written_out);
+  copy_held_apart(entrant, Copy::written_out);
   set_constants(layout.values);
   return time_us;
 }
@@ -148,7 +152,7 @@ void Bench::try_batching(const Entrant& baseline) {
     verifier.reset();
     run_once(baseline, workspace_.layout().values);
     launch(baseline, workspace_.layout().values);
-    copy_variables(baseline, Copy::written_out);
+    copy_held_apart(baseline, Copy::written_out);
     is_repeatable_ = verifier.is_unchanged();
     verifier.reset();
   }
@@ -164,10 +168,12 @@ double Bench::sample_with_undoing(const Entrant& entrant, std::size_t laps) {
   }
   const Verifier& verifier = checker_->timed();
   const double both_us = stopwatch_.time(
-      laps, verifier.undo_steps() + loaded_.at(entrant.code).copies.size() + 2,
+      laps,
+      verifier.undo_steps() + textures_.surface_count() + loaded_.at(entrant.code).copies.size() +
+          2,
       [&] {
         verifier.undo();
-        copy_variables(entrant, Copy::written_in);
+        copy_held_apart(entrant, Copy::written_in);
       },
       [&] {
         lead_in();
@@ -178,6 +184,7 @@ double Bench::sample_with_undoing(const Entrant& entrant, std::size_t laps) {
 
 double Bench::sample(const Entrant& entrant) {
   select(entrant);
+  textures_.fill_all(workspace_.stream());  // a check may have left perturbed data in them
   const auto batch = static_cast<std::size_t>(std::clamp(sample_us / baseline_us_, 1.0, max_batch));
   const Values& values = workspace_.layout().values;
   if (!is_repeatable_) {

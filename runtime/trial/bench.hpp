@@ -7,6 +7,7 @@
 
 #include "trial/checker.hpp"
 #include "trial/stopwatch.hpp"
+#include "trial/textures.hpp"
 
 namespace hone {
 
@@ -66,7 +67,9 @@ class Bench {
   enum class Copy : std::uint8_t { all_in, written_in, written_out };
 
   void load_original(const Original& original, const Build& baseline);
-  void copy_variables(const Entrant& entrant, Copy which);
+  /// Between the workspace and what kernels reach in its place: arrays, and an Original's
+  /// variables.
+  void copy_held_apart(const Entrant& entrant, Copy which);
 
   [[nodiscard]] Reference reference() const;
   [[nodiscard]] Measurement check(const Entrant& entrant, double enough_us);
@@ -77,6 +80,7 @@ class Bench {
   double sample_with_undoing(const Entrant& entrant, std::size_t laps);
 
   Workspace workspace_;
+  TrialTextures textures_;
   Stopwatch stopwatch_;
   std::map<std::string, Loaded> loaded_;
   std::optional<Checker> checker_;

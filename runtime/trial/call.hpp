@@ -28,9 +28,8 @@ struct Call {
   /// Its trials run on the application's memory, where what is left out cannot be put back.
   bool is_in_place = false;
   std::optional<Original> original{};
-  /// Trials may have GPU memory in place of a little pinned host memory. That misleads their times,
-  /// so it is only for winners that are timed again inside the application.
-  bool may_copy_pinned = false;
+  /// It crosses the bus for the snapshot and for each check, and the worker pins as much again.
+  std::uint64_t max_pinned_bytes = std::uint64_t{1} << 30U;
 };
 
 }  // namespace hone

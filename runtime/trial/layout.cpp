@@ -92,6 +92,20 @@ class ViewCutter {
   std::vector<View> views_;
 };
 
+/// Each of `parts`, which lie within the pages, becomes an extent of its own.
+std::vector<Extent> cut_at(const std::vector<Extent>& pages, const std::vector<Extent>& parts) {
+  std::vector<Extent> pieces;
+  auto part = parts.begin();
+  for (const Extent& whole : pages) {
+    std::uint64_t from = whole.address;
+    for (; part != parts.end() && whole.holds(part->address); from = part++->end()) {
+      pieces.insert(pieces.end(), {{from, part->address - from}, *part});
+    }
+    pieces.push_back({from, whole.end() - from});
+  }
+  return merged(std::move(pieces));
+}
+
 }  // namespace
 
 std::uint64_t Layout::bytes() const {
@@ -150,8 +164,12 @@ void drop_padding(Layout& layout) {
 }
 
 Layout lay_out(const Reachable& reachable, std::uint64_t page_size) {
-  const std::vector<Extent> extents = merged(reachable.extents);
-  Layout layout{whole_pages(extents, page_size)};
+  std::vector<Extent> extents = reachable.extents;
+  std::ranges::transform(reachable.arrays, std::back_inserter(extents), &ArrayCopy::packed);
+  extents = merged(std::move(extents));
+  Layout layout{.pinned = whole_pages(merged(reachable.pinned), page_size),
+                .textures = reachable.textures};
+  layout.segments = cut_at(whole_pages(extents, page_size), layout.pinned);
   ViewCutter cutter(reachable);
   auto extent = extents.begin();
   for (const Extent& segment : layout.segments) {

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <cuda.h>
+
 #include <cstdint>
 #include <optional>
 #include <string>
@@ -70,9 +72,18 @@ struct ContextLimits {
   std::uint64_t heap_bytes = 0;
 };
 
+/// A texture or surface object, which trials make anew.
+struct Texture {
+  std::uint64_t handle = 0;
+  Bytes description;
+  std::vector<std::uint64_t> levels;  ///< the address that stands for each of its arrays
+};
+
 struct Layout {
   /// Whole pages at the application's addresses. The snapshot holds them back to back.
   std::vector<Extent> segments;
+  /// Those of the segments that are pinned host memory.
+  std::vector<Extent> pinned;
   /// They cover the segments, in order, unless the padding was dropped.
   std::vector<View> views;
   Values values;
@@ -82,6 +93,7 @@ struct Layout {
   /// The application goes on using the GPU, whose clock therefore needs no warming up.
   bool is_gpu_busy = false;
   ContextLimits limits;
+  std::vector<Texture> textures;
 
   [[nodiscard]] std::uint64_t bytes() const;
   /// Where an address of a segment lies in the snapshot.
@@ -96,6 +108,12 @@ struct Anchor {
   Use use = Use::any;
 };
 
+/// A texture's array, and the addresses that stand for it.
+struct ArrayCopy {
+  CUarray array = nullptr;
+  Extent packed;
+};
+
 /// The memory that a launch can reach.
 struct Reachable {
   std::vector<Extent> extents;
@@ -104,6 +122,9 @@ struct Reachable {
   /// Some of it the kernel may never touch, so the application may free that once the launch
   /// returns.
   bool has_guesses = false;
+  std::vector<Extent> pinned;  ///< of the extents
+  std::vector<Texture> textures;
+  std::vector<ArrayCopy> arrays;
 };
 
 [[nodiscard]] std::uint64_t size_of(const std::vector<Run>& element);

@@ -11,6 +11,7 @@
 #include "cuda/ranges.hpp"
 #include "model/measurement.hpp"
 #include "support/text.hpp"
+#include "trial/textures.hpp"
 
 namespace hone {
 namespace {
@@ -21,8 +22,6 @@ constexpr std::uint64_t max_untyped_table = std::uint64_t{64} << 10;
 // Each allocation costs launches in every check.
 constexpr std::size_t max_extents = 4096;
 constexpr std::size_t max_anchors_an_extent = 64;
-// Enough for flags and results that the host reads.
-constexpr std::uint64_t max_pinned_bytes = std::uint64_t{64} << 10;
 
 bool may_hide_pointer(const Run& run) {
   return run.kind == TypeKind::unknown || run.kind == TypeKind::record ||
@@ -41,6 +40,11 @@ class Finder {
   Finder(const Call& call, const cuda::Device& device) : call_(call), device_(device) {}
 
   Reachable run() && {
+    if (call_.baseline.traits.uses_textures) {
+      leave_out("the kernel uses textures or surfaces");
+      // Any small number may be a handle, of an object that the kernel never touches.
+      note_guess("its textures can be copied");
+    }
     // The extents that the caller states come first, so that no pool is taken whole for them.
     for (const detail::MemoryHint& hint : call_.shape.hints) {
       add_stated({hint.address, hint.bytes},
@@ -68,6 +72,9 @@ class Finder {
     for (; !tables_.empty(); tables_.pop_front()) {
       search_table(tables_.front());
     }
+    if (call_.baseline.traits.uses_textures && found_.textures.empty()) {
+      throw Declined::inherently("the kernel uses textures, but its arguments lead to none");
+    }
     return std::move(found_);
   }
 
@@ -83,12 +90,36 @@ class Finder {
     return cuda::place_of(address, device_.handle);
   }
 
-  void demand_here(std::uint64_t address, const std::string& label) const {
+  /// A kernel that waits for the host in pinned memory would wait for ever on a copy.
+  [[nodiscard]] bool can_copy(Place place) const {
+    return place == Place::here || (place == Place::pinned && !call_.is_in_place &&
+                                    !call_.baseline.traits.accesses.communicates);
+  }
+
+  void demand_copyable(std::uint64_t address, const std::string& label) const {
+    const Place place = place_of(address);
+    if (place == Place::pinned && !can_copy(place) && !call_.is_in_place) {
+      throw Declined::inherently(label +
+                                 " is pinned host memory, where the kernel may wait for the host");
+    }
     constexpr std::array elsewhere{"does not point to GPU memory", "", "is pinned host memory",
                                    "is another GPU's memory"};
-    if (const Place place = place_of(address); place != Place::here) {
+    if (!can_copy(place)) {
       throw Declined::inherently(cat(label, ' ', elsewhere.at(static_cast<int>(place)),
                                      ", so trials cannot have a copy of it"));
+    }
+  }
+
+  void add_extent(const Extent& extent, Place place) {
+    found_.extents.push_back(extent);
+    if (place != Place::pinned) {
+      return;
+    }
+    found_.pinned.push_back(extent);
+    pinned_bytes_ += extent.bytes;
+    if (pinned_bytes_ > call_.max_pinned_bytes) {
+      throw Declined::lastingly(cat("the arguments lead to more than ",
+                                    byte_count(call_.max_pinned_bytes), " of pinned host memory"));
     }
   }
 
@@ -96,12 +127,13 @@ class Finder {
     if (extent.bytes == 0) {
       return;
     }
-    demand_here(extent.address, anchor.label);
-    if (extent.end() < extent.address || place_of(extent.end() - 1) != Place::here) {
+    demand_copyable(extent.address, anchor.label);
+    const Place place = place_of(extent.address);
+    if (extent.end() < extent.address || place_of(extent.end() - 1) != place) {
       throw Declined(cat(anchor.label, " runs past the end of its allocation"));
     }
     stated_.push_back(extent);
-    found_.extents.push_back(extent);
+    add_extent(extent, place);
     add_anchor(std::move(anchor), extent);
   }
 
@@ -131,54 +163,47 @@ class Finder {
       return std::prev(next)->second;
     }
     const Place place = place_of(address);
-    if (place == Place::pinned) {
-      return claim_pinned(address);
-    }
-    CUdeviceptr base = 0;
-    std::size_t size = 0;
-    if (place != Place::here ||
-        cuda::driver().address_range(&base, &size, address) != CUDA_SUCCESS) {
+    const auto allocation = can_copy(place) ? allocation_around(address, place) : std::nullopt;
+    if (!allocation) {
       return std::nullopt;
     }
     if (allocations_.size() == max_extents) {
       throw Declined::inherently(
           cat("the arguments lead to more than ", max_extents, " allocations"));
     }
-    found_.extents.push_back(with_neighbours({base, size}));
-    if (found_.extents.back().bytes != size) {
+    const Extent extent = with_neighbours(*allocation, place);
+    if (extent != *allocation) {
       note_guess("an array among adjacent mappings can be copied");
     }
-    return allocations_[found_.extents.back().address] = found_.extents.back();
-  }
-
-  /// A kernel that waits for the host there would wait for ever on a copy.
-  std::optional<Extent> claim_pinned(std::uint64_t address) {
-    const cuda::Range range = cuda::range_around(address);
-    const Extent extent{range.begin, range.end - range.begin};
-    if (!call_.may_copy_pinned || call_.is_in_place ||
-        call_.baseline.traits.accesses.communicates || !extent.holds(address) ||
-        extent.bytes > max_pinned_bytes) {
-      return std::nullopt;
-    }
-    found_.extents.push_back(extent);
+    add_extent(extent, place);
     return allocations_[extent.address] = extent;
   }
 
+  [[nodiscard]] static std::optional<Extent> allocation_around(std::uint64_t address, Place place) {
+    CUdeviceptr base = 0;
+    std::size_t size = 0;
+    if (cuda::driver().address_range(&base, &size, address) != CUDA_SUCCESS &&
+        place == Place::pinned) {
+      const cuda::Range range = cuda::range_around(address);
+      base = range.begin;
+      size = range.end - range.begin;
+    }
+    return Extent{base, size}.holds(address) ? std::optional(Extent{base, size}) : std::nullopt;
+  }
+
   /// An array in virtual memory may go on in the next mappings of its reservation.
-  [[nodiscard]] Extent with_neighbours(Extent extent) const {
+  [[nodiscard]] Extent with_neighbours(Extent extent, Place place) const {
     const cuda::Range range = cuda::range_around(extent.address);
     const Extent reserved{range.begin, range.end - range.begin};
     const auto takes_in = [&](std::uint64_t address) {
-      CUdeviceptr base = 0;
-      std::size_t size = 0;
-      if (!reserved.holds(address) || place_of(address) != Place::here ||
-          cuda::driver().address_range(&base, &size, address) != CUDA_SUCCESS ||
-          !Extent{base, size}.holds(address)) {
-        return false;
+      const auto next = reserved.holds(address) && place_of(address) == place
+                            ? allocation_around(address, place)
+                            : std::nullopt;
+      if (next) {
+        const std::uint64_t start = std::min(next->address, extent.address);
+        extent = {start, std::max(next->end(), extent.end()) - start};
       }
-      const std::uint64_t start = std::min<std::uint64_t>(base, extent.address);
-      extent = {start, std::max<std::uint64_t>(base + size, extent.end()) - start};
-      return true;
+      return next.has_value();
     };
     while (takes_in(extent.end()) || takes_in(extent.address - 1)) {
     }
@@ -229,7 +254,17 @@ class Finder {
     } else if (const auto extent = claim(anchor.address)) {
       add_anchor(anchor, *extent);
     } else if (anchor.address != 0 && !claim(anchor.address - 1)) {  // an end pointer is fine
-      demand_here(anchor.address, label);
+      demand_copyable(anchor.address, label);
+    }
+  }
+
+  void add_textures(std::uint64_t handle, const std::string& label) {
+    for (const Anchor& anchor : textures_.add(handle, label)) {
+      if (const auto extent = claim(anchor.address)) {
+        add_anchor(anchor, *extent);
+      } else {
+        demand_copyable(anchor.address, anchor.label);
+      }
     }
   }
 
@@ -237,6 +272,9 @@ class Finder {
   void follow(const std::uint8_t* word, const Run& run, const std::string& label) {
     std::uint64_t address = 0;
     std::memcpy(&address, word, sizeof address);
+    if (call_.baseline.traits.uses_textures && run.kind != TypeKind::pointer) {
+      add_textures(address, label);
+    }
     if (address >> 32U == 0 || address >> 57U != 0) {
       return;
     }
@@ -294,6 +332,8 @@ class Finder {
   const Call& call_;
   const cuda::Device& device_;
   Reachable found_;
+  TextureFinder textures_{found_, device_.handle};
+  std::uint64_t pinned_bytes_ = 0;
   std::vector<Extent> stated_;
   std::map<std::uint64_t, Extent> allocations_;
   std::set<std::tuple<std::uint64_t, std::uint64_t, TypeKind>> seen_;

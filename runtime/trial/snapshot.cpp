@@ -1,7 +1,9 @@
 #include "trial/snapshot.hpp"
 
 #include <algorithm>
+#include <numeric>
 
+#include "cuda/textures.hpp"
 #include "model/measurement.hpp"
 #include "support/text.hpp"
 #include "trial/reach.hpp"
@@ -59,15 +61,12 @@ std::uint64_t bytes_for(const ContextLimits& limits, const cuda::Device& device)
 /// What is to be copied, and where to.
 struct Copies {
   Copies(const Call& call, const cuda::Device& device, std::uint64_t page_size) {
-    if (call.baseline.traits.uses_textures) {
-      throw Declined::inherently(
-          "the kernel uses textures or surfaces, which trials cannot have a copy of");
-    }
     if (call.baseline.traits.launches_kernels) {
       throw Declined::inherently("the kernel launches others, whose work hone cannot follow");
     }
     const Reachable reachable = find_reachable(call, device);
     extents = merged(reachable.extents);
+    arrays = reachable.arrays;
     has_guesses = reachable.has_guesses;
     layout = lay_out(reachable, page_size);
     describe_values(call, layout);
@@ -79,9 +78,18 @@ struct Copies {
     for (const Extent& extent : extents) {
       cuda::copy(to + layout.offset_of(extent.address), extent.address, extent.bytes, stream);
     }
+    for (const auto& [array, packed] : arrays) {
+      cuda::pack(to + layout.offset_of(packed.address), array, stream);
+    }
+  }
+
+  [[nodiscard]] std::uint64_t array_bytes() const {
+    return std::transform_reduce(arrays.begin(), arrays.end(), std::uint64_t{0}, std::plus(),
+                                 [](const ArrayCopy& copy) { return copy.packed.bytes; });
   }
 
   std::vector<Extent> extents;
+  std::vector<ArrayCopy> arrays;
   Layout layout;
   bool has_guesses = false;
 };
@@ -124,7 +132,7 @@ StartedSnapshot start_snapshot(const Call& call, const cuda::Device& device,
   StartedSnapshot started{
       {copies.layout,
        {},
-       spare_bytes(2 * bytes + bytes_for(copies.layout.limits, device),
+       spare_bytes(2 * bytes + copies.array_bytes() + bytes_for(copies.layout.limits, device),
                    context_bytes_a_multiprocessor * device.multiprocessors, max_memory)}};
   if (bytes == 0) {
     return started;

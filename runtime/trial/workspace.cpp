@@ -80,9 +80,12 @@ Workspace::Workspace(cuda::Device device, Layout layout, std::vector<cuda::Addre
     return;
   }
   for (const Extent& segment : layout_.segments) {
-    std::ranges::find_if(ranges_, [&](const auto& range) { return range.holds(segment.address); })
-        ->map(segment.address, segment.bytes, cuda::create_block(device_.handle, segment.bytes),
-              device_.handle);
+    // GPU memory in its place would mislead the times.
+    const auto create = std::ranges::count(layout_.pinned, segment) != 0 ? cuda::create_host_block
+                                                                         : cuda::create_block;
+    std::ranges::find_if(ranges_, [&](const auto& range) {
+      return range.holds(segment.address);
+    })->map(segment.address, segment.bytes, create(device_.handle, segment.bytes), device_.handle);
   }
   snapshot_.emplace(cuda::AddressRange::anywhere(layout_.bytes()));
   // A variant that could write to it would spoil every later trial.

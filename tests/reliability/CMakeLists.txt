@@ -13,8 +13,9 @@ target_compile_definitions(api_tests PRIVATE HONE_CUDART="${HONE_CUDART}")
 
 hone_add_tests(api_tests DRIVER both ALONE Host.ThirtyTwo*
   SOURCES busy_stream_test.cpp fault_test.cpp host_test.cpp injection_test.cpp isolation_test.cpp
-          limit_test.cpp mapping_test.cpp verification_test.cpp)
+          limit_test.cpp mapping_test.cpp texture_test.cpp verification_test.cpp)
 hone_add_tests(api_tests DRIVER both LABEL threads SOURCES background_test.cpp thread_test.cpp)
 hone_add_tests(api_tests DRIVER standin SOURCES devices_test.cpp stored_cache_test.cpp)
-hone_add_tests(api_tests DRIVER gpu SOURCES gpu_host_test.cpp gpu_memory_test.cpp)
+hone_add_tests(api_tests DRIVER gpu SOURCES gpu_host_test.cpp gpu_memory_test.cpp
+  gpu_texture_test.cpp)
 hone_add_tests(allocation_tests DRIVER gpu SOURCES allocation_test.cpp)

@@ -60,25 +60,31 @@ TEST_F(RealMemory, ArrayOverSeveralMappingsIsTunedWhole) {
   call_driver("cuMemUnmap", data, 3 * page);
 }
 
-TEST_F(RealMemory, TextureRunsTheBaselineOnce) {
-  const Buffer<float> in(ramp(n));
-  const Buffer<float> data(ramp(n));
-  CUDA_RESOURCE_DESC resource{};
-  resource.resType = CU_RESOURCE_TYPE_LINEAR;
-  resource.res.linear = {reinterpret_cast<CUdeviceptr>(in.data()), CU_AD_FORMAT_FLOAT, 1,
-                         n * sizeof(float)};
-  const CUDA_TEXTURE_DESC sampling{};
-  CUtexObject texture = 0;
-  call_driver("cuTexObjectCreate", &texture, &resource, &sampling, static_cast<void*>(nullptr));
-  from_source(R"(
-    __global__ void add(float* data, cudaTextureObject_t in, int n) {
-      const int i = blockIdx.x * blockDim.x + threadIdx.x;
-      if (i < n) data[i] += tex1Dfetch<float>(in, i);
-    })")
-      .kernel("add")
-      .launch(threads(n), data, texture, n);
-  EXPECT_EQ(data.read(), ramp(n, 2, 2));
-  EXPECT_THAT(only_choice().reason, HasSubstr("textures"));
+TEST_F(RealMemory, RegisteredHostMemoryIsTuned) {
+  const Buffer<float> makes_the_context(1);
+  constexpr int count = 1 << 20;
+  std::vector<float> data = ramp(count);
+  call_driver("cuMemHostRegister", data.data(), count * sizeof(float), 0U);
+  kernel("increment").launch(threads(count), data.data(), count);
+  call_driver("cuCtxSynchronize");
+  call_driver("cuMemHostUnregister", data.data());
+  EXPECT_TRUE(data == ramp(count, 2));
+  EXPECT_EQ(count_trials(only_choice(), Status::ok), 6) << only_choice().reason;
+}
+
+TEST_F(RealMemory, PinnedMemoryIsTimedAcrossTheBus) {
+  constexpr int count = 1 << 22;
+  const Buffer<float> on_the_gpu(count);
+  float* pinned = nullptr;
+  call_driver("cuMemHostAlloc", &pinned, count * sizeof(float), 0U);
+  std::ranges::copy(ramp(count), pinned);
+  settings.mode = Mode::retune;
+  const double near_us =
+      kernel("increment").tune(threads(count), on_the_gpu, count).baseline.time_us.value();
+  restart();
+  EXPECT_GT(kernel("increment").tune(threads(count), pinned, count).baseline.time_us.value(),
+            3 * near_us);
+  call_driver("cuMemFreeHost", pinned);
 }
 
 TEST_F(RealMemory, GlobalsAreOneAcrossKernelsAndVariants) {

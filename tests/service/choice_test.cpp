@@ -180,7 +180,7 @@ TEST_F(Choice, NoRoomForTheOutputsRunsTheBaseline) {
   EXPECT_TRUE(data.read() == ramp(count, 2));
 }
 
-TEST_F(Choice, KernelThatCanReadATextureRunsTheBaseline) {
+TEST_F(Choice, KernelWhoseTextureIsNotFoundRunsTheBaseline) {
   const Buffer<float> data(ramp(n));
   from_source(R"(
     __global__ void increment(float* data, int n) {

@@ -114,7 +114,7 @@ TEST_F(Memory, ManagedMemoryIsTunedOnACopy) {
   call_driver("cuMemFree", data);
 }
 
-TEST_F(Memory, PinnedHostMemoryRunsTheBaselineOnce) {
+TEST_F(Memory, PinnedHostMemoryIsTunedAndChangedOnce) {
   const Kernel increment = kernel("increment");
   const Buffer<float> makes_the_context(1);
   constexpr unsigned device_map = 2;
@@ -124,7 +124,28 @@ TEST_F(Memory, PinnedHostMemoryRunsTheBaselineOnce) {
   increment.launch(threads(n), data, n);
   call_driver("cuCtxSynchronize");
   EXPECT_EQ(std::vector(data, data + n), ramp(n, 2));
-  EXPECT_THAT(only_choice().reason, HasSubstr("argument 1 (data) is pinned host memory"));
+  EXPECT_EQ(count_trials(only_choice(), Status::ok), 6) << only_choice().reason;
+  call_driver("cuMemFreeHost", data);
+}
+
+TEST_F(Memory, KernelThatMayWaitForTheHostRunsTheBaselineOnce) {
+  settings.flags = search_only({"maxrregcount", "fold"});
+  const Buffer<float> makes_the_context(1);
+  float* data = nullptr;
+  call_driver("cuMemHostAlloc", &data, n * sizeof(float), 0U);
+  std::ranges::copy(ramp(n), data);
+  from_source(R"(
+    __global__ void increment(volatile float* data, int n) {
+      const int i = blockIdx.x * blockDim.x + threadIdx.x;
+      if (i >= n) return;
+      while (data[i] == 0) {}
+      data[i] = data[i] + 1;
+    })")
+      .kernel("increment")
+      .launch(grid(4, 256), data, n);
+  call_driver("cuCtxSynchronize");
+  EXPECT_EQ(std::vector(data, data + n), ramp(n, 2));
+  EXPECT_THAT(only_choice().reason, HasSubstr("argument 1 (data) is pinned host memory, where"));
   call_driver("cuMemFreeHost", data);
 }
 

@@ -40,6 +40,13 @@ void* find_driver_function(const char* name) {
                                                    {"cuMemRelease", 10020},
                                                    {"cuMemSetAccess", 10020},
                                                    {"cuMemUnmap", 10020},
+                                                   {"cuMemHostRegister", 6050},
+                                                   {"cuMemHostUnregister", 4000},
+                                                   {"cuArray3DCreate", 3020},
+                                                   {"cuMemcpy3DAsync", 3020},
+                                                   {"cuMipmappedArrayCreate", 5000},
+                                                   {"cuMipmappedArrayGetLevel", 5000},
+                                                   {"cuSurfObjectCreate", 5000},
                                                    {"cuTexObjectCreate", 5000}};
   using Find = int (*)(const char*, void**, int, std::uint64_t, void*);
   const auto find =

@@ -19,7 +19,7 @@ add_library(hone_standin SHARED
   context.cpp device.cpp entry.cpp errors.cpp settings.cpp stream.cpp
   launch/cubin.cpp launch/execution.cpp launch/launch.cpp launch/module.cpp launch/rules.cpp
   memory/address_space.cpp memory/copies.cpp memory/memory.cpp memory/pointers.cpp
-  memory/virtual_memory.cpp
+  memory/textures.cpp memory/virtual_memory.cpp
   host/fiber.cpp host/grid.cpp host/registry.cpp host/verify_kernels.cpp)
 foreach(target hone_standin hone_standin_kernels)
   hone_configure_target(${target})

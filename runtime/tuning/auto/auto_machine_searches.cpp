@@ -141,7 +141,6 @@ Call AutoMachine::call(const Request& request) const {
   Call made = call_of(request, prepared_->signature, *prepared_->baseline, modules_,
                       engine_.settings().isolation);
   made.original = is_pinned_ ? std::nullopt : kernel_.original(*prepared_);
-  made.may_copy_pinned = !is_pinned_;
   return made;
 }
 
@@ -164,6 +163,8 @@ void AutoMachine::start_search(const Request& request) {
   order->facts = launch_info(request);
   order->goal = next_goal(request);
   Call launch = call(request);
+  // The application's stream makes the copy, which takes about a millisecond at this size.
+  launch.max_pinned_bytes = std::uint64_t{32} << 20U;
   launch.may_wait = needs_quiet_snapshot_ || cuda::is_idle(request.shape.stream);
   auto [snapshot, filling] = start_snapshot(
       launch, records_.device(), memory_beside_application(engine_.settings().max_memory));

@@ -78,6 +78,26 @@ T __ldg(const T* address) {
   return *address;
 }
 
+using cudaTextureObject_t = unsigned long long;
+using cudaSurfaceObject_t = unsigned long long;
+
+template <class T>
+T tex1Dfetch(cudaTextureObject_t texture, int x) {
+  return *static_cast<T*>(standin::texel(texture, x * sizeof(T), 0));
+}
+template <class T>
+T tex2D(cudaTextureObject_t texture, float x, float y) {
+  return *static_cast<T*>(standin::texel(texture, static_cast<int>(x) * sizeof(T), y));
+}
+template <class T>
+void surf2Dread(T* value, cudaSurfaceObject_t surface, int byte, int y) {
+  *value = *static_cast<T*>(standin::texel(surface, byte, y));
+}
+template <class T>
+void surf2Dwrite(T value, cudaSurfaceObject_t surface, int byte, int y) {
+  *static_cast<T*>(standin::texel(surface, byte, y)) = value;
+}
+
 inline void __threadfence() {}
 inline void __threadfence_block() {}
 [[noreturn]] inline void __trap() { standin::trap(); }

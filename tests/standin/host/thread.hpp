@@ -55,5 +55,7 @@ unsigned meet_block(bool vote);
 const WarpValues& meet_warp(std::uint64_t value);
 [[noreturn]] void trap();
 void* dynamic_shared_memory();
+/// Of a texture or surface. It traps if there is no such object.
+void* texel(std::uint64_t handle, std::uint64_t byte, std::uint64_t row);
 
 }  // namespace standin

@@ -57,9 +57,16 @@ void check_location(const CUmemLocation& location) {
   check_device(location.id);
 }
 
+bool is_on_host(const CUmemAllocationProp& properties) {
+  constexpr int host_numa = 3;
+  return static_cast<int>(properties.location.type) == host_numa;
+}
+
 void check_properties(const CUmemAllocationProp* properties) {
   require(properties != nullptr && properties->type == CU_MEM_ALLOCATION_TYPE_PINNED);
-  check_location(properties->location);
+  if (!is_on_host(*properties)) {
+    check_location(properties->location);
+  }
 }
 
 bool whole_pages(std::size_t bytes) { return bytes != 0 && bytes % page_bytes == 0; }
@@ -94,7 +101,7 @@ void api::block_create(CUmemGenericAllocationHandle* handle, std::size_t bytes,
                        const CUmemAllocationProp* properties, unsigned long long flags) {
   check_properties(properties);
   require(whole_pages(bytes) && flags == 0);
-  auto block = std::make_shared<Block>(bytes, bytes);
+  auto block = std::make_shared<Block>(bytes, is_on_host(*properties) ? 0 : bytes);
   block->exportable = (properties->requestedHandleTypes & posix_descriptor) != 0;
   block->descriptor = memfd_create("standin-block", MFD_CLOEXEC);
   require(ftruncate(block->descriptor, static_cast<off_t>(bytes)) == 0, CUDA_ERROR_OUT_OF_MEMORY);

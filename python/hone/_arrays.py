@@ -54,7 +54,7 @@ def _read_torch(tensor: Any, _stream: int) -> Array:
     return tensor.data_ptr(), tensor.nbytes, tensor.get_device(), element, False, None
 
 
-def _read_cupy(array: Any, _stream: int) -> Array:
+def read_cupy(array: Any, _stream: int) -> Array:
     # `flags` would make an object at each launch.
     if not array._c_contiguous:
         raise NotAnArray(_GAPS)
@@ -133,7 +133,7 @@ def reader_for(kind: type) -> Callable[[Any, int], Array]:
     """It takes a value of that type and the launch's stream, and may raise NotAnArray."""
     if _is(kind, "torch", "Tensor"):
         return _read_torch
-    return _read_cupy if _is(kind, "cupy", "ndarray") else _read_other
+    return read_cupy if _is(kind, "cupy", "ndarray") else _read_other
 
 
 def current_stream() -> int:
@@ -148,7 +148,7 @@ def stream_of(value: Any) -> int:
     """The stream in which the value's framework now works."""
     kind: type = type(value)
     reader = reader_for(kind)
-    if reader is _read_cupy:
+    if reader is read_cupy:
         return cupy_stream()
     if reader is _read_torch:
         return _torch_stream() if value.is_cuda else 0

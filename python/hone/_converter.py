@@ -23,12 +23,17 @@ class Converter:
     """For one kernel. The extension calls it, and `index` counts from 0."""
 
     stream_of = staticmethod(_arrays.stream_of)
+    cupy_stream = staticmethod(_arrays.cupy_stream)
 
     def __init__(self, kernel: str, parameters: list[Parameter]) -> None:
         self._parameters = parameters
+        #: As CuPy does, a pointer takes an integer, and CuPy's MemoryPointer.
+        self.takes_addresses = False
         self._text = f"{kernel}({', '.join(p.type for p in parameters)})"
         # For each parameter, the elements that fit it one for one.
         self._fitting: list[set[_elements.Element]] = [set() for _ in parameters]
+        #: The extension reads a CuPy array of the same type and dtype by itself.
+        self.cupy_fits: list[tuple[type, Any] | None] = [None] * len(parameters)
 
     def refuse_count(self, count: int) -> NoReturn:
         raise ArgumentError(
@@ -54,19 +59,31 @@ class Converter:
 
     def array(self, index: int, value: Any, stream: int) -> _arrays.Array:
         kind: type = type(value)
+        read = _arrays.reader_for(kind)
         try:
-            array = _arrays.reader_for(kind)(value, stream)
+            array = read(value, stream)
         except _arrays.NotAnArray as problem:
             given, _, advice = str(problem).partition(";")
             self._refuse(index, given, advice and f";{advice}")
         if array[4] or array[3] not in self._fitting[index]:
             self._check(index, array)
+        if read is _arrays.read_cupy and array[3] in self._fitting[index]:
+            self.cupy_fits[index] = kind, value.dtype
         return array
 
-    def address(self, index: int, value: ctypes.c_void_p) -> int:
-        if value.value and device_of(value.value) is None:
-            self._refuse(index, f"the address {value.value:#x}, where no GPU has memory")
-        return value.value or 0
+    def address(self, index: int, value: Any) -> int | None:
+        """None for what is not a bare address."""
+        if isinstance(value, ctypes.c_void_p):
+            address = value.value or 0
+        elif self.takes_addresses and isinstance(value, int | numpy.integer):
+            address = int(value)
+        elif self.takes_addresses and type(value).__name__ == "MemoryPointer":
+            address = value.ptr
+        else:
+            return None
+        if address and device_of(address) is None:
+            self._refuse(index, f"the address {address:#x}, where no GPU has memory")
+        return address
 
     def _check(self, index: int, array: _arrays.Array) -> None:
         address, size, _, element, is_read_only, _ = array
@@ -89,6 +106,8 @@ class Converter:
         if parameter.kind == Kind.RECORD:
             return self._struct(index, value)
         number = value.value if isinstance(value, ctypes._SimpleCData) else value
+        if type(value).__name__ in ("TextureObject", "SurfaceObject"):  # CuPy's
+            number = value.ptr
         if isinstance(number, numpy.ndarray | numpy.generic) and number.ndim == 0:
             number = number.item()
         if parameter.kind in (Kind.FLOATING, Kind.HALF, Kind.BFLOAT16):

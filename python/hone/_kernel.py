@@ -14,11 +14,6 @@ Values = dict[str, Any]
 ShapeSource = _hone.Shape | Callable[[Values], _hone.Shape]
 
 
-def _with_converter(name: str, native: _hone.Kernel) -> _hone.Kernel:
-    native.set_converter(Converter(name, [Parameter._of(fields) for fields in native.signature()]))
-    return native
-
-
 class Kernel:
     """A kernel of a Program, as `Program.kernel` gives it. It is thread-safe."""
 
@@ -28,14 +23,27 @@ class Kernel:
         self.name = name
         self._make = make
         self._template = template
-        self._only = None if template else _with_converter(name, make(name))
+        self._converters: list[Converter] = []
+        self._only = None if template else self._made(name)
         self._instances = {name: self._only} if self._only else {}
+
+    def _made(self, name: str) -> _hone.Kernel:
+        native = self._make(name)
+        converter = Converter(name, [Parameter._of(fields) for fields in native.signature()])
+        native.set_converter(converter)
+        self._converters.append(converter)
+        return native
+
+    def _taking_addresses(self) -> "Kernel":
+        for converter in self._converters:
+            converter.takes_addresses = True
+        return self
 
     def _instance(self, arguments: tuple[Any, ...]) -> _hone.Kernel:
         assert self._template is not None
         name = self._template.instance_for(arguments)
         if name not in self._instances:
-            self._instances.setdefault(name, _with_converter(name, self._make(name)))
+            self._instances.setdefault(name, self._made(name))
         return self._instances[name]
 
     def launch(self, shape: ShapeSource, *arguments: Any) -> None:

@@ -1,6 +1,5 @@
 """Takes the place of cupy.RawKernel."""
 
-import ctypes
 import functools
 import importlib.util
 import shlex
@@ -9,14 +8,9 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-import numpy
-
 from . import _arrays, _hone
 from ._kernel import Kernel
 from ._program import Program
-from ._signature import Kind
-
-_INTEGERS = (int, numpy.integer)
 
 
 def _cupy_headers() -> list[Path]:
@@ -58,7 +52,7 @@ class RawKernel:
             flags=shlex.join([*words, "-ftz=true"]),
             include_dirs=_cupy_headers() if "cupy/" in self.code else (),
         )
-        return program.kernel(self.name)
+        return program.kernel(self.name)._taking_addresses()
 
     def compile(self, log_stream: Any = None) -> None:
         _ = self.kernel
@@ -83,26 +77,10 @@ class RawKernel:
             shape = shape.stream(stream)
         elif "cupy" in sys.modules:
             shape = shape.stream(_arrays.cupy_stream())
-        arguments = list(args)
-        for index in self._pointers:
-            if index < len(arguments):
-                arguments[index] = _as_pointer(arguments[index])
-        self.kernel.launch(shape, *arguments)
-
-    @functools.cached_property
-    def _pointers(self) -> list[int]:
-        parameters = enumerate(self.kernel.signature())
-        return [index for index, parameter in parameters if parameter.kind == Kind.POINTER]
+        self.kernel.launch(shape, *args)
 
     def __getstate__(self) -> dict[str, Any]:
         return {name: value for name, value in vars(self).items() if name != "kernel"}
-
-
-def _as_pointer(value: Any) -> Any:
-    """CuPy also takes an address, and its own MemoryPointer."""
-    if type(value).__name__ == "MemoryPointer":
-        return ctypes.c_void_p(value.ptr)
-    return ctypes.c_void_p(int(value)) if isinstance(value, _INTEGERS) else value
 
 
 def _words(option: str) -> list[str]:

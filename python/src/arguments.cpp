@@ -6,6 +6,25 @@
 namespace hone::python {
 namespace {
 
+/// Python finds an interned name without hashing it.
+struct Names {
+  nb::handle address = PyUnicode_InternFromString("address");
+  nb::handle array = PyUnicode_InternFromString("array");
+  nb::handle stream_of = PyUnicode_InternFromString("stream_of");
+  nb::handle cupy_stream = PyUnicode_InternFromString("cupy_stream");
+  nb::handle c_contiguous = PyUnicode_InternFromString("_c_contiguous");
+  nb::handle data = PyUnicode_InternFromString("data");
+  nb::handle device_id = PyUnicode_InternFromString("device_id");
+  nb::handle dtype = PyUnicode_InternFromString("dtype");
+  nb::handle nbytes = PyUnicode_InternFromString("nbytes");
+  nb::handle ptr = PyUnicode_InternFromString("ptr");
+};
+
+const Names& names() {
+  static const Names interned;
+  return interned;
+}
+
 /// Nothing unless it is a plain int or float that the parameter holds as it stands.
 std::optional<Argument> as_plain_number(nb::handle value, const Parameter& parameter) {
   if (PyFloat_CheckExact(value.ptr()) != 0 && parameter.kind == TypeKind::floating) {
@@ -86,21 +105,37 @@ Argument Arguments::convert_array(std::size_t index, nb::handle value) {
       return *array;
     }
   }
-  if (value.type().is(takes_.address_type)) {
-    return reinterpret_cast<void*>(
-        nb::cast<std::uintptr_t>(takes_.converter.attr("address")(index, value)));
+  if (const auto array = as_known_cupy_array(index, value)) {
+    return *array;
   }
-  static const nb::handle array_method = PyUnicode_InternFromString("array");
-  static const nb::handle stream_method = PyUnicode_InternFromString("stream_of");
-  stream_ = stream_ ? *stream_ : as_stream(takes_.converter.attr(stream_method)(value));
+  if (const nb::object address = takes_.converter.attr(names().address)(index, value);
+      !address.is_none()) {
+    return reinterpret_cast<void*>(nb::cast<std::uintptr_t>(address));
+  }
+  stream_ = stream_ ? *stream_ : as_stream(takes_.converter.attr(names().stream_of)(value));
   const auto stream = reinterpret_cast<std::uintptr_t>(*stream_);
   const auto array = nb::borrow<nb::tuple>(
-      kept_.emplace_back(takes_.converter.attr(array_method)(index, value, stream)));
+      kept_.emplace_back(takes_.converter.attr(names().array)(index, value, stream)));
   note_device(index, nb::cast<int>(array[2]));
   needs_stream_ = needs_stream_ || !array[5].is_none();
   // Its elements have been checked.
   return Argument::array(reinterpret_cast<void*>(nb::cast<std::uintptr_t>(array[0])), {},
                          nb::cast<std::size_t>(array[1]));
+}
+
+std::optional<Argument> Arguments::as_known_cupy_array(std::size_t index, nb::handle value) {
+  const Names& name = names();
+  const nb::object fit = takes_.cupy_fits[index];
+  if (fit.is_none() || !value.type().is(PyTuple_GET_ITEM(fit.ptr(), 0)) ||
+      !value.attr(name.dtype).is(PyTuple_GET_ITEM(fit.ptr(), 1)) ||
+      !value.attr(name.c_contiguous).is(Py_True)) {
+    return std::nullopt;
+  }
+  const nb::object data = value.attr(name.data);
+  note_device(index, nb::cast<int>(data.attr(name.device_id)));
+  stream_ = stream_ ? *stream_ : as_stream(takes_.converter.attr(name.cupy_stream)());
+  return Argument::array(reinterpret_cast<void*>(nb::cast<std::uintptr_t>(data.attr(name.ptr))), {},
+                         nb::cast<std::size_t>(value.attr(name.nbytes)));
 }
 
 void Arguments::note_device(std::size_t index, int device) {

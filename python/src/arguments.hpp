@@ -15,7 +15,8 @@ namespace hone::python {
 struct Takes {
   std::vector<Parameter> parameters;
   nb::object converter;
-  nb::object address_type = nb::module_::import_("ctypes").attr("c_void_p");
+  /// For each parameter, None or the type and the dtype of a CuPy array that has fitted it.
+  nb::list cupy_fits;
 };
 
 /// The arguments of one launch, with its stream and its device. Needs the GIL at both ends.
@@ -32,6 +33,8 @@ class Arguments {
  private:
   [[nodiscard]] Argument convert(std::size_t index, nb::handle value);
   [[nodiscard]] Argument convert_array(std::size_t index, nb::handle value);
+  /// Nothing unless it is like one that has fitted before.
+  [[nodiscard]] std::optional<Argument> as_known_cupy_array(std::size_t index, nb::handle value);
   void note_device(std::size_t index, int device);
 
   const Takes& takes_;

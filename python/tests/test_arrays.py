@@ -2,6 +2,7 @@ import copy
 import ctypes
 import sys
 import types
+import types
 
 import numpy
 import pytest
@@ -159,6 +160,25 @@ def test_raw_kernel_runs_a_cupy_program_in_cupys_stream(out, x, launches, monkey
     expected = {"grid": "8x1x1", "block": "128x1x1", "shared": "16", "stream": hex(stream)}
     assert launches()[0].items() >= expected.items()
     assert "-ftz=true" in raw.kernel.tune(hone.grid(8, 128), *arguments).winner.flags
+
+
+def test_later_cupy_arrays_are_checked_as_the_first(scale, out, x, launches, monkeypatch):
+    stream = new_stream()
+    cupy = fake_cupy(stream)
+    monkeypatch.setitem(sys.modules, "cupy", cupy)
+    scale.launch(SHAPE, cupy.ndarray(out), cupy.ndarray(x), 2.0, N)
+    scale.launch(SHAPE, cupy.ndarray(x), cupy.ndarray(out), 3.0, N)
+    assert (x.read() == 6 * ramp()).all()
+    assert launches()[-1]["stream"] == hex(stream)
+    for name, value, words in [
+        ("_c_contiguous", False, "not contiguous"),
+        ("dtype", numpy.dtype("int32"), "an array of int32"),
+        ("data", types.SimpleNamespace(ptr=address_of(x), device_id=1), "on GPU 1"),
+    ]:
+        odd = cupy.ndarray(x)
+        setattr(odd, name, value)
+        with pytest.raises(hone.ArgumentError, match=words):
+            scale.launch(SHAPE, cupy.ndarray(out), odd, 2.0, N)
 
 
 def test_raw_kernel_launches_cooperatively_on_request(out, x, monkeypatch):

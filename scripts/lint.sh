@@ -107,7 +107,8 @@ if ((${#to_ruff[@]} > 0)); then
   "$python_tools/bin/ruff" check "${to_ruff[@]}" || failed+=(ruff)
   "$python_tools/bin/ruff" format --check "${to_ruff[@]}" || failed+=(ruff)
   PYTHONPATH=$python_tools python3 -m mypy --cache-dir "$deps_dir/mypy-cache" \
-    bench/compare bench/solver/run.py examples/python python/hone scripts/lib/units.py || failed+=(mypy)
+    bench/compare bench/python_launch.py bench/solver/run.py examples/python python/hone \
+    scripts/lib/units.py || failed+=(mypy)
 fi
 
 ((${#failed[@]} == 0)) || die "findings from ${failed[*]}"

@@ -1,0 +1,44 @@
+#include <algorithm>
+#include <cstdio>
+#include <numeric>
+#include <vector>
+
+double plain_burst(float* out, float* in, int n, cudaStream_t stream);
+double interposed_burst(float* out, float* in, int n, cudaStream_t stream);
+
+namespace {
+
+double median(std::vector<double> values) {
+  std::nth_element(values.begin(), values.begin() + values.size() / 2, values.end());
+  return values[values.size() / 2];
+}
+
+}  // namespace
+
+int main() {
+  constexpr int n = 1024;
+  constexpr int rounds = 300;
+  std::vector<float> numbers(n);
+  std::iota(numbers.begin(), numbers.end(), 0.1F);
+  float* out = nullptr;
+  float* in = nullptr;
+  cudaStream_t other = nullptr;
+  cudaMalloc(&out, n * sizeof(float));
+  cudaMalloc(&in, n * sizeof(float));
+  cudaMemcpy(in, numbers.data(), n * sizeof(float), cudaMemcpyHostToDevice);
+  cudaStreamCreate(&other);
+  for (cudaStream_t stream : {cudaStream_t{}, other}) {
+    std::vector<double> plain;
+    std::vector<double> ratios;
+    for (int round = 0; round < rounds; ++round) {
+      plain.push_back(plain_burst(out, in, n, stream));
+      ratios.push_back(interposed_burst(out, in, n, stream) / plain.back());
+    }
+    if (const cudaError_t error = cudaDeviceSynchronize(); error != cudaSuccess) {
+      std::fprintf(stderr, "%s\n", cudaGetErrorString(error));
+      return 1;
+    }
+    std::printf(" %.3fx of %.2f us |", median(ratios), median(plain));
+  }
+  std::printf("\n");
+}

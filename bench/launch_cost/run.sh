@@ -1,0 +1,29 @@
+#!/usr/bin/env bash
+# Usage: bench/launch_cost/run.sh [HONE]
+#
+# Prints the host's time for a launch under `hone nvcc`, over that of a plain <<<>>>.
+set -euo pipefail
+here=$(dirname "$(realpath "${BASH_SOURCE[0]}")")
+hone=$(realpath "${1-$here/../../build/bin/hone}")
+work=$(mktemp -d)
+trap 'rm -r "$work"' EXIT
+cd "$work"
+export HONE_CACHE_DIR=$work/cache
+
+# nvcc names an unnamed namespace after the file.
+cp "$here/burst.cu" plain.cu
+nvcc -O2 -arch=native -DBURST=plain_burst -c plain.cu
+"$hone" nvcc -O2 -arch=native -DBURST=interposed_burst -c "$here/burst.cu"
+nvcc -O2 -arch=native "$here/main.cu" plain.o burst.o -o launch_cost
+
+printf '| launch | default stream | another stream |\n|---|--:|--:|\n'
+printf '| with no winner |'
+HONE_BUDGET=1ms ./launch_cost
+for flags in -fold=n '-fold=n -restrict=out,in' '-fold=n -restrict=out,in -coarsen=2' \
+  '-fold=n -restrict=out,in -overlap=true'; do
+  printf '| %s |' "$flags"
+  HONE_FLAGS="scale: $flags -rest=baseline" ./launch_cost
+done
+printf '| after a training run |'
+HONE_MODE=retune ./launch_cost >/dev/null
+./launch_cost

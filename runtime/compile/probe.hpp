@@ -16,6 +16,8 @@ inline constexpr const char* probe_name = "hone_probe";
 inline constexpr const char* probe_size_name = "hone_probe_size";
 /// Defined where only the probe needs relocatable code, which the source is then not to see.
 inline constexpr const char* probe_hides_rdc = "__hone_hides_rdc";
+/// Defined where the source is to be read as the host's compiler reads it.
+inline constexpr const char* probe_hides_arch = "__hone_hides_arch";
 
 /// Launches whichever kernel of the recipe's name <<<>>> would for arguments of these types.
 [[nodiscard]] Recipe probe_of_call(Recipe recipe, std::span<const std::string> types);

@@ -101,8 +101,9 @@ std::string shield_includes(const SourceFile& file, const Recipe& recipe, const 
 }
 
 std::string body_of(const Recipe& recipe) {
-  const std::string rdc = cat("#ifdef ", probe_hides_rdc, "\n#undef __CUDACC_RDC__\n#endif\n");
-  return cat(recipe.probe.empty() ? "" : rdc, define_parameters(recipe),
+  const std::string hidden = cat("#ifdef ", probe_hides_rdc, "\n#undef __CUDACC_RDC__\n#endif\n",
+                                 "#ifdef ", probe_hides_arch, "\n#undef __CUDA_ARCH__\n#endif\n");
+  return cat(recipe.probe.empty() ? "" : hidden, define_parameters(recipe),
              recipe.wrapper ? wrapper_prologue() : "", "#include \"", header_name(0), "\"\n",
              hide_parameters(recipe));
 }

@@ -7,13 +7,28 @@
 
 namespace hone {
 
+std::vector<std::optional<Bytes>> DefaultArguments::evaluate(std::size_t given) const {
+  const Recipe on_device = probe_of_defaults(spec_.pinned.baseline_recipe(), given);
+  if (std::ranges::any_of(spec_.source->files, [](const SourceFile& file) {
+        return contains(file.text, "__CUDA_ARCH__");
+      })) {
+    Recipe on_host = on_device;
+    on_host.options.push_back(cat("-D", probe_hides_arch));
+    try {
+      return program_.probe(spec_, on_host).arguments;
+    } catch (const CompileError&) {
+      // What the source has for the host is not always device code too.
+    }
+  }
+  return program_.probe(spec_, on_device).arguments;
+}
+
 DefaultArguments::Tail DefaultArguments::find_tail(std::size_t given) const {
   const std::size_t count = signature_.parameters.size();
   const std::string too_few = wrong_count(signature_.text(spec_.pinned.kernel), given, count);
   std::vector<std::optional<Bytes>> values;
   try {
-    values =
-        program_.probe(spec_, probe_of_defaults(spec_.pinned.baseline_recipe(), given)).arguments;
+    values = evaluate(given);
   } catch (const CompileError& error) {
     const std::string why = first_error(error.what());
     throw ArgumentError(contains(why, "too few arguments") || contains(why, "no instance of")

@@ -27,6 +27,7 @@ class DefaultArguments {
  private:
   using Tail = std::vector<Bytes>;
 
+  [[nodiscard]] std::vector<std::optional<Bytes>> evaluate(std::size_t given) const;
   [[nodiscard]] Tail find_tail(std::size_t given) const;
 
   const detail::ProgramState& program_;

@@ -10,6 +10,25 @@ namespace {
 
 Spelling spelling_of(const Argument& argument) { return argument.data().spelling; }
 
+/// Whether the kernel may be a template with default arguments, by the text before its name. A
+/// false yes costs one question to the compiler.
+bool may_have_template_defaults(const Source& source, std::string_view kernel) {
+  kernel = trim(kernel.substr(0, kernel.find('<')));
+  kernel.remove_prefix(kernel.find_last_of(":&) ") + 1);
+  for (const SourceFile& file : source.files) {
+    const std::string_view text = file.text;
+    for (auto at = text.find(kernel); at != std::string::npos; at = text.find(kernel, at + 1)) {
+      const std::size_t start = text.find_last_of(";{}", at) + 1;
+      const std::string_view head = text.substr(start, at - start);
+      if (contains(head, "__global__") &&
+          contains(head.substr(std::min(head.find("template"), head.size())), "=")) {
+        return true;
+      }
+    }
+  }
+  return false;
+}
+
 }  // namespace
 
 KernelFamily::KernelFamily(ProgramState& program, std::string name, KernelOptions options)
@@ -19,14 +38,15 @@ KernelFamily::KernelFamily(ProgramState& program, std::string name, KernelOption
       spec_(program_.spec(name_, options_)) {
   try {
     Signature signature = program_.describe(spec_);
-    only_ = &members_.emplace_back(program_, spec_, std::move(signature), options_.constraints);
+    named_ = &members_.emplace_back(program_, spec_, std::move(signature), options_.constraints);
+    only_ = may_have_template_defaults(*spec_.source, name_) ? nullptr : named_;
   } catch (const AmbiguousName& error) {
     ambiguity_ = error.what();
   }
 }
 
 KernelState& KernelFamily::named() const {
-  return only_ != nullptr ? *only_ : throw CompileError(ambiguity_);
+  return named_ != nullptr ? *named_ : throw CompileError(ambiguity_);
 }
 
 KernelState* KernelFamily::find(std::span<const Argument> arguments) const {
@@ -64,12 +84,25 @@ KernelState& KernelFamily::resolve(std::span<const Argument> arguments) {
   std::string symbol;
   try {
     symbol = program_.probe(spec_, probe_of_call(spec_.pinned.baseline_recipe(), types)).symbol;
+  } catch (const UnavailableError&) {
+    if (named_ == nullptr) {
+      throw;
+    }
+    return *named_;
   } catch (const CompileError& error) {
+    // It may know a struct by another name, and else says what does not fit.
+    if (named_ != nullptr) {
+      return *named_;
+    }
     const std::string why = first_error(error.what());
     throw ArgumentError(cat(name_, " cannot be launched with (", join(types, ", "),
                             "): ", why.substr(why.find(": ") + 2), ". ", ambiguity_));
   }
-  return instance(symbol);
+  KernelState& found = instance(symbol);
+  // Choices and pins go by the name.
+  const bool is_named =
+      named_ != nullptr && found.signature().text("") == named_->signature().text("");
+  return is_named ? *named_ : found;
 }
 
 KernelState& KernelFamily::instance(const std::string& symbol) {

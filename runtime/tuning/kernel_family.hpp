@@ -20,7 +20,7 @@ class KernelFamily {
   [[nodiscard]] const std::string& name() const { return name_; }
   /// Null where the arguments choose.
   [[nodiscard]] KernelState* only() const { return only_; }
-  /// As only(), but it throws CompileError where that is null.
+  /// What the name means by itself. Throws CompileError if it fits several kernels.
   [[nodiscard]] KernelState& named() const;
   /// The one that <<<>>> would launch. Throws ArgumentError if there is none.
   [[nodiscard]] KernelState& deduce(std::span<const Argument> arguments);
@@ -47,6 +47,7 @@ class KernelFamily {
   KernelOptions options_;
   KernelSpec spec_;  ///< of the name by itself
   std::string ambiguity_;
+  KernelState* named_ = nullptr;
   KernelState* only_ = nullptr;
   std::atomic<const Deduced*> newest_ = nullptr;
 

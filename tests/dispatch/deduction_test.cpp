@@ -100,6 +100,19 @@ TEST_F(Deduction, FollowsTheRulesOfTheLanguage) {
             "(void(*)(double*, int))fill");
 }
 
+TEST_F(Deduction, ArgumentsComeBeforeATemplatesDefaults) {
+  const Program program = from_source(R"(
+    namespace ns { template <int N, class T = float> __global__ void k(T by) {} }
+    template <class T = int>
+    __global__ void bare(T*, T) {})");
+  const Kernel partly = program.kernel("ns::k<4>");
+  EXPECT_EQ(partly.signature().at(0).type, "float");
+  EXPECT_EQ(chosen(partly, 0.1F), "ns::k<4>");
+  EXPECT_EQ(chosen(partly, 0.1), "ns::k<4, double>");
+  EXPECT_EQ(chosen(program.kernel("ns::k<4, float>"), 0.1), "ns::k<4, float>");
+  EXPECT_EQ(chosen(program.kernel("bare"), pointer_to<long>(), 1L), "bare<long>");
+}
+
 TEST_F(Deduction, LooksThroughANamespaceThatNamesTheArchitecture) {
   const Program program = from_source(R"(
     namespace vendor { inline namespace THRUST_300001_SM_900_NS { struct Number {}; } }

@@ -41,12 +41,13 @@ TEST_F(DefaultArgument, FillWhatTheLaunchLeavesOut) {
 
 TEST_F(DefaultArgument, AreComputedAsOnTheHost) {
   const Kernel kernel = echo(
-      "bool b, signed char c, int i = MODE, unsigned long long u = 0, float f = square(1e-20f), "
-      "double d = 0",
+      "bool b, signed char c, int i = MODE, unsigned long long u = 0, float f = PLACE, "
+      "double d = square(1e-20f)",
+      "#ifdef __CUDA_ARCH__\n#define PLACE 1\n#else\n#define PLACE 3\n#endif\n"
       "#ifdef __CUDACC_RDC__\n#define MODE 1\n#else\n#define MODE 2\n#endif\n"
       "__host__ __device__ float square(float x) { return x * x; }",
       "-ftz=true");
-  EXPECT_THAT(seen_by(kernel, false, 0), ElementsAre(0, 0, 2, 0, 1e-20F * 1e-20F, 0));
+  EXPECT_THAT(seen_by(kernel, false, 0), ElementsAre(0, 0, 2, 0, 3, 1e-20F * 1e-20F));
 }
 
 TEST_F(DefaultArgument, AreKeptForARunWithNoCompiler) {

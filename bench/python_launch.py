@@ -26,8 +26,9 @@ COUNT, BLOCK = 1024, 256
 BURST, ROUNDS = 200, 300
 
 
+# Triton reads the annotations, and has no type for a pointer.
 @triton.jit  # type: ignore[misc]
-def combine(out: Any, a: Any, b: Any, c: Any, n: Any, block: tl.constexpr) -> None:
+def combine(out, a, b, c, n, block: tl.constexpr):  # type: ignore[no-untyped-def]
     i = tl.program_id(0) * block + tl.arange(0, block)
     inside = i < n
     tl.store(

@@ -17,7 +17,9 @@ double median(std::vector<double> values) {
 
 int main() {
   constexpr int n = 1024;
-  constexpr int rounds = 300;
+  constexpr int rounds = 41;
+  // A round is long enough to hold the launches that hone times.
+  constexpr int bursts = 10;
   std::vector<float> numbers(n);
   std::iota(numbers.begin(), numbers.end(), 0.1F);
   float* out = nullptr;
@@ -31,8 +33,14 @@ int main() {
     std::vector<double> plain;
     std::vector<double> ratios;
     for (int round = 0; round < rounds; ++round) {
-      plain.push_back(plain_burst(out, in, n, stream));
-      ratios.push_back(interposed_burst(out, in, n, stream) / plain.back());
+      double plain_us = 0;
+      double interposed_us = 0;
+      for (int burst = 0; burst < bursts; ++burst) {
+        plain_us += plain_burst(out, in, n, stream);
+        interposed_us += interposed_burst(out, in, n, stream);
+      }
+      plain.push_back(plain_us / bursts);
+      ratios.push_back(interposed_us / plain_us);
     }
     if (const cudaError_t error = cudaDeviceSynchronize(); error != cudaSuccess) {
       std::fprintf(stderr, "%s\n", cudaGetErrorString(error));

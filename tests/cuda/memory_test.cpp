@@ -1,6 +1,7 @@
 #include <array>
 
 #include "cuda/driver_fixture.hpp"
+#include "cuda/ranges.hpp"
 
 namespace hone::test {
 namespace {
@@ -99,6 +100,21 @@ TEST_F(MemoryContract, UnknownAddressHasNoTypeAndIsNoError) {
   const Attributes found = attributes_of(reinterpret_cast<CUdeviceptr>(&on_stack));
   EXPECT_EQ(found.type, 0U);
   EXPECT_EQ(found.context, nullptr);
+}
+
+TEST_F(MemoryContract, RangeIsThatOfTheAllocationThatHasTheAddressNow) {
+  CUdeviceptr first = 0;
+  for (const std::size_t bytes : {4096, 8192, 1024}) {
+    CUdeviceptr address = 0;
+    ok(cu().allocate(&address, bytes));
+    first = first != 0 ? first : address;
+    ASSERT_EQ(address, first) << "the test needs the address to be used again";
+    for (int repeat = 0; repeat < 2; ++repeat) {
+      EXPECT_EQ(cuda::range_around(address).end, address + bytes);
+    }
+    ok(cu().free(address));
+  }
+  EXPECT_EQ(cuda::range_around(first).end, 0U);
 }
 
 TEST_F(MemoryContract, PinnedMemoryIsHostMemoryThatKernelsReach) {

@@ -9,7 +9,7 @@ option(HONE_MPI "Make the target hone::mpi, where there is an MPI" ${HONE_BUILD_
 option(HONE_PYTHON "Build the Python package" OFF)
 option(HONE_UNITY "Compile the sources in a few large groups, which is far quicker from nothing" ON)
 option(HONE_WERROR "Treat compiler warnings as errors" OFF)
-set(HONE_SANITIZE "" CACHE STRING "What -fsanitize= gets for runtime/, which is then not optimised")
+set(HONE_SANITIZE "" CACHE STRING "What -fsanitize= gets for runtime/, which is then hardly optimised")
 mark_as_advanced(HONE_SANITIZE)
 
 if(PROJECT_IS_TOP_LEVEL)

@@ -16,7 +16,8 @@ function(hone_configure_target target)
   target_compile_options(${target} PRIVATE $<$<CONFIG:Release>:-O2>)
   # The tests' own code is left as in a plain build, so that ccache has it already.
   if(HONE_SANITIZE AND hone_in_runtime)
-    target_compile_options(${target} PRIVATE -O0 -g1 -UNDEBUG -D_GLIBCXX_ASSERTIONS
+    # -Og takes a little longer to compile than -O0, and the tests far less time.
+    target_compile_options(${target} PRIVATE -Og -g1 -UNDEBUG -D_GLIBCXX_ASSERTIONS
       -fsanitize=${HONE_SANITIZE} -fno-sanitize-recover=all)
     # These checks of every pointer would double the time to compile, and to start a process.
     target_compile_options(${target} PRIVATE -fno-sanitize=null,alignment,vptr,pointer-overflow)

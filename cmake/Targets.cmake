@@ -19,6 +19,8 @@ function(hone_configure_target target)
     # -Og takes a little longer to compile than -O0, and the tests far less time.
     target_compile_options(${target} PRIVATE -Og -g1 -UNDEBUG -D_GLIBCXX_ASSERTIONS
       -fsanitize=${HONE_SANITIZE} -fno-sanitize-recover=all)
+    # At -Og this warns of the standard library's own code. The plain build keeps the warning.
+    target_compile_options(${target} PRIVATE -Wno-maybe-uninitialized)
     # These checks of every pointer would double the time to compile, and to start a process.
     target_compile_options(${target} PRIVATE -fno-sanitize=null,alignment,vptr,pointer-overflow)
   endif()

@@ -3,8 +3,8 @@
 #include <numeric>
 #include <vector>
 
-double plain_burst(float* out, float* in, int n, cudaStream_t stream);
-double interposed_burst(float* out, float* in, int n, cudaStream_t stream);
+double plain_burst(int kind, float* out, float* in, int n, cudaStream_t stream);
+double interposed_burst(int kind, float* out, float* in, int n, cudaStream_t stream);
 
 namespace {
 
@@ -15,11 +15,12 @@ double median(std::vector<double> values) {
 
 }  // namespace
 
-int main() {
+// Takes a name for each of the five kernels.
+int main(int count, char** names) {
   constexpr int n = 1024;
-  constexpr int rounds = 41;
+  constexpr int rounds = 21;
   // A round is long enough to hold the launches that hone times.
-  constexpr int bursts = 10;
+  constexpr int bursts = 16;
   std::vector<float> numbers(n);
   std::iota(numbers.begin(), numbers.end(), 0.1F);
   float* out = nullptr;
@@ -29,24 +30,27 @@ int main() {
   cudaMalloc(&in, n * sizeof(float));
   cudaMemcpy(in, numbers.data(), n * sizeof(float), cudaMemcpyHostToDevice);
   cudaStreamCreate(&other);
-  for (cudaStream_t stream : {cudaStream_t{}, other}) {
-    std::vector<double> plain;
-    std::vector<double> ratios;
-    for (int round = 0; round < rounds; ++round) {
-      double plain_us = 0;
-      double interposed_us = 0;
-      for (int burst = 0; burst < bursts; ++burst) {
-        plain_us += plain_burst(out, in, n, stream);
-        interposed_us += interposed_burst(out, in, n, stream);
+  for (int kind = 0; kind + 1 < count; ++kind) {
+    std::printf("| %s |", names[kind + 1]);
+    for (cudaStream_t stream : {cudaStream_t{}, other}) {
+      std::vector<double> plain;
+      std::vector<double> ratios;
+      for (int round = 0; round < rounds; ++round) {
+        double plain_us = 0;
+        double interposed_us = 0;
+        for (int burst = 0; burst < bursts; ++burst) {
+          plain_us += plain_burst(kind, out, in, n, stream);
+          interposed_us += interposed_burst(kind, out, in, n, stream);
+        }
+        plain.push_back(plain_us / bursts);
+        ratios.push_back(interposed_us / plain_us);
       }
-      plain.push_back(plain_us / bursts);
-      ratios.push_back(interposed_us / plain_us);
+      std::printf(" %.3fx of %.2f us |", median(ratios), median(plain));
     }
-    if (const cudaError_t error = cudaDeviceSynchronize(); error != cudaSuccess) {
-      std::fprintf(stderr, "%s\n", cudaGetErrorString(error));
-      return 1;
-    }
-    std::printf(" %.3fx of %.2f us |", median(ratios), median(plain));
+    std::printf("\n");
   }
-  std::printf("\n");
+  if (const cudaError_t error = cudaDeviceSynchronize(); error != cudaSuccess) {
+    std::fprintf(stderr, "%s\n", cudaGetErrorString(error));
+    return 1;
+  }
 }

@@ -17,13 +17,10 @@ nvcc -O2 -arch=native -DBURST=plain_burst -c plain.cu
 nvcc -O2 -arch=native "$here/main.cu" plain.o burst.o -o launch_cost
 
 printf '| launch | default stream | another stream |\n|---|--:|--:|\n'
-printf '| with no winner |'
-HONE_BUDGET=1ms ./launch_cost
-for flags in -fold=n '-fold=n -restrict=out,in' '-fold=n -restrict=out,in -coarsen=2' \
-  '-fold=n -restrict=out,in -overlap=true'; do
-  printf '| %s |' "$flags"
-  HONE_FLAGS="scale: $flags -rest=baseline" ./launch_cost
+winners=(-fold=n '-fold=n -restrict=out,in' '-fold=n -restrict=out,in -coarsen=2'
+  '-fold=n -restrict=out,in -overlap=true')
+export HONE_FLAGS='scale<0>: -rest=baseline;'
+for i in "${!winners[@]}"; do
+  HONE_FLAGS+="scale<$((i + 1))>: ${winners[i]} -rest=baseline;"
 done
-printf '| after a training run |'
-HONE_MODE=retune ./launch_cost >/dev/null
-./launch_cost
+./launch_cost "no winner" "${winners[@]}"

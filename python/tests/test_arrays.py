@@ -2,7 +2,6 @@ import copy
 import ctypes
 import sys
 import types
-import types
 
 import numpy
 import pytest

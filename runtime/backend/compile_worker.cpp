@@ -179,6 +179,11 @@ Build CompileWorker::compile(const protocol::CompilerInput& input, const std::st
   return run(protocol::Compile{input}, cancel);
 }
 
+Build CompileWorker::compile_baseline(const protocol::CompilerInput& input,
+                                      const std::stop_token& cancel) {
+  return run_either<protocol::Compile>(input, cancel);
+}
+
 Build CompileWorker::assemble(const Assembly& input, const std::stop_token& cancel) {
   return run(protocol::Assemble{input}, cancel);
 }

@@ -35,6 +35,9 @@ class CompileWorker {
                                    const std::stop_token& cancel);
   [[nodiscard]] std::vector<std::string> list_kernels(const protocol::CompilerInput& input);
   [[nodiscard]] Build compile(const protocol::CompilerInput& input, const std::stop_token& cancel);
+  /// With nvcc, if NVRTC crashes.
+  [[nodiscard]] Build compile_baseline(const protocol::CompilerInput& input,
+                                       const std::stop_token& cancel);
   [[nodiscard]] Build assemble(const Assembly& input, const std::stop_token& cancel);
 
  private:

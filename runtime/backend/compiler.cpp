@@ -7,6 +7,7 @@
 #include "compile/fallback.hpp"
 #include "compile/invocation.hpp"
 #include "compile/precompiled.hpp"
+#include "model/codec.hpp"
 
 namespace hone {
 namespace {
@@ -55,8 +56,12 @@ Toolchain Compiler::toolchain() {
 Signature Compiler::describe(const Source& source, const Recipe& recipe, const std::string& arch,
                              const std::stop_token& cancel) {
   const std::string key = signature_key(source, recipe);
-  if (const std::lock_guard lock(mutex_); adopted_.contains(key)) {
-    return adopted_.at(key);
+  {
+    const std::lock_guard lock(mutex_);
+    baselines_.insert(source.hash + encode(recipe));
+    if (adopted_.contains(key)) {
+      return adopted_.at(key);
+    }
   }
   if (auto known = cache_.find<Signature>(key);
       known && !(known->fallback && is_stale(*known->fallback))) {
@@ -119,7 +124,12 @@ Compiler::Output Compiler::build(CompileWorker& worker, const protocol::Compiler
   if (auto known = cache_.find<Build>(key)) {
     return {std::make_shared<const Build>(std::move(*known)), false};
   }
-  auto fresh = std::make_shared<const Build>(input.recipe.passes.empty() || input.source.nvcc
+  const bool is_baseline = [&] {
+    const std::lock_guard lock(mutex_);
+    return !input.source.nvcc && baselines_.contains(input.source.hash + encode(input.recipe));
+  }();
+  auto fresh = std::make_shared<const Build>(is_baseline ? worker.compile_baseline(input, cancel)
+                                             : input.recipe.passes.empty() || input.source.nvcc
                                                  ? worker.compile(input, cancel)
                                                  : build_through_ptx(worker, input, cancel));
   cache_.keep(key, *fresh);

@@ -8,6 +8,7 @@
 #include <memory>
 #include <mutex>
 #include <optional>
+#include <set>
 #include <string>
 
 #include "backend/compile_pool.hpp"
@@ -73,6 +74,8 @@ class Compiler {
   std::mutex mutex_;
   std::optional<Toolchain> toolchain_;
   std::map<std::string, Signature> adopted_;
+  /// The sources and recipes that were described. A crash on any other costs only a variant.
+  std::set<std::string> baselines_;
   PtxMemory ptx_;
   pid_t pool_owner_ = 0;
   std::unique_ptr<CompilePool> pool_;

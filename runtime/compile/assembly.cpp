@@ -54,6 +54,8 @@ Build assemble(const cuda::Nvrtc& nvrtc, const Assembly& assembly) {
   // What the user's code allows does not depend on what the passes have added to it.
   build.traits.accesses = own.accesses;
   build.traits.pointers = own.pointers;
+  build.traits.handles = own.handles;
+  build.traits.has_other_handles = own.has_other_handles;
   build.traits.block_uses = own.block_uses;
   build.traits.independence = own.independence;
   return build;

@@ -98,6 +98,8 @@ struct Traits {
   std::int64_t instructions = 0;       ///< of the kernel's own PTX
   bool is_linked = false;              ///< its code is not all in its own PTX
   bool launches_kernels = false;
+  std::vector<PointerPlace> handles;  ///< of textures and surfaces, among the arguments
+  bool has_other_handles = false;     ///< from memory, or by a way that is not followed
 };
 
 /// A __device__ or __constant__ variable.

@@ -42,7 +42,6 @@ class Finder {
   Reachable run() && {
     if (call_.baseline.traits.uses_textures) {
       leave_out("the kernel uses textures or surfaces");
-      // Any small number may be a handle, of an object that the kernel never touches.
       note_guess("its textures can be copied");
     }
     // The extents that the caller states come first, so that no pool is taken whole for them.
@@ -57,6 +56,9 @@ class Finder {
       }
     }
     for (const bool stated : {true, false}) {
+      if (!stated) {
+        add_passed_textures();
+      }
       for (std::size_t i = 0; i < call_.arguments.size(); ++i) {
         if (call_.arguments[i].extent.has_value() == stated) {
           add_argument(i);
@@ -235,12 +237,27 @@ class Finder {
     return (accesses.written & ~accesses.read & bit) != 0 ? Use::output : Use::any;
   }
 
+  [[nodiscard]] std::string label_of(std::size_t argument) const {
+    const std::string& name = call_.signature.parameters[argument].name;
+    return cat("argument ", argument + 1, name.empty() ? "" : " (" + name + ')');
+  }
+
+  void add_passed_textures() {
+    for (const auto& [position, offset] : call_.baseline.traits.handles) {
+      std::uint64_t handle = 0;
+      if (const Bytes& bytes = call_.arguments.at(position).bytes;
+          offset + sizeof handle <= bytes.size()) {
+        std::memcpy(&handle, &bytes[offset], sizeof handle);
+        add_textures(handle, false, label_of(position));
+      }
+    }
+  }
+
   void add_argument(std::size_t index) {
     const PassedArgument& argument = call_.arguments[index];
     const Named& parameter = call_.signature.parameters[index];
     const Type& type = call_.signature.types[parameter.type];
-    const std::string label =
-        cat("argument ", index + 1, parameter.name.empty() ? "" : " (" + parameter.name + ')');
+    const std::string label = label_of(index);
     if (type.kind != TypeKind::pointer) {
       search(argument.bytes, call_.signature.runs(parameter.type), label);
       return;
@@ -258,22 +275,22 @@ class Finder {
     }
   }
 
-  void add_textures(std::uint64_t handle, const std::string& label) {
-    for (const Anchor& anchor : textures_.add(handle, label)) {
-      if (const auto extent = claim(anchor.address)) {
+  void add_textures(std::uint64_t handle, bool is_guess, const std::string& label) {
+    textures_.add(handle, is_guess, label, [&](const Anchor& anchor) {
+      const auto extent = claim(anchor.address);
+      if (extent) {
         add_anchor(anchor, *extent);
-      } else {
-        demand_copyable(anchor.address, anchor.label);
       }
-    }
+      return extent.has_value();
+    });
   }
 
   /// What leads nowhere is passed over: if the kernel does follow it, the baseline's trial fails.
   void follow(const std::uint8_t* word, const Run& run, const std::string& label) {
     std::uint64_t address = 0;
     std::memcpy(&address, word, sizeof address);
-    if (call_.baseline.traits.uses_textures && run.kind != TypeKind::pointer) {
-      add_textures(address, label);
+    if (call_.baseline.traits.has_other_handles && run.kind != TypeKind::pointer) {
+      add_textures(address, true, label);
     }
     if (address >> 32U == 0 || address >> 57U != 0) {
       return;

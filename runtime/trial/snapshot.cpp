@@ -78,8 +78,8 @@ struct Copies {
     for (const Extent& extent : extents) {
       cuda::copy(to + layout.offset_of(extent.address), extent.address, extent.bytes, stream);
     }
-    for (const auto& [array, packed] : arrays) {
-      cuda::pack(to + layout.offset_of(packed.address), array, stream);
+    for (const ArrayCopy& copy : arrays) {
+      cuda::pack(to + layout.offset_of(copy.packed.address), copy.array, stream);
     }
   }
 

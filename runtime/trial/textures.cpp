@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstring>
+#include <map>
 
 #include "model/measurement.hpp"
 #include "support/text.hpp"
@@ -26,6 +27,18 @@ std::vector<Run> element_of_format(CUarray_format format) {
       {.count = 1, .kind = kind, .size = std::max<std::size_t>(cuda::channel_bytes(format), 1)}};
 }
 
+std::optional<Anchor> linear_memory_of(const CUDA_RESOURCE_DESC& resource,
+                                       const std::string& label) {
+  const auto& memory = resource.res;
+  if (resource.resType == CU_RESOURCE_TYPE_LINEAR) {
+    return Anchor{memory.linear.devPtr, element_of_format(memory.linear.format), label};
+  }
+  if (resource.resType == CU_RESOURCE_TYPE_PITCH2D) {
+    return Anchor{memory.pitch2D.devPtr, element_of_format(memory.pitch2D.format), label};
+  }
+  return std::nullopt;
+}
+
 }  // namespace
 
 std::uint64_t TextureFinder::address_for(CUarray array, const std::string& label) {
@@ -47,32 +60,35 @@ std::uint64_t TextureFinder::address_for(CUarray array, const std::string& label
   return address;
 }
 
-std::vector<Anchor> TextureFinder::add(std::uint64_t handle, const std::string& label) {
+void TextureFinder::add(std::uint64_t handle, bool is_guess, const std::string& label,
+                        const Claim& claim) {
   if (handle == 0 || handle > max_handle ||
       std::ranges::count(found_.textures, handle, &Texture::handle) != 0) {
-    return {};
+    return;
   }
-  std::vector<Anchor> linear;
   for (const cuda::TextureDescription& object : cuda::describe_textures(handle)) {
     const std::string own_label = cat(object.sampling ? "a texture in " : "a surface in ", label);
+    const auto memory = linear_memory_of(object.resource, own_label);
+    if (memory && !claim(*memory)) {
+      if (is_guess) {
+        continue;
+      }
+      throw Declined::inherently(own_label + " reads memory that trials cannot have a copy of");
+    }
+    if (!memory && is_guess) {
+      throw Declined::inherently(cat(
+          label, " may name a texture's array, and hone cannot tell whether that still exists"));
+    }
     TextureRecipe recipe{object};
     Texture texture{.handle = handle};
     for (CUarray array : cuda::arrays_of(object.resource)) {
       recipe.shape = texture.levels.empty() ? cuda::shape_of(array) : recipe.shape;
       texture.levels.push_back(address_for(array, own_label));
     }
-    if (const auto& memory = object.resource.res;
-        object.resource.resType == CU_RESOURCE_TYPE_LINEAR) {
-      linear.push_back({memory.linear.devPtr, element_of_format(memory.linear.format), own_label});
-    } else if (object.resource.resType == CU_RESOURCE_TYPE_PITCH2D) {
-      linear.push_back(
-          {memory.pitch2D.devPtr, element_of_format(memory.pitch2D.format), own_label});
-    }
     texture.description.resize(sizeof recipe);
     std::memcpy(texture.description.data(), &recipe, sizeof recipe);
     found_.textures.push_back(std::move(texture));
   }
-  return linear;
 }
 
 TrialTextures::TrialTextures(std::vector<Texture> textures) {
@@ -109,20 +125,20 @@ TrialTextures::TrialTextures(std::vector<Texture> textures) {
 }
 
 void TrialTextures::fill_all(CUstream stream) const {
-  for (const auto& [array, packed] : arrays_) {
-    cuda::unpack(array, packed.address, stream);
+  for (const ArrayCopy& copy : arrays_) {
+    cuda::unpack(copy.array, copy.packed.address, stream);
   }
 }
 
 void TrialTextures::fill_surfaces(CUstream stream) const {
-  for (const auto& [array, packed] : surfaces_) {
-    cuda::unpack(array, packed.address, stream);
+  for (const ArrayCopy& copy : surfaces_) {
+    cuda::unpack(copy.array, copy.packed.address, stream);
   }
 }
 
 void TrialTextures::read_surfaces(CUstream stream) const {
-  for (const auto& [array, packed] : surfaces_) {
-    cuda::pack(packed.address, array, stream);
+  for (const ArrayCopy& copy : surfaces_) {
+    cuda::pack(copy.packed.address, copy.array, stream);
   }
 }
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <map>
+#include <functional>
 #include <vector>
 
 #include "cuda/textures.hpp"
@@ -17,9 +17,12 @@ class TextureFinder {
  public:
   TextureFinder(Reachable& found, CUdevice device) : found_(found), device_(device) {}
 
-  /// Adds the objects that have this handle, if any, and their arrays. Gives the linear memory
-  /// that they read. Throws Declined.
-  [[nodiscard]] std::vector<Anchor> add(std::uint64_t handle, const std::string& label);
+  /// Makes linear memory part of the snapshot. False if it cannot.
+  using Claim = std::function<bool(const Anchor&)>;
+
+  /// Adds the objects that have this handle, if any, with their memory. One that the kernel may not
+  /// use can have outlived that, so a guess must not touch an array. Throws Declined.
+  void add(std::uint64_t handle, bool is_guess, const std::string& label, const Claim& claim);
 
  private:
   [[nodiscard]] std::uint64_t address_for(CUarray array, const std::string& label);

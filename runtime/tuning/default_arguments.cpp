@@ -14,10 +14,9 @@ std::vector<std::optional<Bytes>> DefaultArguments::evaluate(std::size_t given) 
       })) {
     Recipe on_host = on_device;
     on_host.options.push_back(cat("-D", probe_hides_arch));
-    try {
-      return program_.probe(spec_, on_host).arguments;
-    } catch (const CompileError&) {
-      // What the source has for the host is not always device code too.
+    // What the source has for the host is not always device code too.
+    if (auto answer = program_.try_probe(spec_, on_host)) {
+      return std::move(answer->arguments);
     }
   }
   return program_.probe(spec_, on_device).arguments;

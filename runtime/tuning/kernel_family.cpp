@@ -14,7 +14,7 @@ Spelling spelling_of(const Argument& argument) { return argument.data().spelling
 /// false yes costs one question to the compiler.
 bool may_have_template_defaults(const Source& source, std::string_view kernel) {
   kernel = trim(kernel.substr(0, kernel.find('<')));
-  kernel.remove_prefix(kernel.find_last_of(":&) ") + 1);
+  kernel.remove_prefix(kernel.find_last_of(":& ") + 1);
   for (const SourceFile& file : source.files) {
     const std::string_view text = file.text;
     for (auto at = text.find(kernel); at != std::string::npos; at = text.find(kernel, at + 1)) {
@@ -39,7 +39,9 @@ KernelFamily::KernelFamily(ProgramState& program, std::string name, KernelOption
   try {
     Signature signature = program_.describe(spec_);
     named_ = &members_.emplace_back(program_, spec_, std::move(signature), options_.constraints);
-    only_ = may_have_template_defaults(*spec_.source, name_) ? nullptr : named_;
+    only_ = !trim(name_).starts_with('(') && may_have_template_defaults(*spec_.source, name_)
+                ? nullptr
+                : named_;
   } catch (const AmbiguousName& error) {
     ambiguity_ = error.what();
   }
@@ -81,28 +83,23 @@ KernelState& KernelFamily::resolve(std::span<const Argument> arguments) {
     }
     types.push_back(type_in_source(spelling_of(argument)));
   }
+  const Recipe call = probe_of_call(spec_.pinned.baseline_recipe(), types);
+  if (named_ != nullptr) {
+    // That one may know a struct by another name, and else says what does not fit.
+    const auto answer = program_.try_probe(spec_, call);
+    KernelState& found = answer ? instance(answer->symbol) : *named_;
+    // Choices and pins go by the name.
+    return found.signature().text("") == named_->signature().text("") ? *named_ : found;
+  }
   std::string symbol;
   try {
-    symbol = program_.probe(spec_, probe_of_call(spec_.pinned.baseline_recipe(), types)).symbol;
-  } catch (const UnavailableError&) {
-    if (named_ == nullptr) {
-      throw;
-    }
-    return *named_;
+    symbol = program_.probe(spec_, call).symbol;
   } catch (const CompileError& error) {
-    // It may know a struct by another name, and else says what does not fit.
-    if (named_ != nullptr) {
-      return *named_;
-    }
     const std::string why = first_error(error.what());
     throw ArgumentError(cat(name_, " cannot be launched with (", join(types, ", "),
                             "): ", why.substr(why.find(": ") + 2), ". ", ambiguity_));
   }
-  KernelState& found = instance(symbol);
-  // Choices and pins go by the name.
-  const bool is_named =
-      named_ != nullptr && found.signature().text("") == named_->signature().text("");
-  return is_named ? *named_ : found;
+  return instance(symbol);
 }
 
 KernelState& KernelFamily::instance(const std::string& symbol) {

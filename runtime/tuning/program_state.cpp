@@ -167,6 +167,24 @@ ProbeResult ProgramState::probe(const KernelSpec& spec, const Recipe& recipe) co
   return describe_for_any_gpu(*engine_, copy, recipe).probe.value_or(ProbeResult());
 }
 
+std::optional<ProbeResult> ProgramState::try_probe(const KernelSpec& spec,
+                                                   const Recipe& recipe) const {
+  try {
+    ProbeResult answer = probe(spec, recipe);
+    return answer.symbol.empty() ? std::nullopt : std::optional(std::move(answer));
+  } catch (const UnavailableError&) {
+    return std::nullopt;
+  } catch (const CompileError& error) {
+    // Anything but the compiler's own verdict may pass.
+    if (!contains(error.what(), "): error") && !contains(error.what(), "#error")) {
+      throw;
+    }
+    engine_->compiler().adopt(signature_key(*spec.source, recipe),
+                              {.source = spec.source->hash, .probe = ProbeResult()});
+    return std::nullopt;
+  }
+}
+
 std::vector<std::string> ProgramState::list_kernels() const {
   const KernelSpec whole = spec("", {});
   return engine_->compiler().list_kernels(

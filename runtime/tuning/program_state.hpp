@@ -40,6 +40,10 @@ class ProgramState {
 
   /// Of a spec that describe() has seen.
   [[nodiscard]] ProbeResult probe(const KernelSpec& spec, const Recipe& recipe) const;
+  /// Of a launch that need not compile. Nothing if it does not, which is cached too, or if there
+  /// is no compiler to ask.
+  [[nodiscard]] std::optional<ProbeResult> try_probe(const KernelSpec& spec,
+                                                     const Recipe& recipe) const;
 
   [[nodiscard]] std::vector<std::string> list_kernels() const;
 

@@ -77,7 +77,8 @@ TEST(Traits, QuotientIsFollowedToAnInteger) {
        {"*n = *x / h;", "*x = floorf(*x / h + 1);", "*x = roundf(*x / h);", "*x = rintf(*x / h);",
         "*n = ceil(*x * (1 / h) + .1);", "*n = ratio(*x, h);", "*n = cell(*x / h);",
         "float a[32]; for (int i = 0; i < 32; ++i) a[i] = x[i] / h; *n = a[*n];",
-        "__shared__ float s[32]; s[threadIdx.x] = *x / h; __syncthreads(); *n = s[0];"}) {
+        "__shared__ float s[32]; s[threadIdx.x] = *x / h; __syncthreads(); *n = s[0];",
+        "*x = tex1D<float>(*n, *x / h);"}) {
     EXPECT_TRUE(traits_of(body, functions).quotient_becomes_integer) << body;
   }
 }
@@ -90,6 +91,25 @@ TEST(Traits, QuotientThatStaysRealMayBeRelaxed) {
     EXPECT_TRUE(traits.divides) << body;
     EXPECT_FALSE(traits.quotient_becomes_integer) << body;
   }
+}
+
+TEST(Traits, HandlesAreToldFromOtherNumbers) {
+  const auto traits_with = [](const std::string& handle) {
+    return build_of(R"(
+      struct alignas(16) From { unsigned long long count, near, far; };
+      __global__ void k(float* x, From from, unsigned long long count, unsigned long long other,
+                        const unsigned long long* table) {
+        x[count] = tex1Dfetch<float>()" +
+                    handle + ", from.count); }")
+        .traits;
+  };
+  const Traits direct = traits_with("*x > 0 ? from.near : other");
+  EXPECT_THAT(direct.handles,
+              testing::UnorderedElementsAre(PointerPlace{1, 8}, PointerPlace{3, 0}));
+  EXPECT_FALSE(direct.has_other_handles);
+  const Traits loaded = traits_with("table[count]");
+  EXPECT_TRUE(loaded.handles.empty());
+  EXPECT_TRUE(loaded.has_other_handles);
 }
 
 TEST(Traits, RootsAndQuotientsAreFollowedApart) {

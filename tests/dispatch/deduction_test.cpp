@@ -110,6 +110,8 @@ TEST_F(Deduction, ArgumentsComeBeforeATemplatesDefaults) {
   EXPECT_EQ(chosen(partly, 0.1F), "ns::k<4>");
   EXPECT_EQ(chosen(partly, 0.1), "ns::k<4, double>");
   EXPECT_EQ(chosen(program.kernel("ns::k<4, float>"), 0.1), "ns::k<4, float>");
+  EXPECT_EQ(chosen(program.kernel("(void(*)(double))ns::k<4>"), 0.1F), "(void(*)(double))ns::k<4>");
+  EXPECT_EQ(chosen(program.kernel("bare<>"), pointer_to<int>(), 1L), "bare<>");
   EXPECT_EQ(chosen(program.kernel("bare"), pointer_to<long>(), 1L), "bare<long>");
 }
 

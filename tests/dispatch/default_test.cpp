@@ -1,4 +1,5 @@
 #include "dispatch/fixture.hpp"
+#include "reliability/fixture.hpp"
 
 namespace hone::test {
 namespace {
@@ -48,6 +49,17 @@ TEST_F(DefaultArgument, AreComputedAsOnTheHost) {
       "__host__ __device__ float square(float x) { return x * x; }",
       "-ftz=true");
   EXPECT_THAT(seen_by(kernel, false, 0), ElementsAre(0, 0, 2, 0, 3, 1e-20F * 1e-20F));
+}
+
+TEST_F(DefaultArgument, OfASourceThatNeedsItsDeviceBranchStartNoCompilerInALaterRun) {
+  settings.mode = Mode::tune;
+  settings.flags = "-rest=baseline";
+  const std::string both = std::string("#ifndef __CUDA_ARCH__\n#error\n#endif\n") + helpers;
+  const std::vector<double> first = seen_by(echo(numbers, both, "-DN=1"));
+  restart();
+  const Kernel later = echo(numbers, both, "-DN=1");
+  EXPECT_EQ(seen_by(later), first);
+  EXPECT_THAT(children(), testing::IsEmpty());
 }
 
 TEST_F(DefaultArgument, AreKeptForARunWithNoCompiler) {

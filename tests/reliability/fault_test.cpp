@@ -103,6 +103,17 @@ TEST_F(CompilerFault, CrashOnTheBaselineHandsTheSourceToNvcc) {
               testing::Contains(AllOf(HasSubstr("compiled with nvcc"), HasSubstr("crashed"))));
 }
 
+TEST_F(CompilerFault, CrashInOptimisingTheBaselineHandsItToNvcc) {
+  const ScopedVariable fault("FAULTY_NVRTC", "optimiser");
+  const auto checks = service().diagnose();
+  if (std::ranges::find(checks, "nvcc", &Check::name)->found.starts_with("none")) {
+    GTEST_SKIP() << "no nvcc";
+  }
+  const Buffer<float> data(ramp(n));
+  kernel("increment", {.flags = "-ftz=true"}).launch(threads(n), data, n);
+  EXPECT_EQ(data.read(), ramp(n, 2));
+}
+
 TEST_F(CompilerFault, LaunchInTheBackgroundDoesNotWaitBehindAVariant) {
   const ScopedVariable fault("FAULTY_NVRTC", "hang");
   settings.mode = Mode::background;

@@ -1,5 +1,6 @@
 // NVRTC, but for the compiles with -ftz=true: those do what FAULTY_NVRTC says. If that is "slow",
-// every compile of a kernel's source takes a second of CPU time.
+// every compile of a kernel's source takes a second of CPU time. If it is "optimiser", they crash
+// unless they have -G.
 
 #include <dlfcn.h>
 #include <unistd.h>
@@ -45,7 +46,11 @@ extern "C" __attribute__((visibility("default"))) int nvrtcCompileProgram(
   } else if (fault != nullptr && std::any_of(options, options + count, [](std::string_view option) {
                return option.ends_with("ftz=true");
              })) {
-    misbehave(fault);
+    if (std::string_view(fault) != "optimiser") {
+      misbehave(fault);
+    } else if (std::count(options, options + count, std::string_view("-G")) == 0) {
+      misbehave("crash");
+    }
   }
   const auto real =
       reinterpret_cast<decltype(&nvrtcCompileProgram)>(dlsym(RTLD_NEXT, "nvrtcCompileProgram"));

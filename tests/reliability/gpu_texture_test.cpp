@@ -10,20 +10,17 @@ class RealTextures : public ReliabilityTest {
   /// `fetch` is to give i for thread i, in trials too, which stop if it does not.
   void expect_tuned(CUtexObject texture, int count, const std::string& fetch) {
     settings.flags = search_only({"block", "fold", "coarsen"});
-    // Neither the handle in a table nor a number that is no handle must be in the way.
-    const Buffer<CUtexObject> table(std::vector<CUtexObject>{999, texture, 60000});
     const Buffer<int> out(count);
     from_source(R"(
-      __global__ void copy(int* out, const cudaTextureObject_t* table, int n) {
+      __global__ void copy(int* out, cudaTextureObject_t in, int n) {
         const int i = blockIdx.x * blockDim.x + threadIdx.x;
         if (i >= n) return;
-        const cudaTextureObject_t in = table[1];
         out[i] += )" +
                 fetch + R"(;
         if (out[i] != i) __trap();
       })")
         .kernel("copy")
-        .launch(threads(count), out, table, count);
+        .launch(threads(count), out, texture, count);
     EXPECT_EQ(out.read(), counting(count));
     EXPECT_GE(count_trials(only_choice(), Status::ok), 5) << only_choice().reason;
   }

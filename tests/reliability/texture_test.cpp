@@ -40,6 +40,24 @@ TEST_F(Textures, TrialsReadThemAndAreCheckedOnTheirSurface) {
   EXPECT_THAT(trial_with(report, "-block=128").note, HasSubstr("a surface in argument 1 (sums)"));
 }
 
+TEST_F(Textures, NumberInATableLeadsOnlyToMemoryThatIsKnownToExist) {
+  const Buffer<int> line(counting(n));
+  const CUtexObject live = new_texture(linear_resource(line.data(), n));
+  const auto choice_beside = [&](CUtexObject other) {
+    settings.mode = Mode::retune;
+    restart();
+    const Buffer<int> out(n);
+    kernel("fetch_listed")
+        .launch(threads(n), out, Buffer<CUtexObject>(std::vector{other, live, 60000ULL}), n);
+    EXPECT_EQ(out.read(), counting(n));
+    return only_choice();
+  };
+  const CUtexObject stale = new_texture(linear_resource(Buffer<int>(1 << 22).data(), n));
+  EXPECT_EQ(count_trials(choice_beside(stale), Status::ok), 6);
+  EXPECT_THAT(choice_beside(new_texture(new_array(array_shape(8, 8)))).reason,
+              HasSubstr("may name a texture's array"));
+}
+
 TEST_F(Textures, WithoutIsolationTheBaselineRuns) {
   settings.isolation = Isolation::none;
   add_texels();

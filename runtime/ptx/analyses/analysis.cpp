@@ -9,6 +9,7 @@
 #include "ptx/analyses/block_use.hpp"
 #include "ptx/analyses/dataflow.hpp"
 #include "ptx/analyses/global_uses.hpp"
+#include "ptx/analyses/handles.hpp"
 #include "ptx/analyses/independence.hpp"
 #include "ptx/quotients.hpp"
 #include "support/hash.hpp"
@@ -73,7 +74,8 @@ bool is_precise(const Instruction& instruction,
          instruction.has("f32");
 }
 
-/// The conversions of floating-point values to whole numbers, as casts and floorf() make.
+/// The conversions of floating-point values to whole numbers, as casts, floorf() and texture
+/// fetches make.
 std::vector<std::pair<const Function*, const ptx::Operand*>> roundings(const Functions& functions) {
   std::vector<std::pair<const Function*, const ptx::Operand*>> found;
   // sinf and cosf round x * 2/pi to find the quadrant, and are right whichever way that goes.
@@ -90,6 +92,11 @@ std::vector<std::pair<const Function*, const ptx::Operand*>> roundings(const Fun
         (instruction.has("rzi") || instruction.has("rmi") || instruction.has("rpi") ||
          (instruction.has("rni") && !quadrants.contains({&function, operands.back().text})))) {
       found.emplace_back(&function, &operands.back());
+    }
+    if (is_one_of(instruction.operation(), {"tex", "tld4"})) {
+      for (const ptx::Operand& coordinates : instruction.inputs()) {
+        found.emplace_back(&function, &coordinates);
+      }
     }
   });
   return found;
@@ -218,6 +225,7 @@ Traits analyze_kernel(const ptx::Module& module, const Function& kernel) {
   Traits traits{.has_unbounded_stack = has_cycle(std::move(calls))};
   read_directives(kernel, traits);
   find_qualities(functions, traits);
+  find_handles(functions, traits);
   traits.fusion = fusion_of(functions);
   traits.independence = independence_of(functions);
   traits.instructions = std::ssize(ptx::each<Instruction>(kernel.body));

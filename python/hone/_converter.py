@@ -22,18 +22,21 @@ _CTYPES_STRUCTS = (ctypes.Structure, ctypes.Union, ctypes.Array)
 class Converter:
     """For one kernel. The extension calls it, and `index` counts from 0."""
 
-    stream_of = staticmethod(_arrays.stream_of)
-    cupy_stream = staticmethod(_arrays.cupy_stream)
-
     def __init__(self, kernel: str, parameters: list[Parameter]) -> None:
         self._parameters = parameters
-        #: As CuPy does, a pointer takes an integer, and CuPy's MemoryPointer.
-        self.takes_addresses = False
+        #: A pointer then takes an integer or a MemoryPointer, which go with CuPy's stream.
+        self.acts_as_cupy = False
         self._text = f"{kernel}({', '.join(p.type for p in parameters)})"
         # For each parameter, the elements that fit it one for one.
         self._fitting: list[set[_elements.Element]] = [set() for _ in parameters]
-        #: The extension reads a CuPy array of the same type and dtype by itself.
-        self.cupy_fits: list[tuple[type, Any] | None] = [None] * len(parameters)
+        #: What has fitted each parameter, so that the extension can read the like by itself: a
+        #: NumPy scalar's type, or a CuPy array's with its dtype, item size and stream's getter.
+        self.fits: list[tuple[Any, ...]] = [(None,)] * len(parameters)
+
+    def stream_of(self, value: Any) -> int:
+        if self.acts_as_cupy and "cupy" in sys.modules:
+            return _arrays.cupy_stream()
+        return _arrays.stream_of(value)
 
     def refuse_count(self, count: int) -> NoReturn:
         raise ArgumentError(
@@ -68,16 +71,17 @@ class Converter:
         if array[4] or array[3] not in self._fitting[index]:
             self._check(index, array)
         if read is _arrays.read_cupy and array[3] in self._fitting[index]:
-            self.cupy_fits[index] = kind, value.dtype
+            current_stream = sys.modules["cupy"].cuda.get_current_stream
+            self.fits[index] = kind, value.dtype, value.dtype.itemsize, current_stream
         return array
 
     def address(self, index: int, value: Any) -> int | None:
         """None for what is not a bare address."""
         if isinstance(value, ctypes.c_void_p):
             address = value.value or 0
-        elif self.takes_addresses and isinstance(value, int | numpy.integer):
+        elif self.acts_as_cupy and isinstance(value, int | numpy.integer):
             address = int(value)
-        elif self.takes_addresses and type(value).__name__ == "MemoryPointer":
+        elif self.acts_as_cupy and type(value).__name__ == "MemoryPointer":
             address = value.ptr
         else:
             return None
@@ -105,6 +109,9 @@ class Converter:
         parameter = self._parameters[index]
         if parameter.kind == Kind.RECORD:
             return self._struct(index, value)
+        is_real = parameter.kind == Kind.FLOATING
+        if isinstance(value, (numpy.float32, numpy.float64) if is_real else numpy.integer):
+            self.fits[index] = (type(value),)
         number = value.value if isinstance(value, ctypes._SimpleCData) else value
         if type(value).__name__ in ("TextureObject", "SurfaceObject"):  # CuPy's
             number = value.ptr

@@ -34,9 +34,9 @@ class Kernel:
         self._converters.append(converter)
         return native
 
-    def _taking_addresses(self) -> "Kernel":
+    def _acting_as_cupy(self) -> "Kernel":
         for converter in self._converters:
-            converter.takes_addresses = True
+            converter.acts_as_cupy = True
         return self
 
     def _instance(self, arguments: tuple[Any, ...]) -> _hone.Kernel:

@@ -3,12 +3,11 @@
 import functools
 import importlib.util
 import shlex
-import sys
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from . import _arrays, _hone
+from . import _hone
 from ._kernel import Kernel
 from ._program import Program
 
@@ -52,7 +51,7 @@ class RawKernel:
             flags=shlex.join([*words, "-ftz=true"]),
             include_dirs=_cupy_headers() if "cupy/" in self.code else (),
         )
-        return program.kernel(self.name)._taking_addresses()
+        return program.kernel(self.name)._acting_as_cupy()
 
     def compile(self, log_stream: Any = None) -> None:
         _ = self.kernel
@@ -75,8 +74,6 @@ class RawKernel:
             shape = shape.shared_bytes(shared_mem)
         if stream is not None:
             shape = shape.stream(stream)
-        elif "cupy" in sys.modules:
-            shape = shape.stream(_arrays.cupy_stream())
         self.kernel.launch(shape, *args)
 
     def __getstate__(self) -> dict[str, Any]:

@@ -11,13 +11,12 @@ struct Names {
   nb::handle address = PyUnicode_InternFromString("address");
   nb::handle array = PyUnicode_InternFromString("array");
   nb::handle stream_of = PyUnicode_InternFromString("stream_of");
-  nb::handle cupy_stream = PyUnicode_InternFromString("cupy_stream");
   nb::handle c_contiguous = PyUnicode_InternFromString("_c_contiguous");
   nb::handle data = PyUnicode_InternFromString("data");
   nb::handle device_id = PyUnicode_InternFromString("device_id");
   nb::handle dtype = PyUnicode_InternFromString("dtype");
-  nb::handle nbytes = PyUnicode_InternFromString("nbytes");
   nb::handle ptr = PyUnicode_InternFromString("ptr");
+  nb::handle size = PyUnicode_InternFromString("size");
 };
 
 const Names& names() {
@@ -87,6 +86,13 @@ Argument Arguments::convert(std::size_t index, nb::handle value) {
   if (const auto number = as_plain_number(value, parameter)) {
     return *number;
   }
+  if (const nb::object fit = takes_.fits[index]; value.type().is(PyTuple_GET_ITEM(fit.ptr(), 0))) {
+    const nb::object plain =
+        parameter.kind == TypeKind::floating ? nb::object(nb::float_(value)) : nb::int_(value);
+    if (const auto number = as_plain_number(plain, parameter)) {
+      return *number;
+    }
+  }
   nb::object converted = takes_.converter.attr("value")(index, value);
   if (nb::isinstance<nb::float_>(converted)) {
     return nb::cast<double>(converted);
@@ -125,17 +131,18 @@ Argument Arguments::convert_array(std::size_t index, nb::handle value) {
 
 std::optional<Argument> Arguments::as_known_cupy_array(std::size_t index, nb::handle value) {
   const Names& name = names();
-  const nb::object fit = takes_.cupy_fits[index];
-  if (fit.is_none() || !value.type().is(PyTuple_GET_ITEM(fit.ptr(), 0)) ||
-      !value.attr(name.dtype).is(PyTuple_GET_ITEM(fit.ptr(), 1)) ||
+  const nb::object fit = takes_.fits[index];
+  const auto part = [&](int i) { return nb::handle(PyTuple_GET_ITEM(fit.ptr(), i)); };
+  if (!value.type().is(part(0)) || !value.attr(name.dtype).is(part(1)) ||
       !value.attr(name.c_contiguous).is(Py_True)) {
     return std::nullopt;
   }
   const nb::object data = value.attr(name.data);
   note_device(index, nb::cast<int>(data.attr(name.device_id)));
-  stream_ = stream_ ? *stream_ : as_stream(takes_.converter.attr(name.cupy_stream)());
-  return Argument::array(reinterpret_cast<void*>(nb::cast<std::uintptr_t>(data.attr(name.ptr))), {},
-                         nb::cast<std::size_t>(value.attr(name.nbytes)));
+  stream_ = stream_ ? *stream_ : as_stream(part(3)().attr(name.ptr));
+  return Argument::array(
+      reinterpret_cast<void*>(nb::cast<std::uintptr_t>(data.attr(name.ptr))), {},
+      nb::cast<std::size_t>(value.attr(name.size)) * nb::cast<std::size_t>(part(2)));
 }
 
 void Arguments::note_device(std::size_t index, int device) {

@@ -15,8 +15,7 @@ namespace hone::python {
 struct Takes {
   std::vector<Parameter> parameters;
   nb::object converter;
-  /// For each parameter, None or the type and the dtype of a CuPy array that has fitted it.
-  nb::list cupy_fits;
+  nb::list fits;  ///< the converter's
 };
 
 /// The arguments of one launch, with its stream and its device. Needs the GIL at both ends.

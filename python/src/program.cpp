@@ -113,7 +113,7 @@ void bind_kernel(nb::module_& module) {
            [](const HeldKernel& self) { return listed(self.takes.parameters, parameter_fields); })
       .def("set_converter",
            [](HeldKernel& self, nb::object converter) {
-             self.takes.cupy_fits = nb::cast<nb::list>(converter.attr("cupy_fits"));
+             self.takes.fits = nb::cast<nb::list>(converter.attr("fits"));
              self.takes.converter = std::move(converter);
            })
       .def("launch",

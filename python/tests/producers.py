@@ -114,7 +114,7 @@ def fake_cupy(stream):
             self.buffer = buffer
             self.data = types.SimpleNamespace(ptr=address_of(buffer), device_id=0)
             self.dtype = buffer.dtype
-            self.nbytes = buffer.read().nbytes
+            self.nbytes, self.size = buffer.read().nbytes, buffer.read().size
             self._c_contiguous = True
 
     current = types.SimpleNamespace(ptr=stream)

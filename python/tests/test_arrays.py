@@ -180,6 +180,14 @@ def test_later_cupy_arrays_are_checked_as_the_first(scale, out, x, launches, mon
             scale.launch(SHAPE, cupy.ndarray(out), odd, 2.0, N)
 
 
+def test_later_numpy_scalars_are_checked_as_the_first(scale, out, x):
+    for factor in (2, 0.5):
+        scale.launch(SHAPE, out, x, numpy.float32(factor), numpy.int64(N))
+        assert (out.read() == factor * ramp()).all()
+    with pytest.raises(hone.ArgumentError, match="is 4294967296, but"):
+        scale.launch(SHAPE, out, x, numpy.float32(2), numpy.int64(1 << 32))
+
+
 def test_raw_kernel_launches_cooperatively_on_request(out, x, monkeypatch):
     monkeypatch.setenv("STANDIN_RULES", "scale: !cooperative -> refuse")
     code = (KERNELS / "scale.cu").read_text()

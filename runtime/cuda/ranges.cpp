@@ -46,44 +46,18 @@ std::span<const Mapping> mappings_of(const Range& range, Mappings& found) {
   return pool != nullptr || is_managed != 0;
 }
 
-/// A plain allocation. The driver never gives its ID to another.
-struct Remembered {
-  unsigned long long id = 0;
-  std::uint64_t begin = 0;
-  std::uint64_t end = 0;
-};
+}  // namespace
 
-// Each attribute costs a launch some time, so the usual kind of memory is asked about first.
-[[gnu::noinline]] Range ask_for_range(CUdeviceptr address, Remembered& remembered) {
+// Each attribute costs every launch some time, so the usual kind of memory is asked about first.
+[[gnu::hot]] Range range_around(CUdeviceptr address) {
   std::array asked{CU_POINTER_ATTRIBUTE_RANGE_START_ADDR, CU_POINTER_ATTRIBUTE_RANGE_SIZE,
-                   CU_POINTER_ATTRIBUTE_IS_LEGACY_CUDA_IPC_CAPABLE, CU_POINTER_ATTRIBUTE_BUFFER_ID};
+                   CU_POINTER_ATTRIBUTE_IS_LEGACY_CUDA_IPC_CAPABLE};
   std::uint64_t start = 0;
   std::size_t size = 0;
   unsigned is_plain = 0;
-  unsigned long long id = 0;
-  std::array<void*, 4> answers{&start, &size, &is_plain, &id};
+  std::array<void*, 3> answers{&start, &size, &is_plain};
   driver().pointer_attributes(asked.size(), asked.data(), answers.data(), address);
-  remembered = is_plain != 0 && id != 0 ? Remembered{id, start, start + size} : Remembered{};
   return {start, start + size, is_plain != 0 || is_pooled_or_managed(address)};
-}
-
-}  // namespace
-
-// To ask only whether it is still the same allocation takes a third of the time.
-[[gnu::hot]] Range range_around(CUdeviceptr address) {
-  constexpr unsigned place_bits = 6;
-  thread_local constinit std::array<Remembered, std::size_t{1} << place_bits> recent{};
-  Remembered& known = recent[address * 0x9e3779b97f4a7c15U >> (64 - place_bits)];
-  if (address >= known.begin && address < known.end) {
-    CUpointer_attribute asked = CU_POINTER_ATTRIBUTE_BUFFER_ID;
-    unsigned long long id = 0;
-    void* answer = &id;
-    driver().pointer_attributes(1, &asked, &answer, address);
-    if (id == known.id) {
-      return {known.begin, known.end, true};
-    }
-  }
-  return ask_for_range(address, known);
 }
 
 bool are_distinct(const Range& a, const Range& b) {

@@ -9,9 +9,6 @@ namespace {
 
 // A visit costs about 6 us, and there is one for this much GPU time.
 constexpr double visit_period_us = 2000;
-// So many tell the class's time well, and from then on they are rarer while no search is under way.
-constexpr std::uint64_t many_visits = 128;
-constexpr double rare_visit_period_us = 16000;
 // The host cannot launch faster than this, however short the kernel is.
 constexpr double shortest_launch_us = 4;
 // Each of the first launches is a visit, which shows what changes from one to the next.
@@ -186,10 +183,7 @@ void AutoMachine::plan_next_visit() {
       (is_eager_ && state_ == State::measuring && guarded_visits_ < first_visits)) {
     period = 1;
   } else if (typical_us != 0) {
-    const bool is_at_rest = visits_ > many_visits && !account_.is_comparing() &&
-                            (state_ == State::measuring || state_ == State::settled);
-    period = static_cast<std::uint64_t>((is_at_rest ? rare_visit_period_us : visit_period_us) /
-                                        std::max(typical_us, shortest_launch_us));
+    period = static_cast<std::uint64_t>(visit_period_us / std::max(typical_us, shortest_launch_us));
   }
   if (period > 1) {
     meter_.note_untimed();

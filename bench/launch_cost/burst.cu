@@ -4,21 +4,26 @@
 
 namespace {
 
-/// Each instance has its own pins.
-template <int Kind>
-__global__ void scale(float* out, const float* in, float factor, int n) {
-  const int i = blockIdx.x * blockDim.x + threadIdx.x;
-  if (i < n) {
-    out[i] = factor * in[i];
+// Each has its own pins.
+#define KERNEL(name)                                                       \
+  __global__ void name(float* out, const float* in, float factor, int n) { \
+    const int i = blockIdx.x * blockDim.x + threadIdx.x;                   \
+    if (i < n) {                                                           \
+      out[i] = factor * in[i];                                             \
+    }                                                                      \
   }
-}
+KERNEL(scale0)
+KERNEL(scale1)
+KERNEL(scale2)
+KERNEL(scale3)
+KERNEL(scale4)
 
 }  // namespace
 
 /// The host's microseconds for a launch. The driver's queue holds the whole burst.
 double BURST(int kind, float* out, float* in, int n, cudaStream_t stream) {
   constexpr int launches = 250;
-  constexpr decltype(&scale<0>) kernels[]{scale<0>, scale<1>, scale<2>, scale<3>, scale<4>};
+  constexpr decltype(&scale0) kernels[]{scale0, scale1, scale2, scale3, scale4};
   cudaDeviceSynchronize();
   const auto start = std::chrono::steady_clock::now();
   for (int i = 0; i < launches; ++i) {

@@ -15,7 +15,7 @@ double median(std::vector<double> values) {
 
 }  // namespace
 
-// Takes a name for each of the five kernels.
+// Takes a name for each of up to five kernels.
 int main(int count, char** names) {
   constexpr int n = 1024;
   constexpr int rounds = 21;

@@ -19,8 +19,9 @@ nvcc -O2 -arch=native "$here/main.cu" plain.o burst.o -o launch_cost
 printf '| launch | default stream | another stream |\n|---|--:|--:|\n'
 winners=(-fold=n '-fold=n -restrict=out,in' '-fold=n -restrict=out,in -coarsen=2'
   '-fold=n -restrict=out,in -overlap=true')
-export HONE_FLAGS='scale<0>: -rest=baseline;'
+export HONE_FLAGS='scale0: -rest=baseline;'
 for i in "${!winners[@]}"; do
-  HONE_FLAGS+="scale<$((i + 1))>: ${winners[i]} -rest=baseline;"
+  HONE_FLAGS+="scale$((i + 1)): ${winners[i]} -rest=baseline;"
 done
+HONE_MODE=off ./launch_cost "hone off"
 ./launch_cost "no winner" "${winners[@]}"

@@ -138,12 +138,6 @@ void use_primary_context(CUdevice device) {
   return id ? *id : start_primary_context();
 }
 
-[[gnu::hot]] bool is_capturing(CUstream stream) {
-  CUstreamCaptureStatus status = CU_STREAM_CAPTURE_STATUS_NONE;
-  return driver().stream_is_capturing(stream, &status) == CUDA_ERROR_STREAM_CAPTURE_IMPLICIT ||
-         status != CU_STREAM_CAPTURE_STATUS_NONE;
-}
-
 bool is_idle(CUstream stream) {
   const RelaxedCapture relaxed;
   return !is_capturing(stream) && driver().stream_query(stream) == CUDA_SUCCESS;

@@ -35,7 +35,11 @@ void use_primary_context(CUdevice device);
 [[nodiscard]] std::uint64_t enter_context();
 
 /// Also true for the default stream while a stream that it would wait for is being captured.
-[[nodiscard]] bool is_capturing(CUstream stream);
+[[nodiscard]] inline bool is_capturing(CUstream stream) {
+  CUstreamCaptureStatus status = CU_STREAM_CAPTURE_STATUS_NONE;
+  return driver().stream_is_capturing(stream, &status) == CUDA_ERROR_STREAM_CAPTURE_IMPLICIT ||
+         status != CU_STREAM_CAPTURE_STATUS_NONE;
+}
 
 /// The legacy stream cannot be, so its launches are spared the question.
 [[nodiscard]] inline bool is_captured(CUstream stream) {

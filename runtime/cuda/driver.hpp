@@ -6,9 +6,14 @@
 #include <string>
 
 // Every driver function that hone calls, with the version of its typedef. Asking for that version
-// keeps the signature whatever the headers and the driver are.
+// keeps the signature whatever the headers and the driver are. Those of a warm launch come first,
+// to share a cache line.
 // clang-format off
 #define HONE_DRIVER_FUNCTIONS(X)                                      \
+  X(launch, cuLaunchKernelEx, 11060)                                  \
+  X(context_id, cuCtxGetId, 12000)                                    \
+  X(stream_is_capturing, cuStreamIsCapturing, 10000)                  \
+  X(pointer_attributes, cuPointerGetAttributes, 7000)                 \
   X(init, cuInit, 2000)                                               \
   X(driver_version, cuDriverGetVersion, 2020)                         \
   X(error_name, cuGetErrorName, 6000)                                 \
@@ -21,7 +26,6 @@
   X(primary_retain, cuDevicePrimaryCtxRetain, 7000)                   \
   X(context_current, cuCtxGetCurrent, 4000)                           \
   X(context_set, cuCtxSetCurrent, 4000)                               \
-  X(context_id, cuCtxGetId, 12000)                                    \
   X(context_device, cuCtxGetDevice, 2000)                             \
   X(context_synchronize, cuCtxSynchronize, 2000)                      \
   X(context_create, cuCtxCreate, 3020)                                \
@@ -38,7 +42,6 @@
   X(function_attribute, cuFuncGetAttribute, 2020)                     \
   X(function_set_attribute, cuFuncSetAttribute, 9000)                 \
   X(occupancy, cuOccupancyMaxActiveBlocksPerMultiprocessor, 6050)     \
-  X(launch, cuLaunchKernelEx, 11060)                                  \
   X(memory_info, cuMemGetInfo, 3020)                                  \
   X(allocate, cuMemAlloc, 3020)                                       \
   X(free, cuMemFree, 3020)                                            \
@@ -46,7 +49,6 @@
   X(host_free, cuMemFreeHost, 2000)                                   \
   X(host_device_pointer, cuMemHostGetDevicePointer, 3020)             \
   X(address_range, cuMemGetAddressRange, 3020)                        \
-  X(pointer_attributes, cuPointerGetAttributes, 7000)                 \
   X(copy_to_device, cuMemcpyHtoDAsync, 3020)                          \
   X(copy_to_host, cuMemcpyDtoHAsync, 3020)                            \
   X(copy_on_device, cuMemcpyDtoDAsync, 3020)                          \
@@ -77,7 +79,6 @@
   X(stream_synchronize, cuStreamSynchronize, 2000)                    \
   X(stream_query, cuStreamQuery, 2000)                                \
   X(launch_host_function, cuLaunchHostFunc, 10000)                    \
-  X(stream_is_capturing, cuStreamIsCapturing, 10000)                  \
   X(stream_wait_value, cuStreamWaitValue32, 11070)                    \
   X(stream_wait_event, cuStreamWaitEvent, 3020)                       \
   X(exchange_capture_mode, cuThreadExchangeStreamCaptureMode, 10010)  \
@@ -94,7 +95,7 @@ namespace hone::cuda {
 using PFN_cuCtxCreate_v3020 = CUresult (*)(CUcontext*, unsigned, CUdevice);
 
 /// libcuda.so.1, loaded at run time.
-struct Driver {
+struct alignas(64) Driver {
 #define HONE_MEMBER(member, name, version) PFN_##name##_v##version member = nullptr;
   HONE_DRIVER_FUNCTIONS(HONE_MEMBER)
 #undef HONE_MEMBER

@@ -10,8 +10,6 @@
 namespace hone::cuda {
 namespace {
 
-constexpr int portable_cluster_blocks = 8;
-
 int attribute_of_current_device(CUdevice_attribute which, const char* action) {
   CUdevice device = 0;
   int value = 0;
@@ -101,45 +99,6 @@ void Module::set_globals(const std::vector<GlobalValue>& values, CUstream stream
       upload(*address, value.bytes.data(), std::min(size, value.bytes.size()), stream);
     }
   }
-}
-
-[[gnu::hot]] CUresult launch_with_more(CUlaunchConfig config, CUfunction function,
-                                       const Geometry& geometry, void** arguments, void** packed) {
-  std::array<CUlaunchAttribute, 3> attributes;
-  const auto add = [&](CUlaunchAttributeID id) -> CUlaunchAttributeValue& {
-    config.attrs = attributes.data();
-    return (attributes.at(config.numAttrs++) = {.id = id}).value;
-  };
-  // In a graph it would make an edge of another kind than the application expects.
-  if (geometry.overlaps && !is_captured(config.hStream)) {
-    add(CU_LAUNCH_ATTRIBUTE_PROGRAMMATIC_STREAM_SERIALIZATION)
-        .programmaticStreamSerializationAllowed = 1;
-  }
-  const auto& [is_cooperative, x, y, z] = geometry.attributes;
-  if (is_cooperative) {
-    add(CU_LAUNCH_ATTRIBUTE_COOPERATIVE).cooperative = 1;
-  }
-  if (geometry.attributes.has_cluster()) {
-    add(CU_LAUNCH_ATTRIBUTE_CLUSTER_DIMENSION).clusterDim = {x, y, z};
-  }
-  if (x * y * z > portable_cluster_blocks) {
-    // If the GPU has no such clusters, the launch says so.
-    driver().function_set_attribute(function, CU_FUNC_ATTRIBUTE_NON_PORTABLE_CLUSTER_SIZE_ALLOWED,
-                                    1);
-  }
-  if (!geometry.extra) {
-    return driver().launch(&config, function, arguments, packed);
-  }
-  const auto& [position, threads] = *geometry.extra;
-  if (position > Extra::last_position || packed != nullptr) {
-    return CUDA_ERROR_INVALID_VALUE;
-  }
-  const auto narrow = [](std::int64_t size) { return static_cast<std::uint32_t>(size); };
-  std::array sizes{narrow(threads.x), narrow(threads.y), narrow(threads.z)};
-  static_assert(sizeof sizes == Extra::bytes);
-  std::array<void*, Extra::last_position + 1> all;
-  *std::copy_n(arguments, position, all.begin()) = sizes.data();
-  return driver().launch(&config, function, all.data(), nullptr);
 }
 
 }  // namespace hone::cuda

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "cuda/handles.hpp"
+#include "cuda/launch.hpp"
 #include "model/build.hpp"
 #include "model/geometry.hpp"
 
@@ -38,24 +39,5 @@ void set_carveout(CUfunction function, int percent);
 
 /// How many of the geometry's blocks the current GPU can run at once.
 [[nodiscard]] std::int64_t resident_blocks(CUfunction function, const Geometry& geometry);
-
-/// The part of launch() for a geometry that overlaps, or has an Extra or attributes.
-[[nodiscard]] CUresult launch_with_more(CUlaunchConfig config, CUfunction function,
-                                        const Geometry& geometry, void** arguments, void** packed);
-
-/// The kernel's values are in one of `arguments` and `packed`, which is cuLaunchKernel's `extra`. A
-/// geometry with an Extra needs the former.
-[[nodiscard]] inline CUresult launch(const Driver& api, CUfunction function,
-                                     const Geometry& geometry, CUstream stream, void** arguments,
-                                     void** packed = nullptr) {
-  const auto& [grid, block, shared, carveout, overlaps, extra, attributes] = geometry;
-  const auto narrow = [](auto size) { return static_cast<unsigned>(size); };
-  // The driver takes less time over this call than over cuLaunchKernel.
-  const CUlaunchConfig config{narrow(grid.x),  narrow(grid.y),  narrow(grid.z), narrow(block.x),
-                              narrow(block.y), narrow(block.z), narrow(shared), stream};
-  return overlaps || extra || !attributes.empty()
-             ? launch_with_more(config, function, geometry, arguments, packed)
-             : api.launch(&config, function, arguments, packed);
-}
 
 }  // namespace hone::cuda

@@ -64,8 +64,7 @@ Engine* start_engine() noexcept {
   _exit(1);
 }
 
-[[gnu::always_inline]] inline int launch_at(Site& site, Site::Node* node,
-                                            const HoneLaunch& launch) {
+[[gnu::noinline]] int launch_at(Site& site, Site::Node* node, const HoneLaunch& launch) {
   try {
     return site.launch(launch, node);
   } catch (const MissError& miss) {
@@ -101,7 +100,8 @@ Engine* start_engine() noexcept {
   return launch_at(*site, node, launch);
 }
 
-[[gnu::hot]] int interposed_launch(const HoneLaunch* launch) {
+// Flattened, it builds neither a shape nor a geometry in memory.
+[[gnu::hot, gnu::flatten]] int interposed_launch(const HoneLaunch* launch) {
   if (Site::Node* const node = recent.find(*launch)) {
     // A second context shows itself at the next visit, and until then is counted with the first.
     if (node->machine.lets_pass(static_cast<CUstream>(launch->stream))) {
@@ -109,7 +109,7 @@ Engine* start_engine() noexcept {
     }
     if (const auto context = cuda::current_context();
         context && node->site.serves(*context, launch->kind)) {
-      return launch_at(node->site, node, *launch);
+      return node->site.launch_at_once(*launch, *node) ? 0 : launch_at(node->site, node, *launch);
     }
   }
   return find_and_launch(*launch);

@@ -146,16 +146,6 @@ Site::Node::Node(Site& owner, std::uint64_t of_class, const SizeClass& sizes)
   has_limits_ = true;
 }
 
-inline bool Site::is_within_limits(const ShapeData& shape) {
-  if (!has_limits_.load(std::memory_order_acquire)) {
-    read_limits();
-  }
-  return fits_within(shape.block, max_block) && fits_within(shape.extent, max_grid) &&
-         !is_empty(shape) && shape.block.count() != 0 &&
-         shape.block.count() <= max_threads_.load(std::memory_order_relaxed) &&
-         shape.shared_bytes <= max_shared_bytes_.load(std::memory_order_relaxed);
-}
-
 [[gnu::noinline]] Site::Node* Site::add_node(std::uint64_t key, const ShapeData& shape) noexcept {
   try {
     const std::lock_guard lock(mutex_);
@@ -177,12 +167,8 @@ inline bool Site::is_within_limits(const ShapeData& shape) {
   }
 }
 
-[[gnu::hot]] int Site::launch(const HoneLaunch& launch, Node* node) {
-  const Shape shape({.extent = {launch.grid[0], launch.grid[1], launch.grid[2]},
-                     .block = {launch.block[0], launch.block[1], launch.block[2]},
-                     .block_is_fixed = true,
-                     .shared_bytes = launch.shared_bytes,
-                     .stream = static_cast<CUstream>(launch.stream)});
+[[gnu::noinline]] int Site::launch(const HoneLaunch& launch, Node* node) {
+  const Shape shape(shape_of(launch));
   if (!is_within_limits(shape.data())) {
     return launch.plain(&launch);
   }

@@ -19,6 +19,14 @@ namespace hone {
   return key << 7U | (launch.shared_bytes != 0 ? std::bit_width(launch.shared_bytes - 1) + 1 : 0);
 }
 
+[[nodiscard]] inline ShapeData shape_of(const HoneLaunch& launch) {
+  return {.extent = {launch.grid[0], launch.grid[1], launch.grid[2]},
+          .block = {launch.block[0], launch.block[1], launch.block[2]},
+          .block_is_fixed = true,
+          .shared_bytes = launch.shared_bytes,
+          .stream = static_cast<CUstream>(launch.stream)};
+}
+
 /// One kind of launch of one registered kernel in one context. Thread-safe, and never destroyed.
 class Site {
  public:
@@ -55,6 +63,11 @@ class Site {
   }
   /// Takes what find() gives for it. Gives a cudaError_t. Throws only MissError.
   [[nodiscard]] int launch(const HoneLaunch& launch, Node* node);
+  /// False, with nothing launched, unless it is the usual launch of a winner.
+  [[nodiscard]] bool launch_at_once(const HoneLaunch& launch, Node& node) {
+    const ShapeData shape = shape_of(launch);
+    return is_within_limits(shape) && node.machine.launch_at_once(shape, {{}, launch.arguments});
+  }
   void note_attributes_changed() { has_limits_ = false; }
 
  private:
@@ -62,7 +75,15 @@ class Site {
        int kind, Site* next);
 
   /// Whether the plain kernel takes that launch. A variant might take more.
-  [[nodiscard]] bool is_within_limits(const ShapeData& shape);
+  [[nodiscard]] bool is_within_limits(const ShapeData& shape) {
+    if (!has_limits_.load(std::memory_order_acquire)) {
+      read_limits();
+    }
+    return fits_within(shape.block, max_block) && fits_within(shape.extent, max_grid) &&
+           !is_empty(shape) && shape.block.count() != 0 &&
+           shape.block.count() <= max_threads_.load(std::memory_order_relaxed) &&
+           shape.shared_bytes <= max_shared_bytes_.load(std::memory_order_relaxed);
+  }
   void read_limits();
   /// Null past the limit of classes, or if the run cannot afford it yet.
   [[nodiscard]] Node* add_node(std::uint64_t key, const ShapeData& shape) noexcept;

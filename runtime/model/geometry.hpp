@@ -93,7 +93,11 @@ inline void set_geometry(Geometry& geometry, const LaunchRule& rule, const Shape
   const auto blocks = [&](std::int64_t extent, std::int64_t size) {
     return shape.block_is_fixed ? extent : covering(extent, size);
   };
-  const Dim& block = shape.block_is_fixed ? shape.block : chosen_block;
+  const auto pick = [&](std::int64_t fixed, std::int64_t chosen) {
+    return shape.block_is_fixed ? fixed : chosen;
+  };
+  const Dim block(pick(shape.block.x, chosen_block.x), pick(shape.block.y, chosen_block.y),
+                  pick(shape.block.z, chosen_block.z));
   const std::int64_t across = blocks(shape.extent.x, block.x);
   Dim& grid = geometry.grid;
   grid.x = shape.has_grid_stride && across > max_blocks ? max_blocks : across;

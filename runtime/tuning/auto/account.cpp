@@ -121,7 +121,7 @@ Sample Account::next_in_comparison(std::uint64_t number, bool is_led_in) {
 }
 
 void Account::add_to(KernelUsage& stored) {
-  const std::uint64_t launches = launches_;
+  const std::uint64_t launches = this->launches();
   cover(launches - std::min(covered_, launches), last_was_winner_);
   KernelUsage sum = usage_;
   sum.launches = stored.launches + launches - std::exchange(written_launches_, launches);

@@ -26,8 +26,21 @@ class Account {
   Account(KernelUsage stored, Allowance& allowance);
 
   /// Gives the launch's number.
-  std::uint64_t count_launch() { return launches_.fetch_add(1, std::memory_order_relaxed); }
-  [[nodiscard]] std::uint64_t launches() const { return launches_.load(std::memory_order_relaxed); }
+  std::uint64_t count_launch() {
+    const std::uint64_t number = launches();
+    // Most programs launch from one thread, which is spared a locked instruction.
+    if (__builtin_thread_pointer() == first_thread_) {
+      by_first_thread_.store(by_first_thread_.load(std::memory_order_relaxed) + 1,
+                             std::memory_order_relaxed);
+    } else {
+      by_others_.fetch_add(1, std::memory_order_relaxed);
+    }
+    return number;
+  }
+  [[nodiscard]] std::uint64_t launches() const {
+    return by_first_thread_.load(std::memory_order_relaxed) +
+           by_others_.load(std::memory_order_relaxed);
+  }
   /// Time that its tuning has taken from the application.
   void charge(Seconds cost);
 
@@ -60,7 +73,9 @@ class Account {
   void count_time(const Sample& sample, double time_us);
   void begin_comparison(double alone_us);
 
-  std::atomic<std::uint64_t> launches_ = 0;
+  const void* first_thread_ = __builtin_thread_pointer();
+  std::atomic<std::uint64_t> by_first_thread_ = 0;
+  std::atomic<std::uint64_t> by_others_ = 0;
   std::atomic<double> charged_ = 0;
   Allowance& allowance_;
   KernelUsage usage_;

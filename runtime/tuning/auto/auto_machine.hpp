@@ -34,9 +34,17 @@ class AutoMachine {
 
   /// Counts a launch and says so, if all that there is to do is the caller's own launch.
   [[nodiscard]] bool lets_pass(CUstream stream) {
-    meter_.note_stream(stream);
-    if (in_force_.load(std::memory_order_relaxed) != nullptr || meter_.wants_all() ||
-        account_.launches() >= next_visit_.load(std::memory_order_relaxed)) {
+    if (in_force_.load(std::memory_order_relaxed) != nullptr || is_visit(stream)) {
+      return false;
+    }
+    (void)account_.count_launch();
+    return true;
+  }
+
+  /// The same, if all that there is to do is Winner::launch_first(), which it then has done.
+  [[nodiscard]] bool launch_at_once(const ShapeData& shape, const Passed& passed) {
+    const Winner* const winner = in_force_.load(std::memory_order_acquire);
+    if (winner == nullptr || is_visit(shape.stream) || !winner->launch_first(shape, passed)) {
       return false;
     }
     (void)account_.count_launch();
@@ -57,6 +65,10 @@ class AutoMachine {
 
  private:
   // auto_machine.cpp: the launches.
+  [[nodiscard]] bool is_visit(CUstream stream) {
+    meter_.note_stream(stream);
+    return meter_.wants_all() || account_.launches() >= next_visit_.load(std::memory_order_relaxed);
+  }
   [[nodiscard]] bool launch_winner(const Request& request) const {
     const Winner* const winner = in_force_.load(std::memory_order_acquire);
     return winner != nullptr && winner->launch(request);

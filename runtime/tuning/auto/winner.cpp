@@ -41,20 +41,9 @@ Winner::Winner(Choice choice, bool is_pinned, Modules& modules)
 }
 
 [[gnu::hot, gnu::flatten]] bool Winner::launch(const Request& request) const {
-  const ShapeData& shape = request.shape;
-  if (first_.function == nullptr || request.source.fixed() == nullptr ||
-      !request.constraints.empty() || !shape.hints.empty() ||
-      !holds_for_sizes(first_.block, first_.grid, first_.rule, shape) ||
-      !first_.guard.holds(request.passed)) {
-    return launch_selected(request);
-  }
-  const Geometry geometry = geometry_of(first_.rule, shape);
-  if (!fits_within(geometry.grid, max_grid)) {
-    return launch_selected(request);
-  }
-  return !cuda::is_captured(shape.stream) &&
-         cuda::launch(cuda::driver(), first_.function, geometry, shape.stream,
-                      request.passed.bound) == CUDA_SUCCESS;
+  return (request.source.fixed() != nullptr && request.constraints.empty() &&
+          request.shape.hints.empty() && launch_first(request.shape, request.passed)) ||
+         launch_selected(request);
 }
 
 [[gnu::noinline]] bool Winner::launch_selected(const Request& request) const {

@@ -32,6 +32,18 @@ class Winner {
 
   /// Both of those.
   [[nodiscard]] bool launch(const Request& request) const;
+  /// The same for the first route alone, and a shape that is fixed and has no hints.
+  [[nodiscard]] bool launch_first(const ShapeData& shape, const Passed& passed) const {
+    if (first_.function == nullptr ||
+        !holds_for_sizes(first_.block, first_.grid, first_.rule, shape) ||
+        !first_.guard.holds(passed)) {
+      return false;
+    }
+    const Geometry geometry = geometry_of(first_.rule, shape);
+    return fits_within(geometry.grid, max_grid) && !cuda::is_captured(shape.stream) &&
+           cuda::launch(cuda::driver(), first_.function, geometry, shape.stream, passed.bound) ==
+               CUDA_SUCCESS;
+  }
 
  private:
   /// The first route, in one place, since the driver's launch empties the CPU's caches. The driver

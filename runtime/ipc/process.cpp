@@ -1,6 +1,8 @@
 #include "ipc/process.hpp"
 
+#include <dlfcn.h>
 #include <fcntl.h>
+#include <gnu/lib-names.h>
 #include <spawn.h>
 #include <sys/socket.h>
 #include <sys/wait.h>
@@ -21,6 +23,13 @@ namespace hone::ipc {
 namespace {
 
 std::atomic<bool> waits_for_children = true;
+
+/// The C library's. NVIDIA's tools replace it to follow their target's children, and
+/// compute-sanitizer crashes when many of those start or end at once.
+decltype(&posix_spawn) own_posix_spawn() {
+  static void* const found = dlsym(dlopen(LIBC_SO, RTLD_LAZY), "posix_spawn");
+  return reinterpret_cast<decltype(&posix_spawn)>(found);
+}
 
 /// Gives 0 or an errno.
 int spawn(pid_t& pid, std::vector<std::string> arguments, const std::string& variable, int socket) {
@@ -44,15 +53,15 @@ int spawn(pid_t& pid, std::vector<std::string> arguments, const std::string& var
   posix_spawnattr_setsigdefault(&attributes, &signals);
   posix_spawnattr_setflags(&attributes,
                            POSIX_SPAWN_SETPGROUP | POSIX_SPAWN_SETSIGMASK | POSIX_SPAWN_SETSIGDEF);
-  auto variables = environment();
+  auto variables = environment_for_workers();
   if (!variable.empty()) {
     const std::string name = variable.substr(0, variable.find('=') + 1);
     std::erase_if(variables, [&](const std::string& entry) { return entry.starts_with(name); });
     variables.push_back(variable);
   }
   const int error =
-      posix_spawn(&pid, arguments[0].c_str(), &files, &attributes,
-                  terminated_list(arguments).data(), terminated_list(variables).data());
+      own_posix_spawn()(&pid, arguments[0].c_str(), &files, &attributes,
+                        terminated_list(arguments).data(), terminated_list(variables).data());
   posix_spawnattr_destroy(&attributes);
   posix_spawn_file_actions_destroy(&files);
   return error;
@@ -70,7 +79,6 @@ Process::Process(const std::string& program, const std::string& argument,
     throw UnavailableError("cannot connect to a worker: " + system_error_text());
   }
   channel_.emplace(Descriptor(ends[0]));
-  // It is no Descriptor, which would be closed where a tool has replaced posix_spawn with a fork.
   const int error = spawn(pid_, {program, argument}, variable, ends[1]);
   close(ends[1]);
   if (error != 0) {

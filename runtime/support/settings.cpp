@@ -369,23 +369,22 @@ std::vector<std::string> environment() {
 
 void ask_for_one_connection() { setenv("CUDA_DEVICE_MAX_CONNECTIONS", "1", 1); }
 
-bool shed_instrumentation() {
-  const auto unset_all = [](std::initializer_list<std::string_view> prefixes) {
-    bool found = false;
-    for (const std::string& entry : environment()) {
-      if (std::ranges::any_of(prefixes, [&](auto prefix) { return entry.starts_with(prefix); })) {
-        found = unsetenv(entry.substr(0, entry.find('=')).c_str()) == 0 || found;
-      }
-    }
-    return found;
+std::vector<std::string> environment_for_workers() {
+  std::vector<std::string> entries = environment();
+  const auto erase_all = [&](std::initializer_list<std::string_view> prefixes) {
+    return std::erase_if(entries, [&](const std::string& entry) {
+      return std::ranges::any_of(prefixes, [&](auto prefix) { return entry.starts_with(prefix); });
+    });
   };
   // A launch that blocks, as it does under all of these, would wait for ever behind the timing
   // gate.
-  unset_all(
+  erase_all(
       {"CUDA_LAUNCH_BLOCKING=", "CUDA_ENABLE_COREDUMP", "CUDA_DEVICE_WAITS_ON", "NVTX_INJECTION"});
-  const bool has_tool = unset_all(
-      {"CUDA_INJECTION", "NV_COMPUTE_PROFILER", "NV_SANITIZER", "NVIDIA-PROCESS-TRACKING"});
-  return has_tool && unsetenv("LD_PRELOAD") == 0;
+  if (erase_all({"CUDA_INJECTION", "NV_COMPUTE_PROFILER", "NV_SANITIZER",
+                 "NVIDIA-PROCESS-TRACKING"}) != 0) {
+    erase_all({"LD_PRELOAD="});
+  }
+  return entries;
 }
 
 }  // namespace hone

@@ -52,10 +52,8 @@ struct Configuration {
 /// Each entry is NAME=value.
 [[nodiscard]] std::vector<std::string> environment();
 
-/// Unsets what would stall or instrument a trial. A worker must do this for itself, since NVIDIA's
-/// tools put their variables into every process that their target starts.
-/// True if there was such a tool, whose libraries only a new start of the program unloads.
-bool shed_instrumentation();
+/// Without what would stall or instrument a trial.
+[[nodiscard]] std::vector<std::string> environment_for_workers();
 
 /// Has the driver make contexts for one stream, which halves the time to make and to end one.
 void ask_for_one_connection();

@@ -20,8 +20,7 @@ namespace {
 using hone::protocol::Kind;
 
 void leave_the_application_behind() {
-  // Its files and sockets must close when it closes them. It is better for posix_spawn to see to
-  // that, since by now a preloaded tool such as compute-sanitizer has opened some of its own.
+  // Its files and sockets must close when it closes them. A newer posix_spawn sees to that.
 #if !__GLIBC_PREREQ(2, 34)
   if (syscall(SYS_close_range, hone::ipc::child_socket + 1, ~0U, 0) != 0) {
     for (int fd = hone::ipc::child_socket + 1; fd < 4096; ++fd) {
@@ -108,9 +107,6 @@ int main(int argc, char** argv) {
     std::fprintf(stderr, "This is the worker of %s, which libhone starts by itself.\n",
                  hone::protocol::stamp().c_str());
     return 2;
-  }
-  if (hone::shed_instrumentation()) {
-    syscall(SYS_execve, argv[0], argv, environ);  // the tool's own execve would add it again
   }
   hone::ask_for_one_connection();
   leave_the_application_behind();

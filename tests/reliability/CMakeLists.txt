@@ -1,6 +1,6 @@
 add_executable(reliability_host host.cpp)
 hone_configure_test_target(reliability_host)
-target_link_libraries(reliability_host PRIVATE hone::hone)
+target_link_libraries(reliability_host PRIVATE hone::hone ${CMAKE_DL_LIBS})
 hone_place_target(reliability_host ${HONE_BIN_DIR})
 add_dependencies(api_tests reliability_host)
 

@@ -1,5 +1,7 @@
 // An application for the tests that need a whole process: reliability_host increment.cu SCENARIO
 
+#include <dlfcn.h>
+#include <spawn.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -95,6 +97,17 @@ void run(const std::string& path, const std::string& scenario) {
 }
 
 }  // namespace
+
+// As NVIDIA's tools replace it. No worker is to start through them.
+extern "C" __attribute__((visibility("default"))) int posix_spawn(
+    pid_t* pid, const char* path, const posix_spawn_file_actions_t* file_actions,
+    const posix_spawnattr_t* attrp, char* const* argv, char* const* envp) {
+  if (std::string_view(path).ends_with("hone-worker")) {
+    std::abort();
+  }
+  return reinterpret_cast<decltype(&posix_spawn)>(dlsym(RTLD_NEXT, "posix_spawn"))(
+      pid, path, file_actions, attrp, argv, envp);
+}
 
 int main(int argc, char** argv) {
   try {

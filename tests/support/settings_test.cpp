@@ -120,19 +120,18 @@ TEST(Settings, CacheIsUnderXdgElseHomeAndAlwaysAbsolute) {
 
 TEST(Settings, WorkersShedOnlyAToolsPreload) {
   const ScopedVariable own("LD_PRELOAD", "libjemalloc.so");
-  EXPECT_FALSE(shed_instrumentation());
-  EXPECT_NE(std::getenv("LD_PRELOAD"), nullptr);
+  const auto preloads = [] {
+    return std::ranges::count(environment_for_workers(), "LD_PRELOAD=libjemalloc.so");
+  };
+  EXPECT_EQ(preloads(), 1);
   const ScopedVariable tool("NV_SANITIZER_INJECTION_PORT_BASE", "49152");
-  EXPECT_TRUE(shed_instrumentation());
-  EXPECT_EQ(std::getenv("LD_PRELOAD"), nullptr);
-  EXPECT_FALSE(shed_instrumentation());
+  EXPECT_EQ(preloads(), 0);
 }
 
 TEST(Settings, WorkersInheritAllButWhatWouldStallThem) {
   const ScopedVariable blocking("CUDA_LAUNCH_BLOCKING", "1");
   const ScopedVariable visible("CUDA_VISIBLE_DEVICES", "3");
-  shed_instrumentation();
-  const auto entries = environment();
+  const auto entries = environment_for_workers();
   EXPECT_EQ(std::count(entries.begin(), entries.end(), "CUDA_VISIBLE_DEVICES=3"), 1);
   EXPECT_EQ(std::count(entries.begin(), entries.end(), "CUDA_LAUNCH_BLOCKING=1"), 0);
 }

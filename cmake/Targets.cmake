@@ -16,7 +16,7 @@ function(hone_configure_target target)
   target_compile_options(${target} PRIVATE $<$<CONFIG:Release>:-O2>)
   # The tests' own code is left as in a plain build, so that ccache has it already.
   if(HONE_SANITIZE AND hone_in_runtime)
-    # -Og takes a little longer to compile than -O0, and the tests far less time.
+    # -Og takes a little longer to compile than -O0, and the tests less time.
     target_compile_options(${target} PRIVATE -Og -g1 -UNDEBUG -D_GLIBCXX_ASSERTIONS
       -fsanitize=${HONE_SANITIZE} -fno-sanitize-recover=all)
     # At -Og this warns of the standard library's own code. The plain build keeps the warning.

@@ -12,6 +12,10 @@
 namespace hone {
 namespace {
 
+std::string identity_of(const Source& source, const Recipe& recipe) {
+  return source.hash + encode(recipe);
+}
+
 std::string kind_of(const Source& source, const Recipe& recipe) {
   return source.hash + front_end_key(recipe.options);
 }
@@ -58,7 +62,7 @@ Signature Compiler::describe(const Source& source, const Recipe& recipe, const s
   const std::string key = signature_key(source, recipe);
   {
     const std::lock_guard lock(mutex_);
-    baselines_.insert(source.hash + encode(recipe));
+    baselines_.insert(identity_of(source, recipe));
     if (adopted_.contains(key)) {
       return adopted_.at(key);
     }
@@ -124,16 +128,27 @@ Compiler::Output Compiler::build(CompileWorker& worker, const protocol::Compiler
   if (auto known = cache_.find<Build>(key)) {
     return {std::make_shared<const Build>(std::move(*known)), false};
   }
-  const bool is_baseline = [&] {
-    const std::lock_guard lock(mutex_);
-    return !input.source.nvcc && baselines_.contains(input.source.hash + encode(input.recipe));
-  }();
-  auto fresh = std::make_shared<const Build>(is_baseline ? worker.compile_baseline(input, cancel)
-                                             : input.recipe.passes.empty() || input.source.nvcc
-                                                 ? worker.compile(input, cancel)
-                                                 : build_through_ptx(worker, input, cancel));
+  auto fresh = std::make_shared<const Build>(build_anew(worker, input, cancel));
   cache_.keep(key, *fresh);
   return {std::move(fresh), true};
+}
+
+Build Compiler::build_anew(CompileWorker& worker, const protocol::CompilerInput& input,
+                           const std::stop_token& cancel) {
+  if (input.source.nvcc) {
+    return worker.compile(input, cancel);
+  }
+  if (is_baseline(input)) {
+    return worker.compile_baseline(input, cancel);
+  }
+  return input.recipe.passes.empty() ? worker.compile(input, cancel)
+                                     : build_through_ptx(worker, input, cancel);
+}
+
+bool Compiler::is_baseline(const protocol::CompilerInput& input) {
+  const std::string identity = identity_of(input.source, input.recipe);
+  const std::lock_guard lock(mutex_);
+  return baselines_.contains(identity);
 }
 
 /// The PTX is a build of its own, for a compute_ target, and is cached as one.

@@ -64,6 +64,9 @@ class Compiler {
   auto run(Work work, std::string kind = {});
   Output build(CompileWorker& worker, const protocol::CompilerInput& input,
                const std::stop_token& cancel);
+  Build build_anew(CompileWorker& worker, const protocol::CompilerInput& input,
+                   const std::stop_token& cancel);
+  [[nodiscard]] bool is_baseline(const protocol::CompilerInput& input);
   Build build_through_ptx(CompileWorker& worker, const protocol::CompilerInput& input,
                           const std::stop_token& cancel);
   const Toolchain& toolchain_of(CompileWorker& worker);

@@ -100,7 +100,7 @@ Engine* start_engine() noexcept {
   return launch_at(*site, node, launch);
 }
 
-// Flattened, it builds neither a shape nor a geometry in memory.
+// Flattened, it loses the tests for what such a launch never has, such as attributes.
 [[gnu::hot, gnu::flatten]] int interposed_launch(const HoneLaunch* launch) {
   if (Site::Node* const node = recent.find(*launch)) {
     // A second context shows itself at the next visit, and until then is counted with the first.

@@ -49,9 +49,13 @@ void Bench::load_original(const Original& original, const Build& baseline) {
 }
 
 void Bench::copy_held_apart(const Entrant& entrant, Copy which) {
-  (textures_.*(which == Copy::all_in       ? &TrialTextures::fill_all
-               : which == Copy::written_in ? &TrialTextures::fill_surfaces
-                                           : &TrialTextures::read_surfaces))(workspace_.stream());
+  if (which == Copy::all_in) {
+    textures_.fill_all(workspace_.stream());
+  } else if (which == Copy::written_in) {
+    textures_.fill_surfaces(workspace_.stream());
+  } else {
+    textures_.read_surfaces(workspace_.stream());
+  }
   for (const auto& [variable, own] : loaded_.at(entrant.code).copies) {
     if (which == Copy::written_out && variable.is_written) {
       cuda::copy(variable.address, own, variable.bytes, workspace_.stream());

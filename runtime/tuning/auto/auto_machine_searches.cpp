@@ -163,7 +163,7 @@ void AutoMachine::start_search(const Request& request) {
   order->facts = launch_info(request);
   order->goal = next_goal(request);
   Call launch = call(request);
-  // The application's stream makes the copy, which takes about a millisecond at this size.
+  // The application's stream makes the copy, and waits while it crosses the bus.
   launch.max_pinned_bytes = std::uint64_t{32} << 20U;
   launch.may_wait = needs_quiet_snapshot_ || cuda::is_idle(request.shape.stream);
   auto [snapshot, filling] = start_snapshot(

@@ -23,7 +23,6 @@ struct NvccCompile {
   /// "--ptxas-options=-O2". Directories are absolute.
   std::vector<std::string> options;
   std::vector<UnitPtx> ptx;
-  bool is_relocatable = false;
 };
 
 /// What variants are made from. It lies outside the program, unless the user has it embedded.

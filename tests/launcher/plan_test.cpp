@@ -183,7 +183,6 @@ TEST(LauncherDescription, OptionsAreLongSingleAndInOrder) {
                                          "-keep"},
                                         "-forward-unknown-to-host-compiler", "-lineinfo");
   EXPECT_EQ(compile.path, "/w/a.cu");
-  EXPECT_FALSE(compile.is_relocatable);
   EXPECT_THAT(compile.options,
               ElementsAre("--forward-unknown-to-host-compiler", "--define-macro=N=4",
                           "--define-macro=M", "--use_fast_math", "--ptxas-options=-O2",
@@ -191,12 +190,6 @@ TEST(LauncherDescription, OptionsAreLongSingleAndInOrder) {
                           "--include-path=/usr/x", "--system-include=/w/../s", "--std=c++17",
                           "--pre-include=cstdio", "--compiler-bindir=g++", "--optimize=3",
                           "--compiler-options=-fPIC", "--generate-line-info"));
-}
-
-TEST(LauncherDescription, KnowsRelocatableCode) {
-  EXPECT_TRUE(described({"-dc"}).is_relocatable);
-  EXPECT_TRUE(described({"-rdc=true"}).is_relocatable);
-  EXPECT_FALSE(described({"-rdc=true", "-rdc", "false"}).is_relocatable);
 }
 
 TEST(LauncherPtx, TakesOnlyThisBuildsFilesOfThisSource) {

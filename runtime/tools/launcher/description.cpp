@@ -38,10 +38,7 @@ std::string anchor(const Argument& argument, const std::string& item,
 
 NvccCompile describe(const Arguments& arguments, const std::string& source,
                      const std::filesystem::path& directory) {
-  const Argument* const relocatable = last(arguments, "relocatable-device-code");
-  NvccCompile compile{.path = from(directory, source),
-                      .is_relocatable = last(arguments, "device-c") != nullptr ||
-                                        (relocatable != nullptr && relocatable->value == "true")};
+  NvccCompile compile{.path = from(directory, source)};
   for (const Argument& argument : arguments) {
     if (argument.role != Role::setting) {
       continue;

@@ -24,17 +24,20 @@ class Kernel:
         self._make = make
         self._template = template
         self._converters: list[Converter] = []
+        self._acts_as_cupy = False
         self._only = None if template else self._made(name)
         self._instances = {name: self._only} if self._only else {}
 
     def _made(self, name: str) -> _hone.Kernel:
         native = self._make(name)
         converter = Converter(name, [Parameter._of(fields) for fields in native.signature()])
+        converter.acts_as_cupy = self._acts_as_cupy
         native.set_converter(converter)
         self._converters.append(converter)
         return native
 
     def _acting_as_cupy(self) -> "Kernel":
+        self._acts_as_cupy = True
         for converter in self._converters:
             converter.acts_as_cupy = True
         return self

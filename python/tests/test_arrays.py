@@ -205,6 +205,13 @@ def test_raw_kernel_takes_addresses_and_an_empty_grid_and_can_be_copied(out, x):
         raw((1,), (N,), (out, N, 2, N))
 
 
+def test_raw_kernel_of_a_template_takes_addresses(out, x):
+    code = (KERNELS / "scale.cu").read_text().replace("float* out", "T* out")
+    raw = hone.RawKernel("template <class T> " + code, "scale", ["-rest=baseline"])
+    raw((1,), (N,), (out, address_of(x), 2, N))
+    assert (out.read() == 2 * ramp()).all()
+
+
 def test_tensor_of_an_older_pytorch_is_read_and_followed(scale, out, x, launches, monkeypatch):
     stream = new_stream()
     torch = fake_torch(stream)

@@ -44,6 +44,15 @@ std::optional<cuda::Range> Passed::reach(Position position) const {
   return range.begin != range.end ? std::optional(range) : std::nullopt;
 }
 
+[[gnu::noinline]] bool Passed::is_at_an_end(const PointerPlace& place) const {
+  const std::uint64_t at = address(place);
+  if (at == 0 || extent(place.position)) {
+    return false;
+  }
+  const cuda::Range before = cuda::range_around(at - 1);
+  return before.begin != before.end && before.end == at;
+}
+
 [[gnu::hot, gnu::flatten]] bool ArgumentGuard::do_not_alias(const Passed& passed) const {
   // No kernel with more parameters than this gets __restrict__.
   std::array<cuda::Range, 64> reaches;
@@ -81,7 +90,9 @@ std::optional<cuda::Range> Passed::reach(Position position) const {
       return false;
     }
   }
-  return written_.empty() || reads_nothing_written(passed);
+  const auto is_at_an_end = [&](const PointerPlace& place) { return passed.is_at_an_end(place); };
+  return std::ranges::none_of(backward_, is_at_an_end) &&
+         (written_.empty() || reads_nothing_written(passed));
 }
 
 bool ArgumentGuard::reads_nothing_written(const Passed& passed) const {
@@ -122,6 +133,7 @@ ArgumentGuard::ArgumentGuard(const Guard& guard) {
   no_alias_.assign(no_alias);
   read_ = pointers.read;
   written_ = pointers.written;
+  backward_ = pointers.backward;
 }
 
 std::string to_string(const Guard& guard, const Signature& signature) {

@@ -54,6 +54,8 @@ struct Passed {
   /// The addresses that a pointer may reach: its span, or else its whole allocation. The driver is
   /// asked each time, since the same address may be another allocation's by the next launch.
   [[nodiscard]] std::optional<cuda::Range> reach(Position position) const;
+  /// Whether a pointer with no span is just past the last byte of an allocation.
+  [[nodiscard]] bool is_at_an_end(const PointerPlace& place) const;
 };
 
 /// What a Guard asks of the arguments, in the form that a Plan and a Shortcut both check. A usual
@@ -111,6 +113,7 @@ class ArgumentGuard {
   ShortList<NoAlias> no_alias_;
   std::vector<PointerPlace> read_;
   std::vector<PointerPlace> written_;
+  std::vector<PointerPlace> backward_;
 };
 
 /// Such as "n=4096, pointers apart".

@@ -28,13 +28,16 @@ struct Accesses {
   /// It may wait for, or signal to, something outside its block. So even memory that it only reads
   /// may change while it runs.
   bool communicates = false;
+  /// A bit for each pointer from which every access subtracts something, as in `end[-1 - i]`.
+  std::uint64_t backward = 0;
 
   friend bool operator==(const Accesses&, const Accesses&) = default;
 };
 
 struct PointerUse {
   PointerPlace place;
-  bool is_written = false;  ///< the memory behind it
+  bool is_written = false;   ///< the memory behind it
+  bool is_backward = false;  ///< as in Accesses
 
   friend bool operator==(const PointerUse&, const PointerUse&) = default;
 };

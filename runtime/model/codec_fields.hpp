@@ -55,10 +55,10 @@ HONE_FIELDS(Trial, flags, status, time_us, spread_us, error, block, resources, o
 HONE_FIELDS(Report, kernel, source, device, arch, problem, outcome, reason, tolerance, seconds,
             compiled, timed, baseline, winner, guard, general, trials, with_tolerance);
 HONE_FIELDS(Accesses, synchronizes, loads_addresses, origins, written, addresses, read, updated,
-            communicates);
+            communicates, backward);
 HONE_FIELDS(StackFrame, function, bytes);
 HONE_FIELDS(PointerPlace, position, offset);
-HONE_FIELDS(PointerUse, place, is_written);
+HONE_FIELDS(PointerUse, place, is_written, is_backward);
 HONE_FIELDS(Traits, cooperates, has_atomics, uses_textures, uses_float, divides, takes_roots,
             quotient_becomes_integer, root_becomes_integer, limits_registers, max_threads,
             has_launch_bounds, min_blocks, max_registers, rough_quotient_becomes_integer, may_fuse,
@@ -72,7 +72,7 @@ HONE_FIELDS(SlowCompile, seconds, ptx, arch);
 HONE_FIELDS(Build, image, is_ptx, symbol, code, module, resources, traits, globals, slow);
 HONE_FIELDS(Fold, position, size, bits, offset);
 HONE_FIELDS(NoAlias, first, second);
-HONE_FIELDS(PointerGuard, aligned, read, written);
+HONE_FIELDS(PointerGuard, aligned, read, written, backward);
 HONE_FIELDS(Guard, values, apart, aligned, block, grid, members, pointers);
 HONE_FIELDS(CompiledVariant, build, launch, parameters, guard, recipe);
 HONE_FIELDS(Specialisation, pick, report, packed_trials);

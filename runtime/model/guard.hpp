@@ -16,12 +16,15 @@ struct NoAlias {
   friend bool operator==(const NoAlias&, const NoAlias&) = default;
 };
 
-/// For a kernel that has pointers in its struct arguments.
+/// Of pointers that may lie in struct arguments.
 struct PointerGuard {
   std::vector<PointerPlace> aligned;
   /// None of the first may point into an allocation that one of the second does.
   std::vector<PointerPlace> read;
   std::vector<PointerPlace> written;
+  /// Those that the kernel counts down from. None may be at the end of an allocation, where it
+  /// would be taken for the start of the next one.
+  std::vector<PointerPlace> backward;
 
   friend bool operator==(const PointerGuard&, const PointerGuard&) = default;
 };

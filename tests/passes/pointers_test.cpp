@@ -47,6 +47,23 @@ TEST(PointersInStructs, AreToldFromIndicesAndKnownToBeWritten) {
                           PointerUse{b_place, true}));
 }
 
+TEST(PointersInStructs, AreBackwardIfEveryAccessSubtracts) {
+  const auto is_backward = [](const std::string& body) {
+    return ptx_over_struct(body).traits.pointers.at(1).is_backward;
+  };
+  for (const char* body :
+       {"s.out[i] = s.a[-1];", "s.out[i] = s.a[-1 - (int)i];", "s.out[i] = *(s.a - i - 1);",
+        "s.out[i] = s.a[(int)i - s.n];", "s.out[i] = *(s.a - s.n + i);",
+        "for (int k = 1; k <= s.n; ++k) s.out[i] += s.a[-k];",
+        "while (s.out < s.a) *s.out++ += *--s.a;"}) {
+    EXPECT_TRUE(is_backward(body)) << body;
+  }
+  for (const char* body : {"s.out[i] = s.a[i];", "s.out[i] = s.a[i - 1] + s.a[i];",
+                           "s.out[i] = s.a[(int)i % 7];", "s.out[i / s.n] = s.a[i % s.n];"}) {
+    EXPECT_FALSE(is_backward(body)) << body;
+  }
+}
+
 TEST(PointersInStructs, AreUnknownIfMemoryIsReachedInAnotherWay) {
   const char* const from_words = R"(
       const uint4 words = ((uint4*)s.b)[i];

@@ -2,6 +2,7 @@
 #include <random>
 
 #include "service/fixture.hpp"
+#include "service/neighbours.hpp"
 
 // Ways to be silently wrong that only real machine code shows. Each kernel is tuned over every
 // axis, and then again with the dangerous assumption pinned.
@@ -74,6 +75,22 @@ TEST_P(Assumptions, PointersThatOverlapOnlyInALaterLaunch) {
   ASSERT_THAT(only_choice().guard, HasSubstr("pointers apart"));
   gather.launch(threads(count), in, in, count);
   EXPECT_EQ(in.read()[999], 999 << 16);
+}
+
+TEST_P(Assumptions, EndPointerThatLeadsIntoTheOutputOnlyInALaterLaunch) {
+  const Kernel gather = from_source(R"(
+      __global__ void gather(int* out, const int* end, int n) {
+        const int i = threadIdx.x;
+        for (int k = 0; k < 16; ++k) out[i] += end[i - n];
+      })")
+                            .kernel("gather");
+  constexpr int count = 128;
+  const std::vector<int> ones(count + 1, 1);
+  const Buffer<int> in(ones);
+  const Neighbours<int> arrays(count);
+  gather.launch(grid(1, count), arrays.first(), in.data() + count, count);
+  gather.launch(grid(1, count), arrays.first(), arrays.first() + count, count);
+  EXPECT_EQ(arrays.read_first(), std::vector<int>(count, 16 << 16));
 }
 
 TEST_P(Assumptions, LoopThatTalksAcrossABarrier) {

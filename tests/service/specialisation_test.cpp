@@ -1,4 +1,5 @@
 #include "service/fixture.hpp"
+#include "service/neighbours.hpp"
 #include "service/raw_driver.hpp"
 
 namespace hone::test {
@@ -153,6 +154,29 @@ TEST_F(Specialised, RestrictIsOnlyForPointersThatAreApart) {
   EXPECT_EQ(scale.tune(threads(100), whole, whole + 500, 2, 100).guard, "");
   EXPECT_EQ(scale.tune(threads(500), span(whole, 500), span(whole + 500, 500), 2, 500).guard,
             "pointers apart");
+}
+
+TEST_F(Specialised, EndPointerIsNotTakenForTheNextAllocation) {
+  settings.mode = Mode::baseline;
+  const Neighbours<float> arrays(128);
+  float* const first = arrays.first();
+  const Program program = from_source(R"(
+      struct Tail { const float* end; };
+      __global__ void plain(float* out, const float* end) {
+        out[threadIdx.x] += end[-1 - (int)threadIdx.x];
+      }
+      __global__ void member(float* out, Tail tail) {
+        out[threadIdx.x] += tail.end[-1 - (int)threadIdx.x];
+      })");
+  struct Tail {
+    const float* end;
+  };
+  const Kernel plain = program.kernel("plain", {.flags = "-restrict=all"});
+  const Kernel member = program.kernel("member", {.flags = "-restrict=all"});
+  EXPECT_EQ(plain.tune(grid(1, 32), first, in->data() + 128).guard, "pointers apart");
+  EXPECT_EQ(plain.tune(grid(1, 32), first, first + 128).guard, "");
+  EXPECT_EQ(member.tune(grid(1, 32), first, Tail{in->data() + 128}).guard, "pointers apart");
+  EXPECT_EQ(member.tune(grid(1, 32), first, Tail{first + 128}).guard, "");
 }
 
 TEST_F(Specialised, ExactAssumesNothingOfAKernelThatMultiplies) {

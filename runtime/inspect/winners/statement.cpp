@@ -112,6 +112,10 @@ Points argument_rules(const StoredWinner& winner) {
     points.push_back(cat("No memory behind ", places_in(winner, pointers.read),
                          " may overlap that behind ", places_in(winner, pointers.written), '.'));
   }
+  for (const PointerPlace& place : pointers.backward) {
+    points.push_back(
+        cat("The address in ", place_in(winner, place), " must not be the end of an allocation."));
+  }
   for (const Position position : aligned) {
     points.push_back(cat("The address in ", winner.argument(position), " must be a multiple of ",
                          assumed_alignment, '.'));

@@ -54,6 +54,34 @@ Dataflow::Reach loaded_words(const Functions& functions, const Dataflow& flow) {
   });
 }
 
+bool is_negative(const ptx::Operand& operand) {
+  return operand.text.starts_with('-') || std::ranges::any_of(operand.parts, is_negative);
+}
+
+/// What has had something taken from it. Remainders do not count, which a compiler makes by taking
+/// a multiple of the quotient from the dividend.
+Dataflow::Reach differences(const Functions& functions, const Dataflow& flow) {
+  const auto quotients = reach_of(functions, flow, [](const Instruction& instruction) {
+    return is_one_of(instruction.operation(), {"div", "shr", "and"}) || instruction.has("hi");
+  });
+  std::vector<Dataflow::Value> sources;
+  each_instruction(functions, [&](const Function& function, const Instruction& instruction) {
+    const std::string_view operation = instruction.operation();
+    const auto inputs = instruction.inputs();
+    const bool has_negative = std::ranges::any_of(inputs, is_negative);
+    const bool is_product = is_one_of(operation, {"mul", "mad"}) && !instruction.has("hi");
+    if (!inputs.empty() &&
+        (is_one_of(operation, {"not", "neg"}) ||
+         (is_one_of(operation, {"add", "xor"}) && has_negative) ||
+         (operation == "sub" && !quotients.includes(function, inputs.back())) ||
+         (is_product && has_negative && !quotients.includes(function, inputs.front())))) {
+      std::ranges::copy(flow.values(function, instruction.operands.front()),
+                        std::back_inserter(sources));
+    }
+  });
+  return flow.reach(std::move(sources));
+}
+
 void note_access(Accesses& accesses, std::uint64_t parameters, bool reads, bool writes,
                  bool is_atomic) {
   accesses.read |= reads ? parameters : 0;
@@ -97,6 +125,8 @@ Accesses accesses_from(const std::vector<Dataflow::Reach>& parameters, std::size
     accesses.loads_addresses |= instruction.meaning.is(ptx::writes_anywhere | ptx::makes_address);
   });
 
+  const auto lowered = differences(functions, flow);
+  std::uint64_t forward = 0;
   std::set<std::uint64_t> origins;
   each_instruction(functions, [&](const Function& function, const Instruction& instruction) {
     const ptx::Meaning& meaning = instruction.meaning;
@@ -118,11 +148,14 @@ Accesses accesses_from(const std::vector<Dataflow::Reach>& parameters, std::size
       const bool is_unsure =
           (is_loaded && (accesses.loads_addresses || has_no_base)) || (origin == 0 && !is_variable);
       note_access(accesses, is_unsure ? all : origin, access.reads, access.writes, is_atomic);
+      const bool is_lower = is_negative(operand) || lowered.includes(function, operand);
+      (is_lower ? accesses.backward : forward) |= origin;
       if (!is_variable) {
         origins.insert(origin);
       }
     }
   });
+  accesses.backward &= accesses.addresses & ~forward;
   accesses.origins.assign(origins.begin(), origins.end());
   return accesses;
 }
@@ -183,7 +216,10 @@ std::vector<FollowedPointer> follow_pointers(const Functions& functions, const D
   for (std::size_t i = 0; const auto& [word, values] : words) {
     if ((accesses.addresses >> i & 1U) != 0) {
       is_known &= word.second == sizeof(std::uint64_t);  // it may be put together from pieces
-      pointers.push_back({{word.first, (accesses.written >> i & 1U) != 0}, std::move(reaches[i])});
+      pointers.push_back({{.place = word.first,
+                           .is_written = (accesses.written >> i & 1U) != 0,
+                           .is_backward = (accesses.backward >> i & 1U) != 0},
+                          std::move(reaches[i])});
     }
     ++i;
   }

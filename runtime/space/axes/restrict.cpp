@@ -53,6 +53,26 @@ std::vector<Position> rivals_of(const LaunchInfo& launch_info, Position i) {
   return rivals;
 }
 
+std::vector<PointerPlace> backward_pointers(const LaunchInfo& launch_info) {
+  const Traits& traits = launch_info.baseline->traits;
+  std::vector<PointerPlace> places;
+  if (!launch_info.pointers.empty()) {
+    for (const PointerUse& use : traits.pointers) {
+      if (use.is_backward) {
+        places.push_back(use.place);
+      }
+    }
+    return places;
+  }
+  for (Position i = 0; i < launch_info.arguments->size(); ++i) {
+    if (launch_info.arguments->at(i).kind == TypeKind::pointer &&
+        (traits.accesses.backward >> i & 1U) != 0) {
+      places.push_back({i, 0});
+    }
+  }
+  return places;
+}
+
 /// For a call with pointers in its structs. The wrapper cannot name those, and all that PTX can say
 /// of a pointer is that nothing writes to its memory.
 Offer offer_read_only(const LaunchInfo& launch_info) {
@@ -80,6 +100,7 @@ void apply_read_only(const std::string& value, const LaunchInfo& launch_info, Va
       guard.written.push_back(use.place);
     }
   }
+  guard.backward = backward_pointers(launch_info);
   variant.recipe.passes.push_back(qualifying("read-only", guard.read));
 }
 
@@ -92,6 +113,13 @@ Offer offer_restrict(const LaunchInfo& launch_info) {
     return {{},
             "no pointer is marked __restrict__, since the kernel may wait for data from outside "
             "its block"};
+  }
+  if (std::ranges::any_of(backward_pointers(launch_info), [&](const PointerPlace& place) {
+        return std::ranges::count(launch_info.ends, place) != 0;
+      })) {
+    return {{},
+            "no pointer is marked __restrict__, since the kernel counts down from one that is at "
+            "the end of an allocation"};
   }
   if (!launch_info.pointers.empty()) {
     return offer_read_only(launch_info);
@@ -120,6 +148,7 @@ void apply_restrict(const Axis& /*axis*/, const std::string& value, const Launch
   }
   for (const Position i : positions_of(value, launch_info)) {
     wrapper_of(variant, launch_info).restricted.push_back(i);
+    variant.guard.pointers.backward = backward_pointers(launch_info);
     for (const Position other : rivals_of(launch_info, i)) {
       const NoAlias pair{std::min(i, other), std::max(i, other)};
       if (std::ranges::count(variant.guard.no_alias, pair) == 0) {
@@ -132,6 +161,7 @@ void apply_restrict(const Axis& /*axis*/, const std::string& value, const Launch
 // The guard rests on what the baseline writes.
 std::string pointer_difference(const Traits& baseline, const Traits& other) {
   const bool is_alike = other.accesses.written == baseline.accesses.written &&
+                        (other.accesses.backward & ~baseline.accesses.backward) == 0 &&
                         other.pointers == baseline.pointers &&
                         other.accesses.synchronizes == baseline.accesses.synchronizes;
   return is_alike ? "" : "the kernel uses its pointers differently";

@@ -46,9 +46,9 @@ bool has_indirect_pointers(const Signature& signature) {
   });
 }
 
+/// Those in structs too.
 std::vector<PointerFacts> facts_of_pointers(const Passed& passed, const Signature& signature) {
   std::vector<PointerFacts> pointers;
-  bool has_member = false;
   for (Position i = 0; i < signature.parameters.size(); ++i) {
     const auto& [name, type] = signature.parameters[i];
     const bool is_struct = !is_pointer_at(signature, i);
@@ -64,11 +64,10 @@ std::vector<PointerFacts> facts_of_pointers(const Passed& passed, const Signatur
             {place, is_struct ? member_name(name, place.offset) : name, address,
              is_known ? std::optional(std::pair(range.begin, range.end)) : std::nullopt,
              signature.has_pointers(run.target)});
-        has_member |= is_struct;
       }
     }
   }
-  return has_member ? pointers : decltype(pointers)();
+  return pointers;
 }
 
 bool has_pointers_in_globals(const Signature& signature) {
@@ -100,7 +99,17 @@ LaunchInfo launch_info_of(const Request& request, const Signature& signature,
     member.bits = request.passed.bits(member);
     arguments[member.position].members.push_back({member, lies_in_any(member, changing)});
   }
-  launch_info.pointers = facts_of_pointers(request.passed, signature);
+  const std::vector<PointerFacts> pointers = facts_of_pointers(request.passed, signature);
+  for (const PointerFacts& pointer : pointers) {
+    if (request.passed.is_at_an_end(pointer.place)) {
+      launch_info.ends.push_back(pointer.place);
+    }
+  }
+  if (std::ranges::any_of(pointers, [&](const PointerFacts& pointer) {
+        return !is_pointer_at(signature, pointer.place.position);
+      })) {
+    launch_info.pointers = pointers;
+  }
   launch_info.grid_keeps_changing = std::ranges::count(changing, grid_word) != 0;
   launch_info.has_pointers_in_globals = has_pointers_in_globals(signature);
   if (request.source.fixed() == nullptr) {

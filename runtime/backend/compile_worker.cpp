@@ -4,7 +4,6 @@
 #include <type_traits>
 
 #include "compile/fallback.hpp"
-#include "cuda/driver.hpp"
 #include "support/io/scratch.hpp"
 #include "support/text.hpp"
 
@@ -63,7 +62,7 @@ void CompileWorker::start() {
   for (int attempt = 1;; ++attempt) {
     stop();
     scratch_ = fresh_scratch_path();
-    protocol::LoadCompiler request{setup_.nvrtc, cuda::driver_version(), setup_.nvcc, scratch_,
+    protocol::LoadCompiler request{setup_.nvrtc, setup_.driver_version, setup_.nvcc, scratch_,
                                    setup_.max_bytes};
     try {
       worker_.emplace(setup_.worker, "compile").greet({});

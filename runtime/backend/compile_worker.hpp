@@ -18,6 +18,7 @@ class CompileWorker {
     std::string nvrtc;
     std::string nvcc;
     std::uint64_t max_bytes = 0;
+    int driver_version = 0;
   };
 
   explicit CompileWorker(Setup setup) : setup_(std::move(setup)) {}

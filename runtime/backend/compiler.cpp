@@ -7,6 +7,7 @@
 #include "compile/fallback.hpp"
 #include "compile/invocation.hpp"
 #include "compile/precompiled.hpp"
+#include "cuda/driver.hpp"
 #include "model/codec.hpp"
 
 namespace hone {
@@ -37,6 +38,8 @@ CompilePool& Compiler::pool() {
   if (pool_owner_ != getpid()) {
     // After a fork the old pool's threads are gone, so it can be neither used nor destroyed.
     (void)pool_.release();  // NOLINT(bugprone-unused-return-value)
+    // Not on the pool's threads: a caller that initialises a plugin holds the loader's lock.
+    setup_.driver_version = cuda::driver_version();
     pool_ = std::make_unique<CompilePool>(setup_, jobs_ != 0 ? jobs_ : affordable_jobs());
     ptx_.clear();  // one of those threads may have been making an entry
     pool_owner_ = getpid();

@@ -2,6 +2,8 @@
 
 #include <dlfcn.h>
 
+#include <atomic>
+
 #include "hone/error.hpp"
 #include "support/text.hpp"
 
@@ -60,11 +62,13 @@ Driver load_driver() {
 }
 
 int driver_version() noexcept {
-  void* const library = open_library();
-  const auto ask = reinterpret_cast<PFN_cuDriverGetVersion_v2020>(
-      library != nullptr ? dlsym(library, "cuDriverGetVersion") : nullptr);
+  // Kept, so that hone's own threads need not wait for the loader's lock.
+  static std::atomic<PFN_cuDriverGetVersion_v2020> ask = nullptr;
+  if (void* const library = ask == nullptr ? open_library() : nullptr) {
+    ask = reinterpret_cast<PFN_cuDriverGetVersion_v2020>(dlsym(library, "cuDriverGetVersion"));
+  }
   int version = 0;
-  return ask != nullptr && ask(&version) == CUDA_SUCCESS ? version : 0;
+  return ask != nullptr && ask.load()(&version) == CUDA_SUCCESS ? version : 0;
 }
 
 std::string error_text(CUresult result) { return describe(driver(), result); }

@@ -25,11 +25,10 @@ namespace {
 std::atomic<bool> waits_for_children = true;
 
 /// The C library's. NVIDIA's tools replace it to follow their target's children, and
-/// compute-sanitizer crashes when many of those start or end at once.
-decltype(&posix_spawn) own_posix_spawn() {
-  static void* const found = dlsym(dlopen(LIBC_SO, RTLD_LAZY), "posix_spawn");
-  return reinterpret_cast<decltype(&posix_spawn)>(found);
-}
+/// compute-sanitizer crashes when many of those start or end at once. It is found at load time,
+/// since a worker may be started for a thread that holds the loader's lock.
+const auto own_posix_spawn =
+    reinterpret_cast<decltype(&posix_spawn)>(dlsym(dlopen(LIBC_SO, RTLD_LAZY), "posix_spawn"));
 
 /// Gives 0 or an errno.
 int spawn(pid_t& pid, std::vector<std::string> arguments, const std::string& variable, int socket) {
@@ -60,8 +59,8 @@ int spawn(pid_t& pid, std::vector<std::string> arguments, const std::string& var
     variables.push_back(variable);
   }
   const int error =
-      own_posix_spawn()(&pid, arguments[0].c_str(), &files, &attributes,
-                        terminated_list(arguments).data(), terminated_list(variables).data());
+      own_posix_spawn(&pid, arguments[0].c_str(), &files, &attributes,
+                      terminated_list(arguments).data(), terminated_list(variables).data());
   posix_spawnattr_destroy(&attributes);
   posix_spawn_file_actions_destroy(&files);
   return error;

@@ -2,7 +2,11 @@ add_executable(reliability_host host.cpp)
 hone_configure_test_target(reliability_host)
 target_link_libraries(reliability_host PRIVATE hone::hone ${CMAKE_DL_LIBS})
 hone_place_target(reliability_host ${HONE_BIN_DIR})
-add_dependencies(api_tests reliability_host)
+add_library(reliability_plugin MODULE plugin.cpp)
+hone_configure_test_target(reliability_plugin)
+target_link_libraries(reliability_plugin PRIVATE hone::hone)
+hone_place_target(reliability_plugin ${HONE_LIB_DIR})
+add_dependencies(api_tests reliability_host reliability_plugin)
 
 hone_add_nvrtc(faulty_nvrtc libfaulty_nvrtc.so faulty_nvrtc.cpp)
 

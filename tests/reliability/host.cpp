@@ -10,6 +10,7 @@
 #include <iostream>
 #include <numeric>
 #include <optional>
+#include <stdexcept>
 #include <string>
 
 #include "hone/hone.hpp"
@@ -63,6 +64,13 @@ void fork_and_wait() {
 }
 
 void run(const std::string& path, const std::string& scenario) {
+  if (scenario.ends_with(".so")) {
+    setenv("PLUGIN_SOURCE", path.c_str(), 1);
+    if (dlopen(scenario.c_str(), RTLD_NOW) == nullptr) {
+      throw std::runtime_error(dlerror());
+    }
+    return;
+  }
   hone::Settings settings;
   if (scenario == "killed") {
     settings.on_progress = [](const hone::Progress& progress) {

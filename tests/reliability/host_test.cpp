@@ -41,6 +41,16 @@ TEST_F(Host, StaticKernelAndServiceEndCleanly) {
   EXPECT_EQ(count_in_output("hone: tuned on"), 1) << output();
 }
 
+TEST_F(Host, PluginCompilesAndTunesWhileItIsLoaded) {
+  for (const char* mode : {"tune", "background"}) {
+    const ScopedVariable variable("HONE_MODE", mode);
+    expect_clean_run(build_path("lib/libreliability_plugin.so"));
+    service().clear_cache();
+  }
+  EXPECT_EQ(count_in_output("the plugin has 2\n"), 2) << output();
+  EXPECT_EQ(count_in_output("hone: tuned on"), 2) << output();
+}
+
 TEST_F(Host, LaunchInAStaticDestructorRunsOrThrows) {
   for (const char* mode : {"tune", "background"}) {
     const ScopedVariable variable("HONE_MODE", mode);

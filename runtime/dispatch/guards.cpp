@@ -3,6 +3,7 @@
 #include <array>
 #include <bit>
 #include <charconv>
+#include <set>
 
 #include "model/foldable.hpp"
 #include "support/text.hpp"
@@ -44,13 +45,16 @@ std::optional<cuda::Range> Passed::reach(Position position) const {
   return range.begin != range.end ? std::optional(range) : std::nullopt;
 }
 
-[[gnu::noinline]] bool Passed::is_at_an_end(const PointerPlace& place) const {
-  const std::uint64_t at = address(place);
-  if (at == 0 || extent(place.position)) {
+[[gnu::noinline]] bool Passed::is_end_of_any(const PointerPlace& place,
+                                             std::span<const PointerPlace> others) const {
+  const std::uint64_t end = address(place);
+  if (end == 0 || extent(place.position)) {
     return false;
   }
-  const cuda::Range before = cuda::range_around(at - 1);
-  return before.begin != before.end && before.end == at;
+  const cuda::Range before = cuda::range_around(end - 1);
+  return before.end == end && std::ranges::any_of(others, [&](const PointerPlace& other) {
+           return before.begin <= address(other) && address(other) < end;
+         });
 }
 
 [[gnu::hot, gnu::flatten]] bool ArgumentGuard::do_not_alias(const Passed& passed) const {
@@ -90,8 +94,8 @@ std::optional<cuda::Range> Passed::reach(Position position) const {
       return false;
     }
   }
-  const auto is_at_an_end = [&](const PointerPlace& place) { return passed.is_at_an_end(place); };
-  return std::ranges::none_of(backward_, is_at_an_end) &&
+  const auto is_end = [&](const PointerPlace& at) { return passed.is_end_of_any(at, kept_apart_); };
+  return std::ranges::none_of(backward_, is_end) &&
          (written_.empty() || reads_nothing_written(passed));
 }
 
@@ -134,6 +138,14 @@ ArgumentGuard::ArgumentGuard(const Guard& guard) {
   read_ = pointers.read;
   written_ = pointers.written;
   backward_ = pointers.backward;
+  if (!backward_.empty()) {
+    std::set<PointerPlace> places(read_.begin(), read_.end());
+    places.insert(written_.begin(), written_.end());
+    for (const NoAlias& pair : no_alias) {
+      places.insert({{pair.first, 0}, {pair.second, 0}});
+    }
+    kept_apart_.assign(places.begin(), places.end());
+  }
 }
 
 std::string to_string(const Guard& guard, const Signature& signature) {

@@ -54,8 +54,9 @@ struct Passed {
   /// The addresses that a pointer may reach: its span, or else its whole allocation. The driver is
   /// asked each time, since the same address may be another allocation's by the next launch.
   [[nodiscard]] std::optional<cuda::Range> reach(Position position) const;
-  /// Whether a pointer with no span is just past the last byte of an allocation.
-  [[nodiscard]] bool is_at_an_end(const PointerPlace& place) const;
+  /// Whether a pointer with no span is just past an allocation that one of the others points into.
+  [[nodiscard]] bool is_end_of_any(const PointerPlace& place,
+                                   std::span<const PointerPlace> others) const;
 };
 
 /// What a Guard asks of the arguments, in the form that a Plan and a Shortcut both check. A usual
@@ -114,6 +115,7 @@ class ArgumentGuard {
   std::vector<PointerPlace> read_;
   std::vector<PointerPlace> written_;
   std::vector<PointerPlace> backward_;
+  std::vector<PointerPlace> kept_apart_;  ///< all that no_alias_, read_ and written_ name
 };
 
 /// Such as "n=4096, pointers apart".

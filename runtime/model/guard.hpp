@@ -22,8 +22,8 @@ struct PointerGuard {
   /// None of the first may point into an allocation that one of the second does.
   std::vector<PointerPlace> read;
   std::vector<PointerPlace> written;
-  /// Those that the kernel counts down from. None may be at the end of an allocation, where it
-  /// would be taken for the start of the next one.
+  /// Those that the kernel counts down from. None may be at the end of another pointer's
+  /// allocation, where it would be taken for the start of the next one.
   std::vector<PointerPlace> backward;
 
   friend bool operator==(const PointerGuard&, const PointerGuard&) = default;

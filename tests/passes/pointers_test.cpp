@@ -54,12 +54,15 @@ TEST(PointersInStructs, AreBackwardIfEveryAccessSubtracts) {
   for (const char* body :
        {"s.out[i] = s.a[-1];", "s.out[i] = s.a[-1 - (int)i];", "s.out[i] = *(s.a - i - 1);",
         "s.out[i] = s.a[(int)i - s.n];", "s.out[i] = *(s.a - s.n + i);",
-        "for (int k = 1; k <= s.n; ++k) s.out[i] += s.a[-k];",
+        "for (int k = 1; k <= s.n; ++k) s.out[i] += s.a[-k];", "s.out[i] = s.a[(int)i - s.n / 2];",
+        "s.out[i] = s.a[-2 - ((int)i & 31)];", "s.out[i] = s.a[-4 * (1 + (int)i / 8)];",
         "while (s.out < s.a) *s.out++ += *--s.a;"}) {
     EXPECT_TRUE(is_backward(body)) << body;
   }
-  for (const char* body : {"s.out[i] = s.a[i];", "s.out[i] = s.a[i - 1] + s.a[i];",
-                           "s.out[i] = s.a[(int)i % 7];", "s.out[i / s.n] = s.a[i % s.n];"}) {
+  for (const char* body :
+       {"s.out[i] = s.a[i];", "s.out[i] = s.a[i - 1] + s.a[i];", "s.out[i] = s.a[(int)i % 7];",
+        "s.out[i / s.n] = s.a[i % s.n];", "s.out[i] = s.a[(int)i / 7];",
+        "s.out[i] = s.a[min((int)i, s.n - 1)];", "s.out[i] = s.a[((int)i + s.n - 1) % s.n];"}) {
     EXPECT_FALSE(is_backward(body)) << body;
   }
 }

@@ -89,6 +89,9 @@ TEST_P(Assumptions, EndPointerThatLeadsIntoTheOutputOnlyInALaterLaunch) {
   const Buffer<int> in(ones);
   const Neighbours<int> arrays(count);
   gather.launch(grid(1, count), arrays.first(), in.data() + count, count);
+  if (GetParam()) {
+    ASSERT_THAT(only_choice().guard, HasSubstr("pointers apart"));
+  }
   gather.launch(grid(1, count), arrays.first(), arrays.first() + count, count);
   EXPECT_EQ(arrays.read_first(), std::vector<int>(count, 16 << 16));
 }

@@ -174,6 +174,7 @@ TEST_F(Specialised, EndPointerIsNotTakenForTheNextAllocation) {
   const Kernel plain = program.kernel("plain", {.flags = "-restrict=all"});
   const Kernel member = program.kernel("member", {.flags = "-restrict=all"});
   EXPECT_EQ(plain.tune(grid(1, 32), first, in->data() + 128).guard, "pointers apart");
+  EXPECT_EQ(plain.tune(grid(1, 32), *out, first + 128).guard, "pointers apart");
   EXPECT_EQ(plain.tune(grid(1, 32), first, first + 128).guard, "");
   EXPECT_EQ(member.tune(grid(1, 32), first, Tail{in->data() + 128}).guard, "pointers apart");
   EXPECT_EQ(member.tune(grid(1, 32), first, Tail{first + 128}).guard, "");

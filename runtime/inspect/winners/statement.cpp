@@ -113,8 +113,8 @@ Points argument_rules(const StoredWinner& winner) {
                          " may overlap that behind ", places_in(winner, pointers.written), '.'));
   }
   for (const PointerPlace& place : pointers.backward) {
-    points.push_back(
-        cat("The address in ", place_in(winner, place), " must not be the end of an allocation."));
+    points.push_back(cat("The address in ", place_in(winner, place),
+                         " must not be the end of another pointer's allocation."));
   }
   for (const Position position : aligned) {
     points.push_back(cat("The address in ", winner.argument(position), " must be a multiple of ",

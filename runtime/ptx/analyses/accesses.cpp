@@ -2,6 +2,7 @@
 
 #include <set>
 
+#include "ptx/analyses/differences.hpp"
 #include "ptx/parameter_loads.hpp"
 
 namespace hone {
@@ -54,34 +55,6 @@ Dataflow::Reach loaded_words(const Functions& functions, const Dataflow& flow) {
   });
 }
 
-bool is_negative(const ptx::Operand& operand) {
-  return operand.text.starts_with('-') || std::ranges::any_of(operand.parts, is_negative);
-}
-
-/// What has had something taken from it. Remainders do not count, which a compiler makes by taking
-/// a multiple of the quotient from the dividend.
-Dataflow::Reach differences(const Functions& functions, const Dataflow& flow) {
-  const auto quotients = reach_of(functions, flow, [](const Instruction& instruction) {
-    return is_one_of(instruction.operation(), {"div", "shr", "and"}) || instruction.has("hi");
-  });
-  std::vector<Dataflow::Value> sources;
-  each_instruction(functions, [&](const Function& function, const Instruction& instruction) {
-    const std::string_view operation = instruction.operation();
-    const auto inputs = instruction.inputs();
-    const bool has_negative = std::ranges::any_of(inputs, is_negative);
-    const bool is_product = is_one_of(operation, {"mul", "mad"}) && !instruction.has("hi");
-    if (!inputs.empty() &&
-        (is_one_of(operation, {"not", "neg"}) ||
-         (is_one_of(operation, {"add", "xor"}) && has_negative) ||
-         (operation == "sub" && !quotients.includes(function, inputs.back())) ||
-         (is_product && has_negative && !quotients.includes(function, inputs.front())))) {
-      std::ranges::copy(flow.values(function, instruction.operands.front()),
-                        std::back_inserter(sources));
-    }
-  });
-  return flow.reach(std::move(sources));
-}
-
 void note_access(Accesses& accesses, std::uint64_t parameters, bool reads, bool writes,
                  bool is_atomic) {
   accesses.read |= reads ? parameters : 0;
@@ -125,7 +98,7 @@ Accesses accesses_from(const std::vector<Dataflow::Reach>& parameters, std::size
     accesses.loads_addresses |= instruction.meaning.is(ptx::writes_anywhere | ptx::makes_address);
   });
 
-  const auto lowered = differences(functions, flow);
+  const ptx::Differences differences(functions, flow);
   std::uint64_t forward = 0;
   std::set<std::uint64_t> origins;
   each_instruction(functions, [&](const Function& function, const Instruction& instruction) {
@@ -148,8 +121,7 @@ Accesses accesses_from(const std::vector<Dataflow::Reach>& parameters, std::size
       const bool is_unsure =
           (is_loaded && (accesses.loads_addresses || has_no_base)) || (origin == 0 && !is_variable);
       note_access(accesses, is_unsure ? all : origin, access.reads, access.writes, is_atomic);
-      const bool is_lower = is_negative(operand) || lowered.includes(function, operand);
-      (is_lower ? accesses.backward : forward) |= origin;
+      (differences.includes(function, operand) ? accesses.backward : forward) |= origin;
       if (!is_variable) {
         origins.insert(origin);
       }

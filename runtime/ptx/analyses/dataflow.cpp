@@ -100,10 +100,13 @@ std::vector<Dataflow::Value> Dataflow::uses_of(std::string_view symbol) const {
   return found;
 }
 
-Dataflow::Reach Dataflow::reach(std::vector<Value> sources) const {
+Dataflow::Reach Dataflow::reach(std::vector<Value> sources, const std::vector<Value>& stops) const {
   Reach result;
   result.flow_ = this;
   result.reached_.resize(successors_.size());
+  for (const Value stop : stops) {
+    result.reached_[stop] = true;
+  }
   while (!sources.empty()) {
     const Value value = sources.back();
     sources.pop_back();
@@ -111,6 +114,9 @@ Dataflow::Reach Dataflow::reach(std::vector<Value> sources) const {
       result.reached_[value] = true;
       sources.insert(sources.end(), successors_[value].begin(), successors_[value].end());
     }
+  }
+  for (const Value stop : stops) {
+    result.reached_[stop] = false;
   }
   return result;
 }

@@ -32,7 +32,8 @@ class Dataflow {
   [[nodiscard]] std::vector<Value> values(const Function& function, const Operand& operand) const;
   /// A symbol's address, wherever it is used.
   [[nodiscard]] std::vector<Value> uses_of(std::string_view symbol) const;
-  [[nodiscard]] Reach reach(std::vector<Value> sources) const;
+  /// It neither includes the `stops` nor goes through them.
+  [[nodiscard]] Reach reach(std::vector<Value> sources, const std::vector<Value>& stops = {}) const;
 
  private:
   using Key = std::pair<std::string_view, const Function*>;

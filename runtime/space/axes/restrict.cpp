@@ -117,9 +117,10 @@ Offer offer_restrict(const LaunchInfo& launch_info) {
   if (std::ranges::any_of(backward_pointers(launch_info), [&](const PointerPlace& place) {
         return std::ranges::count(launch_info.ends, place) != 0;
       })) {
-    return {{},
-            "no pointer is marked __restrict__, since the kernel counts down from one that is at "
-            "the end of an allocation"};
+    return {
+        {},
+        "no pointer is marked __restrict__, since the kernel may count down from one that is at "
+        "the end of another's allocation"};
   }
   if (!launch_info.pointers.empty()) {
     return offer_read_only(launch_info);

@@ -100,13 +100,13 @@ LaunchInfo launch_info_of(const Request& request, const Signature& signature,
     arguments[member.position].members.push_back({member, lies_in_any(member, changing)});
   }
   const std::vector<PointerFacts> pointers = facts_of_pointers(request.passed, signature);
-  for (const PointerFacts& pointer : pointers) {
-    if (request.passed.is_at_an_end(pointer.place)) {
-      launch_info.ends.push_back(pointer.place);
-    }
-  }
-  if (std::ranges::any_of(pointers, [&](const PointerFacts& pointer) {
-        return !is_pointer_at(signature, pointer.place.position);
+  std::vector<PointerPlace> places;
+  std::ranges::transform(pointers, std::back_inserter(places), &PointerFacts::place);
+  std::ranges::copy_if(
+      places, std::back_inserter(launch_info.ends),
+      [&](const PointerPlace& place) { return request.passed.is_end_of_any(place, places); });
+  if (std::ranges::any_of(places, [&](const PointerPlace& place) {
+        return !is_pointer_at(signature, place.position);
       })) {
     launch_info.pointers = pointers;
   }

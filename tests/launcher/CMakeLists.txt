@@ -3,8 +3,8 @@ if(NOT TARGET hone_nvcc)
 endif()
 find_program(HONE_NVCC nvcc HINTS ${HONE_CUDA_INCLUDE_DIR}/../bin)
 
-add_library(standin_runtime SHARED standin_runtime/device.cpp standin_runtime/launch.cpp
-  standin_runtime/memory.cpp standin_runtime/registration.cpp)
+add_library(standin_runtime SHARED standin_runtime/clock.cpp standin_runtime/device.cpp
+  standin_runtime/launch.cpp standin_runtime/memory.cpp standin_runtime/registration.cpp)
 add_library(logging_libhone MODULE logging_libhone.cpp)
 foreach(target standin_runtime logging_libhone)
   hone_configure_test_target(${target})

@@ -120,6 +120,9 @@ Exit ProgramTest::run(const std::vector<std::string>& command, const Variables& 
 
 Exit ProgramTest::run_program(const std::vector<std::string>& command, Variables variables) const {
   variables.emplace("LD_PRELOAD", HONE_PRELOAD);
+  if (!variables.contains("HONE_MODE")) {
+    variables.emplace("STANDIN_CLOCK_STEP", "0");
+  }
   return run(command, variables);
 }
 

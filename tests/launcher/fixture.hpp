@@ -33,7 +33,9 @@ class ProgramTest : public ::testing::Test {
   [[nodiscard]] Exit run(const std::vector<std::string>& command,
                          const Variables& variables = {}) const;
 
-  /// As `run`, for a program that loads libhone, which may need a sanitizer's library first.
+  /// As `run`, for a program that loads libhone, which may need a sanitizer's library first. The
+  /// clock of one that is linked to the stand-in runtime stands still, unless HONE_MODE or
+  /// STANDIN_CLOCK_STEP is given.
   [[nodiscard]] Exit run_program(const std::vector<std::string>& command,
                                  Variables variables = {}) const;
 

@@ -8,15 +8,17 @@ using ::testing::HasSubstr;
 class ModeAuto : public StepsTest {
  protected:
   /// The stand-in's launches take 100 us of its own clock, so these use a second of GPU time.
-  Exit busy_run(const std::string& scene = "plain", const Variables& variables = {}) {
-    return steps({scene, "10000", next_length(), std::to_string(1024 << 20)}, variables);
+  Exit busy_run(const std::string& scene = "plain", Variables variables = {},
+                const std::string& launches = "10000") {
+    variables.emplace("STANDIN_CLOCK_STEP", "");
+    return steps(
+        {scene, launches, std::to_string(milliseconds_ += 100), std::to_string(1024 << 20)},
+        variables);
   }
 
-  /// In milliseconds. Each is longer, so that a slow machine's compiles fit into one in the end.
-  std::string next_length() { return std::to_string(length_ += 100); }
-
  private:
-  int length_ = 900;
+  /// Each run is longer, so that a slow machine's compiles fit into one in the end.
+  int milliseconds_ = 900;
 };
 
 TEST_F(ModeAuto, ShortRunIsMeasuredAndStartsNothing) {
@@ -27,6 +29,16 @@ TEST_F(ModeAuto, ShortRunIsMeasuredAndStartsNothing) {
   EXPECT_EQ(stats()["launches"], 100);
   EXPECT_NEAR(stats()["gpu_seconds"].get<double>(), 0.01, 1e-4);
   EXPECT_THAT(stats()["reason"].get<std::string>(), HasSubstr("not yet run for long enough"));
+}
+
+TEST_F(ModeAuto, HostTooSlowToLookForAWinnerRunsThePlainKernelAndKeepsTheWinner) {
+  tune();
+  const Exit slow = steps({"reset", "10"}, {{"STANDIN_CLOCK_STEP", "60000"}});
+  EXPECT_EQ(slow.out, plain_output + plain_output);
+  EXPECT_EQ(launched.size(), 20U);
+  EXPECT_EQ(by_variants(), 0U);
+  steps({"reset", "10"});
+  EXPECT_EQ(by_variants(), 20U);
 }
 
 TEST_F(ModeAuto, ShortRunsAddUpToAWinner) {
@@ -40,7 +52,7 @@ TEST_F(ModeAuto, ShortRunsAddUpToAWinner) {
 
 TEST_F(ModeAuto, ProgramThatQueuesAllItsLaunchesAtOnceIsTunedToo) {
   for (int runs = 0; runs < 50 && by_variants() == 0; ++runs) {
-    ASSERT_EQ(steps({"burst", "3000", next_length()}).out, plain_output);
+    ASSERT_EQ(busy_run("burst", {}, "3000").out, plain_output);
   }
   EXPECT_GT(by_variants(), 0U);
 }

@@ -131,7 +131,8 @@ TEST_F(Unedited, PinTakesEffectAtOnceInModeAuto) {
   flags = "divide: -rest=baseline -dlcm=cg";
   set_speed("", "3");
   // The second context comes after the first one's compile, which the run could not have afforded.
-  EXPECT_EQ(steps({"reset", "20"}).out, plain_output + plain_output);
+  EXPECT_EQ(steps({"reset", "20"}, {{"STANDIN_CLOCK_STEP", "2000"}}).out,
+            plain_output + plain_output);
   EXPECT_EQ(by_variants(), 40U);
   EXPECT_EQ(trials, 0);
 }

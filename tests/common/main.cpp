@@ -61,5 +61,7 @@ int main(int argc, char** argv) {
   umask(S_IWGRP | S_IWOTH);  // or a cache that a test lays out would be refused
   const hone::test::TempDir cache_home;
   const hone::test::ScopedVariable cache("XDG_CACHE_HOME", cache_home.path());
+  // Tunings on one GPU take turns, so tests that shared one would wait for each other.
+  const hone::test::ScopedVariable serial("STANDIN_SERIAL", std::to_string(getpid()));
   return RUN_ALL_TESTS();
 }

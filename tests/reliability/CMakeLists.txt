@@ -15,7 +15,8 @@ find_file(HONE_CUDART NAMES libcudart.so.13 libcudart.so.12
 mark_as_advanced(HONE_CUDART)
 target_compile_definitions(api_tests PRIVATE HONE_CUDART="${HONE_CUDART}")
 
-hone_add_tests(api_tests DRIVER both ALONE Host.ThirtyTwo*
+hone_add_tests(api_tests DRIVER both
+  ALONE Host.ThirtyTwo*:CompilerFault.CompileThatNeverEnds*:CompilerFault.KernelThatCompilesSlowly*
   SOURCES busy_stream_test.cpp fault_test.cpp host_test.cpp injection_test.cpp isolation_test.cpp
           limit_test.cpp mapping_test.cpp texture_test.cpp verification_test.cpp)
 hone_add_tests(api_tests DRIVER both LABEL threads SOURCES background_test.cpp thread_test.cpp)

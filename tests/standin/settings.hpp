@@ -19,6 +19,7 @@ namespace standin::settings {
 [[nodiscard]] std::vector<int> visible_devices();
 [[nodiscard]] std::size_t free_memory();
 [[nodiscard]] std::uint64_t seed();
+[[nodiscard]] std::uint64_t serial();
 [[nodiscard]] std::string rules();
 [[nodiscard]] std::string launch_log();
 

@@ -36,7 +36,7 @@ int mps() { return static_cast<int>(number("STANDIN_MPS", 0)); }
 bool busy() { return access(text("STANDIN_BUSY_FILE").c_str(), F_OK) == 0; }
 std::size_t free_memory() { return number("STANDIN_FREE_MEMORY", std::size_t{8} << 30U); }
 std::uint64_t seed() { return number("STANDIN_SEED", std::uint64_t{1}); }
-std::uint64_t serial() { return number("STANDIN_SERIAL", std::uint64_t{1}); }
+std::uint64_t serial() { return number("STANDIN_SERIAL", std::uint64_t{0}); }
 std::string rules() { return text("STANDIN_RULES"); }
 std::string launch_log() { return text("STANDIN_LAUNCH_LOG"); }
 

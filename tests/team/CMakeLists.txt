@@ -1,6 +1,6 @@
 hone_add_tests(core_tests SOURCES leader_test.cpp)
 hone_add_tests(api_tests DRIVER both LABEL threads SOURCES collective_test.cpp)
-hone_add_tests(api_tests DRIVER standin ALONE TeamOfGpus.TrialsAreShared* SOURCES gpus_test.cpp)
+hone_add_tests(api_tests DRIVER standin SOURCES gpus_test.cpp)
 
 if(NOT TARGET hone::mpi OR NOT MPIEXEC_EXECUTABLE)
   add_test(NAME Mpi.IsMissing COMMAND ${CMAKE_COMMAND} -E echo "no MPI")

@@ -158,8 +158,11 @@ std::optional<team::Answer> Collective::obey(int from, team::Order order) {
   if (auto* const offer = std::get_if<team::Offer>(&order)) {
     return consider(std::move(offer->choice));
   }
-  if (std::holds_alternative<Claim>(order)) {
-    return executor_.claim();
+  if (const auto* const claim = std::get_if<Claim>(&order)) {
+    return executor_.claim(*claim);
+  }
+  if (std::holds_alternative<Yield>(order)) {
+    return executor_.yield();
   }
   if (const auto* const agreed = std::get_if<Settle>(&order)) {
     settle(*agreed);
@@ -213,7 +216,7 @@ Choice Collective::tune(const Space& space, const Members& members) {
     if (crew.builder.capacity() == 0) {
       throw Declined("the time for all tunings is used up; raise HONE_TOTAL_BUDGET");
     }
-    crew.measurer.claim();
+    crew.measurer.claim(tuner_.longest_wait());
     choice = tuner_.tune(space, crew.builder, crew.measurer);
     // Another rank's launch may not fit the winner.
     choice->baseline = space.compiled(space.baseline(), *space.launch_info().baseline);

@@ -12,6 +12,7 @@ HONE_FIELDS(team::Lead, members);
 HONE_FIELDS(team::Led, failure);
 HONE_FIELDS(team::Compile, ticket, recipe);
 HONE_FIELDS(team::Compiled, ticket, build, failure, is_unavailable);
+HONE_FIELDS(team::Claim, wait_seconds);
 HONE_FIELDS(team::Claimed, has_turn);
 HONE_FIELDS(team::Open, baseline);
 HONE_FIELDS(team::Opened, reference, declined, is_lasting, is_inherent);

@@ -65,7 +65,11 @@ struct Compiled {
 };
 
 /// Take the machine's turn on the GPU, for all ranks that use it.
-struct Claim {};
+struct Claim {
+  double wait_seconds = 0;
+};
+/// Give that turn back. The answer is Claimed too.
+struct Yield {};
 struct Claimed {
   bool has_turn = false;
 };
@@ -113,7 +117,7 @@ struct Describe {
 };
 
 using Answer = std::variant<Arrival, Release, Done, Led, Compiled, Claimed, Opened, Tried, Fit>;
-using Order = std::variant<Lead, Compile, Claim, Open, Try, Close, Offer, Settle, Describe>;
+using Order = std::variant<Lead, Compile, Claim, Yield, Open, Try, Close, Offer, Settle, Describe>;
 using Message = std::variant<Answer, Order>;
 
 [[nodiscard]] std::string to_bytes(const Message& message);

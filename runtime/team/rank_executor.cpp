@@ -42,9 +42,14 @@ std::optional<team::Compiled> RankExecutor::next_compiled() {
                         built->failure, built->is_unavailable};
 }
 
-team::Claimed RankExecutor::claim() {
-  turn_ = tuner_.wait_for_turn({});
+team::Claimed RankExecutor::claim(const team::Claim& order) {
+  turn_ = tuner_.wait_for_turn({deadline_in(Seconds(order.wait_seconds))});
   return {turn_.has_value()};
+}
+
+team::Claimed RankExecutor::yield() {
+  turn_.reset();
+  return {};
 }
 
 Candidate RankExecutor::candidate_of(const CompiledVariant& variant) const {

@@ -18,7 +18,8 @@ class RankExecutor {
 
   void start(const team::Compile& order);
   [[nodiscard]] std::optional<team::Compiled> next_compiled();
-  [[nodiscard]] team::Claimed claim();
+  [[nodiscard]] team::Claimed claim(const team::Claim& order);
+  [[nodiscard]] team::Claimed yield();
   [[nodiscard]] team::Opened open(const team::Open& order);
   [[nodiscard]] team::Tried run(const team::Try& order);
   void close();

@@ -21,14 +21,33 @@ TeamMeasurer::TeamMeasurer(Link& link, const std::vector<Arrival>& members, List
   }
 }
 
-void TeamMeasurer::claim() {
+void TeamMeasurer::ask_lanes(const Order& order, const std::function<bool(const Lane&)>& which) {
   for (const auto& [gpu, lane] : lanes_) {
-    link_.send(lane.hands.front().rank, Claim{});
-    ++unanswered_;
+    if (which(lane)) {
+      link_.send(lane.hands.front().rank, order);
+      ++unanswered_;
+    }
   }
   while (unanswered_ != 0) {
     listen_(1);
   }
+}
+
+void TeamMeasurer::claim(Seconds longest) {
+  const Deadline deadline = deadline_in(longest);
+  const auto is_refused = [](const auto& entry) { return !entry.second.has_turn; };
+  for (;;) {
+    ask_lanes(Claim{}, std::not_fn(&Lane::has_turn));
+    const auto refused = std::ranges::find_if(lanes_, is_refused);
+    if (refused == lanes_.end() || time_left(deadline) <= Seconds(0)) {
+      break;
+    }
+    // Two teams that each kept some GPUs while they waited for the others would block each other.
+    ask_lanes(Yield{}, &Lane::has_turn);
+    ask_lanes(Claim{time_left(deadline).count()},
+              [&](const Lane& lane) { return &lane == &refused->second; });
+  }
+  std::erase_if(lanes_, is_refused);
   if (lanes_.empty()) {
     throw Declined("another process is still tuning on this GPU");
   }
@@ -36,13 +55,7 @@ void TeamMeasurer::claim() {
 
 Reference TeamMeasurer::prepare(const Candidate& baseline) {
   baseline_ = compiled_variant_of(baseline);
-  for (const auto& [gpu, lane] : lanes_) {
-    link_.send(lane.hands.front().rank, Open{baseline_});
-    ++unanswered_;
-  }
-  while (unanswered_ != 0) {
-    listen_(1);
-  }
+  ask_lanes(Open{baseline_}, [](const Lane& /*lane*/) { return true; });
   survey();
   if (most_threads_ == 0 && reference_.inconclusive.empty()) {
     throw is_inherent_ ? Declined::inherently(declined_)
@@ -78,9 +91,7 @@ void TeamMeasurer::take(int from, Answer answer) {
   Hand& hand = *std::ranges::find(lane->second.hands, from, &Hand::rank);
   if (const auto* const claimed = std::get_if<Claimed>(&answer)) {
     --unanswered_;
-    if (!claimed->has_turn) {
-      lanes_.erase(lane);
-    }
+    lane->second.has_turn = claimed->has_turn;
   } else if (const auto* const opened = std::get_if<Opened>(&answer)) {
     take_opened(lane->second, hand, *opened);
   } else {
@@ -153,18 +164,33 @@ const TeamMeasurer::Hand* TeamMeasurer::runner_of(const Lane& lane, const Job& j
   return timer_of(lane);
 }
 
-void TeamMeasurer::hand_out() {
+std::vector<TeamMeasurer::Lane*> TeamMeasurer::idle_lanes() {
+  std::vector<Lane*> idle;
   for (auto& [gpu, lane] : lanes_) {
+    if (!lane.running) {
+      idle.push_back(&lane);
+    }
+  }
+  std::ranges::stable_sort(idle, {}, [&](const Lane* lane) {
+    const Hand* const timer = timer_of(*lane);
+    return std::pair(timer != nullptr && timer->rank == link_.rank(), lane->trials);
+  });
+  return idle;
+}
+
+void TeamMeasurer::hand_out() {
+  for (Lane* const lane : idle_lanes()) {
     // What only one rank may run is at the front, so past that one job will do as well as another.
-    for (auto job = queue_.begin(); !lane.running && job != queue_.end(); ++job) {
-      const Hand* const hand = runner_of(lane, **job);
+    for (auto job = queue_.begin(); job != queue_.end(); ++job) {
+      const Hand* const hand = runner_of(*lane, **job);
       // A trial holds the leader up, and with it all the others.
       if (hand != nullptr && (hand->rank != link_.rank() || is_waiting_)) {
         const auto own_us = (*job)->enough_us.value_or(0) * hand->baseline_us / nominal_us_;
         link_.send(hand->rank, Try{compiled_variant_of((*job)->candidate),
                                    (*job)->enough_us ? std::optional(own_us) : std::nullopt,
                                    (*job)->candidate.check});
-        lane.running = *job;
+        lane->running = *job;
+        ++lane->trials;
         queue_.erase(job);
         break;
       }

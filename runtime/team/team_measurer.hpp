@@ -5,6 +5,7 @@
 #include <memory>
 #include <set>
 
+#include "support/deadline.hpp"
 #include "team/team_builder.hpp"
 
 namespace hone::team {
@@ -15,8 +16,8 @@ class TeamMeasurer final : public Measurer {
  public:
   TeamMeasurer(Link& link, const std::vector<Arrival>& members, Listen listen);
 
-  /// Waits for the turn on each GPU. One that another process keeps is left out.
-  void claim();
+  /// Waits for the turn on each GPU. One that another process keeps for longer is left out.
+  void claim(Seconds longest);
 
   Reference prepare(const Candidate& baseline) override;
   Measurement check(const Candidate& candidate, double enough_us) override;
@@ -46,15 +47,21 @@ class TeamMeasurer final : public Measurer {
   /// One GPU.
   struct Lane {
     std::vector<Hand> hands;
+    bool has_turn = false;
     std::size_t opened = 0;
+    std::size_t trials = 0;
     SharedJob running;
   };
 
+  /// Sends the order to the first rank on each of those GPUs, and waits until they are done.
+  void ask_lanes(const Order& order, const std::function<bool(const Lane&)>& which);
   void take_opened(Lane& lane, Hand& hand, const Opened& opened);
   void take_tried(Lane& lane, Hand& hand, Tried tried);
   /// The rank that times on a GPU; null if none can, or has a launch large enough to speak for all.
   [[nodiscard]] const Hand* timer_of(const Lane& lane) const;
   [[nodiscard]] const Hand* runner_of(const Lane& lane, const Job& job) const;
+  /// Those that have run the fewest trials come first, and the one where the leader times last.
+  [[nodiscard]] std::vector<Lane*> idle_lanes();
   void hand_out();
   void finish(const std::vector<SharedJob>& jobs);
   /// The first failure among the ranks' results, or else all their times.

@@ -102,9 +102,8 @@ void api::device_uuid(CUuuid* uuid, CUdevice device) {
   check_device(device);
   require(uuid != nullptr);
   std::memcpy(uuid->bytes, "hone stand-in \xf0\x9d", sizeof uuid->bytes);
-  if (const std::uint64_t serial = settings::serial(); serial != 0) {
-    std::memcpy(uuid->bytes, &serial, sizeof serial);
-  }
+  const std::uint64_t serial = settings::serial();
+  std::memcpy(uuid->bytes, &serial, sizeof serial);
   uuid->bytes[sizeof uuid->bytes - 1] = static_cast<char>(the<Visible>().devices.at(device));
 }
 

@@ -22,8 +22,6 @@ class TeamOfGpus : public TeamTest {
 };
 
 TEST_F(TeamOfGpus, TrialsAreSharedAndCountAgainstEachRanksOwnBaseline) {
-  // GPUs get trials in the order of their UUIDs' hashes, which decides each one's share.
-  const ScopedVariable serial("STANDIN_SERIAL", "0");
   // The ranks with fewer threads, whose grids are these, are twice as fast at everything.
   const ScopedVariable rules(
       "STANDIN_RULES",

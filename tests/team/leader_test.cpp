@@ -2,6 +2,8 @@
 
 #include <gmock/gmock.h>
 
+#include <thread>
+
 #include "team/team_measurer.hpp"
 
 namespace hone::team {
@@ -93,6 +95,13 @@ TEST_F(Scripted, GpusWorkSideBySideAndTheirTimesAreRelative) {
   EXPECT_THAT(tried, ElementsAre(0, 2));
 }
 
+TEST_F(Scripted, TrialsThatComeOneByOneAreSpreadOverTheGpus) {
+  for (const char* code : {"w", "x", "y", "z"}) {
+    (void)measurer.check(candidate(code), 0);
+  }
+  EXPECT_THAT(tried, ElementsAre(0, 0, 2, 2));
+}
+
 TEST_F(Scripted, RanksOnOneGpuTakeTurnsToCheckWhatRaces) {
   EXPECT_THAT(measurer.time(candidate("x")).times_us, ElementsAre(baseline / 2));
   EXPECT_THAT(tried, ElementsAre(0, 0, 1, 2, 2));
@@ -104,6 +113,69 @@ TEST_F(Scripted, TrialOfARankThatDropsOutGoesToAnother) {
   EXPECT_EQ(measurer.time(candidate("x")).status, Status::ok);
   lost.insert(1);
   EXPECT_THROW(measurer.time(candidate("x")), Declined);
+}
+
+/// Each rank has a GPU of its own. Another team has the turn on some, and gives one up when it is
+/// waited for, unless it is `kept`.
+class Contested : public ::testing::Test, public Link {
+ protected:
+  [[nodiscard]] int rank() const override { return 9; }
+
+  void send(int to, Order order) override {
+    const auto* const claim = std::get_if<Claim>(&order);
+    if (claim == nullptr) {
+      ours.erase(to);
+    } else if (claim->wait_seconds > 0) {
+      EXPECT_THAT(ours, ::testing::IsEmpty()) << "the other team may be waiting for these";
+      if (kept.contains(to)) {
+        std::this_thread::sleep_for(Seconds(claim->wait_seconds));
+        waited += claim->wait_seconds;
+      } else {
+        theirs.erase(to);
+      }
+    }
+    if (claim != nullptr && !theirs.contains(to)) {
+      ours.insert(to);
+    }
+    answers.push_back({to, Claimed{ours.contains(to)}});
+  }
+  std::optional<Letter> receive(double /*wait_seconds*/) override { return std::nullopt; }
+
+  std::set<int> ours;
+  std::set<int> theirs;
+  std::set<int> kept;
+  double waited = 0;
+  std::deque<Letter> answers;
+  TeamMeasurer measurer{*this,
+                        {{.rank = 0, .threads = 1, .gpu = "a"},
+                         {.rank = 1, .threads = 1, .gpu = "b"},
+                         {.rank = 2, .threads = 1, .gpu = "c"}},
+                        [this](double /*wait_seconds*/) {
+                          const Letter letter = answers.at(0);
+                          answers.pop_front();
+                          measurer.take(letter.from, letter.answer);
+                          return true;
+                        }};
+};
+
+TEST_F(Contested, TeamHoldsNoGpuWhileItWaitsForAnother) {
+  theirs = {0, 2};
+  measurer.claim(Seconds(60));
+  EXPECT_THAT(ours, ElementsAre(0, 1, 2));
+  EXPECT_EQ(measurer.lanes(), 3U);
+}
+
+TEST_F(Contested, GpusThatStayTakenAreLeftOutAfterOneWaitForAll) {
+  theirs = kept = {0, 2};
+  measurer.claim(Seconds(0.02));
+  EXPECT_THAT(ours, ElementsAre(1));
+  EXPECT_EQ(measurer.lanes(), 1U);
+  EXPECT_LE(waited, 0.02);
+}
+
+TEST_F(Contested, TeamThatGetsNoGpuDeclines) {
+  theirs = kept = {0, 1, 2};
+  EXPECT_THROW(measurer.claim({}), Declined);
 }
 
 /// Rank 1 lacks a header, and no rank can compile ticket 3.

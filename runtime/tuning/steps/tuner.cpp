@@ -88,14 +88,17 @@ void Tuner::check_means() const {
   }
 }
 
-std::optional<Descriptor> Tuner::wait_for_turn(const std::stop_token& cancel) const {
-  const auto longest = std::clamp<Seconds>(6 * Seconds(spec_.budget), Seconds(60), Seconds(3600));
-  return ipc::lock_on_machine(lock_name(device_), {deadline_in(longest), cancel});
+Seconds Tuner::longest_wait() const {
+  return std::clamp<Seconds>(6 * Seconds(spec_.budget), Seconds(60), Seconds(3600));
+}
+
+std::optional<Descriptor> Tuner::wait_for_turn(const Patience& patience) const {
+  return ipc::lock_on_machine(lock_name(device_), patience);
 }
 
 TuningResult Tuner::in_turn(const Goal& goal, const std::stop_token& cancel,
                             const std::function<Choice()>& find) const {
-  const auto turn = wait_for_turn(cancel);
+  const auto turn = wait_for_turn({deadline_in(longest_wait()), cancel});
   if (auto theirs = goal.may_yield ? cached(false) : std::nullopt) {
     return goal.result_of(std::move(*theirs));
   }

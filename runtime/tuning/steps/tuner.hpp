@@ -78,7 +78,9 @@ class Tuner {
                                   const std::stop_token& cancel);
 
   /// The steps of that, for a search that others build and measure for.
-  [[nodiscard]] std::optional<Descriptor> wait_for_turn(const std::stop_token& cancel) const;
+  [[nodiscard]] std::optional<Descriptor> wait_for_turn(const Patience& patience) const;
+  /// For that turn.
+  [[nodiscard]] Seconds longest_wait() const;
   /// Keeps what `find` gives in a turn on the GPU, unless another process has tuned meanwhile.
   [[nodiscard]] TuningResult in_turn(const Goal& goal, const std::stop_token& cancel,
                                      const std::function<Choice()>& find) const;

@@ -13,6 +13,15 @@ namespace {
 namespace fs = std::filesystem;
 using protocol::Kind;
 
+/// One that waits for a kernel either sleeps, or spins and uses the CPU.
+bool has_starved(const ipc::Process& worker, std::optional<Seconds> cpu_before, Seconds waited) {
+  // Beside one busy thread, a worker with the lowest priority gets 1.4% of a core.
+  constexpr double least_share = 0.1;
+  const auto cpu_now = worker.cpu_time();
+  return cpu_before && cpu_now && *cpu_now - *cpu_before < least_share * waited &&
+         worker.is_runnable();
+}
+
 fs::path find_library_directory() noexcept {
   Dl_info where{};
   dladdr(reinterpret_cast<void*>(&worker_path), &where);
@@ -74,6 +83,8 @@ void Worker::post(Kind kind, const std::string& payload) {
 std::string Worker::exchange(Kind kind, const std::string& payload, const Patience& patience,
                              int descriptor) {
   greet(patience);
+  const Deadline began = deadline_in({});
+  const auto cpu_before = process_.cpu_time();
   ipc::Message answer;
   try {
     process_.channel().send(static_cast<std::uint32_t>(kind), payload, patience, descriptor);
@@ -86,7 +97,12 @@ std::string Worker::exchange(Kind kind, const std::string& payload, const Patien
     throw ipc::Disconnected("the worker " + process_.stop());
   } catch (const ipc::TimedOut&) {
     is_gone_ = true;
+    const bool is_starved =
+        !patience.is_cancelled() && has_starved(process_, cpu_before, -time_left(began));
     process_.stop();
+    if (is_starved) {
+      throw Starved();
+    }
     throw;
   }
   if (answer.kind == static_cast<std::uint32_t>(Kind::failure)) {

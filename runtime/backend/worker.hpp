@@ -16,13 +16,19 @@ class DiedAtStart : public UnavailableError {
   using UnavailableError::UnavailableError;
 };
 
+/// A worker had next to no CPU in the time that it was given, so its request is not to blame.
+class Starved : public Declined {
+ public:
+  Starved() : Declined("other work left its worker too little of the CPU", Until::later) {}
+};
+
 /// A hone-worker process, as the library sees it.
 class Worker {
  public:
   /// Starts it without waiting. `role` shows in ps. Throws UnavailableError.
   Worker(std::string path, const std::string& role, const std::string& variable = {});
 
-  /// Throws what the worker threw. After ipc::Disconnected or ipc::TimedOut the worker is gone.
+  /// Throws what the worker threw. After ipc::Disconnected, ipc::TimedOut or Starved it is gone.
   template <class Request>
   typename Request::Reply ask(const Request& request, const Patience& patience,
                               int descriptor = -1) {

@@ -57,6 +57,8 @@ void WorkerMeasurer::open_snapshot() {
                        setup_.snapshot.memory.get())) {
         return;
       }
+    } catch (const Starved&) {
+      throw;
     } catch (const UnavailableError& error) {
       if (!variable_.empty()) {
         throw Declined(failure(error));
@@ -82,6 +84,8 @@ Reference WorkerMeasurer::start_worker() {
         protocol::Prepare{*baseline_.build, baseline_.geometry, *verify_kernels_, setup_.precision,
                           setup_.snapshot.spare_bytes},
         {deadline_in(std::clamp(setup_.budget, Seconds(10), Seconds(3600))), setup_.cancel});
+  } catch (const Starved&) {
+    throw;
   } catch (const Declined& why) {
     throw Declined::lastingly(why.what());
   } catch (const ipc::TimedOut&) {
@@ -102,6 +106,8 @@ Reference WorkerMeasurer::start_worker() {
           worker_->ask(protocol::Perturb{entrant_of(baseline_), perturbation_}, trial_patience());
       baseline_us_ = reference.times_us.front();
     }
+  } catch (const Starved&) {
+    throw;
   } catch (const ipc::TimedOut&) {
     perturbation_ = Perturbation::unperturbed;
     return start_worker();
@@ -114,6 +120,8 @@ Reference WorkerMeasurer::start_worker() {
     if (may_batch_ && reference.inconclusive.empty()) {
       worker_->ask(protocol::TryBatching{entrant_of(baseline_)}, trial_patience());
     }
+  } catch (const Starved&) {
+    throw;
   } catch (const Error&) {
     may_batch_ = false;
     return start_worker();
@@ -176,6 +184,9 @@ Measurement WorkerMeasurer::run(const Candidate& candidate, std::optional<double
   }
   try {
     return worker_->ask(request, patience);
+  } catch (const Starved&) {
+    worker_.reset();
+    throw;
   } catch (const ipc::TimedOut&) {
     worker_.reset();
     return {.status = Status::timed_out, .note = "it ran far longer than the baseline"};

@@ -11,6 +11,7 @@
 #include <atomic>
 #include <cerrno>
 #include <csignal>
+#include <ctime>
 #include <thread>
 #include <vector>
 
@@ -85,6 +86,22 @@ Process::Process(const std::string& program, const std::string& argument,
     throw UnavailableError(cat("cannot start ", program, ": ", system_error_text(),
                                ". Set HONE_WORKER to the hone-worker that came with this libhone"));
   }
+}
+
+std::optional<Seconds> Process::cpu_time() const {
+  clockid_t clock = 0;
+  timespec used{};
+  if (pid_ == 0 || clock_getcpuclockid(pid_, &clock) != 0 || clock_gettime(clock, &used) != 0) {
+    return std::nullopt;
+  }
+  return std::chrono::seconds(used.tv_sec) + std::chrono::nanoseconds(used.tv_nsec);
+}
+
+bool Process::is_runnable() const {
+  return std::ranges::any_of(
+      find_paths(cat("/proc/", pid_, "/task/*/status")), [](const std::string& path) {
+        return read_file(path).value_or("").find("\nState:\tR") != std::string::npos;
+      });
 }
 
 std::string Process::stop() {

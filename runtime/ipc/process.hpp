@@ -28,6 +28,11 @@ class Process {
 
   [[nodiscard]] const Channel& channel() const { return *channel_; }
 
+  /// What all its threads have used so far, if the system tells.
+  [[nodiscard]] std::optional<Seconds> cpu_time() const;
+  /// Whether one of its threads runs just now, or waits only for a CPU.
+  [[nodiscard]] bool is_runnable() const;
+
   /// Kills it if it still runs, and says how it ended, such as "was ended by signal 11".
   std::string stop();
 

@@ -147,7 +147,7 @@ class Pacing : public ::testing::Test {
         PacedMeasurer::Setup{std::make_unique<CountedTrials>(trials, status, baseline_us),
                              costs,
                              10 * costs.check,
-                             Seconds(1e6),
+                             budget,
                              account,
                              *allowance,
                              cache,
@@ -164,6 +164,7 @@ class Pacing : public ::testing::Test {
   const Allowance* allowance = &unlimited;
   Account account{{}, unlimited};
   TrialCosts costs{100, 0, 132};
+  Seconds budget{1e6};
   Candidate variant{std::make_shared<Build>(Build{.code = "variant"})};
   int trials = 0;
 };
@@ -178,6 +179,17 @@ TEST_F(Pacing, LaterRunGetsEarlierTrialsForNothingButTheyCountTowardsTheSearch) 
   EXPECT_THAT(second->time(variant).times_us, ::testing::ElementsAre(2));
   EXPECT_EQ(trials, 2);
   EXPECT_THAT(second->time(variant).times_us, ::testing::ElementsAre(3));
+}
+
+TEST_F(Pacing, SearchThatRunsOutOfTimeHasGotOnlyAsFarAsItsTrials) {
+  const auto reach_of_one_check = [&] {
+    const auto paced = next_run();
+    (void)paced->check(variant, 0);
+    return paced->reach();
+  };
+  EXPECT_EQ(reach_of_one_check(), 10 * costs.check);
+  budget = Seconds(1e-9);
+  EXPECT_EQ(reach_of_one_check(), costs.check);
 }
 
 TEST_F(Pacing, SearchThatSpansShortRunsDoesNotGrowWithThem) {

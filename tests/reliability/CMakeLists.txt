@@ -21,6 +21,7 @@ hone_add_tests(api_tests DRIVER both
           limit_test.cpp mapping_test.cpp texture_test.cpp verification_test.cpp)
 hone_add_tests(api_tests DRIVER both LABEL threads SOURCES background_test.cpp thread_test.cpp)
 hone_add_tests(api_tests DRIVER standin SOURCES devices_test.cpp stored_cache_test.cpp)
+hone_add_tests(api_tests DRIVER standin ALONE BusyCpu.* SOURCES busy_cpu_test.cpp)
 hone_add_tests(api_tests DRIVER gpu SOURCES gpu_host_test.cpp gpu_memory_test.cpp
   gpu_texture_test.cpp)
 hone_add_tests(allocation_tests DRIVER gpu SOURCES allocation_test.cpp)

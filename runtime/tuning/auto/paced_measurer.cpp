@@ -70,8 +70,14 @@ Measurement PacedMeasurer::run(const Candidate& candidate, std::optional<double>
   const Seconds estimate = is_new ? setup_.costs.check : setup_.costs.timing;
   await(estimate);
   const Deadline began = deadline_in({});
-  Measurement measurement = is_new ? setup_.trials->check(candidate, enough_us.value_or(0))
-                                   : setup_.trials->time(candidate);
+  Measurement measurement;
+  try {
+    measurement = is_new ? setup_.trials->check(candidate, enough_us.value_or(0))
+                         : setup_.trials->time(candidate);
+  } catch (const Declined&) {
+    setup_.account.charge(least_share * -time_left(began));
+    throw;
+  }
   const Seconds took = -time_left(began);
   const bool lost_worker =
       measurement.status == Status::crashed || measurement.status == Status::timed_out;
@@ -134,8 +140,15 @@ Measurement PacedMeasurer::confirm(const Candidate& candidate) {
   return found;
 }
 
+Seconds PacedMeasurer::unheld() const { return -time_left(start_) - held_back_; }
+
 double PacedMeasurer::seconds() const {
-  return std::max(-time_left(start_) - held_back_, used_ / setup_.worth * setup_.budget).count();
+  return std::max(unheld(), used_ / setup_.worth * setup_.budget).count();
+}
+
+Seconds PacedMeasurer::reach() const {
+  return unheld() / setup_.budget > used_ / setup_.worth ? std::min(used_, setup_.worth)
+                                                         : setup_.worth;
 }
 
 }  // namespace hone

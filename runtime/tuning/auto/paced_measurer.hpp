@@ -62,8 +62,12 @@ class PacedMeasurer final : public Measurer, public Clock {
 
   /// The time that it has not been held back, or its share of `worth` if that is more.
   [[nodiscard]] double seconds() const override;
+  /// How far the search has got: `worth`, or what its trials have cost if time ran out faster, as
+  /// it does on a CPU that is busy.
+  [[nodiscard]] Seconds reach() const;
 
  private:
+  [[nodiscard]] Seconds unheld() const;
   void await(Seconds cost);
   [[nodiscard]] Measurement run(const Candidate& candidate, std::optional<double> enough_us);
   [[nodiscard]] RecordedTrial* find(const std::string& identity);

@@ -52,8 +52,9 @@ TuningResult search_at_pace(SearchOrder& order, const Prepared& current, Account
                           tuner.key(), cancel});
     Choice choice = tuner.tune(space, builder, trials, trials);
     // A later search goes on from here once the kernel is worth more.
-    choice.cut_by_budget_ms = std::min<std::int64_t>(
-        choice.cut_by_budget_ms, std::chrono::ceil<std::chrono::milliseconds>(order.worth).count());
+    const auto reach = std::chrono::ceil<std::chrono::milliseconds>(trials.reach());
+    choice.cut_by_budget_ms =
+        std::min(choice.cut_by_budget_ms, std::max<std::int64_t>(reach.count(), 1));
     return choice;
   });
 }

@@ -5,6 +5,7 @@
 #include <chrono>
 #include <cstdio>
 #include <cstdlib>
+#include <ctime>
 #include <random>
 #include <span>
 #include <thread>
@@ -144,6 +145,12 @@ void hang(double seconds) {
   the<std::mutex>().lock();
 }
 
+void spin(double cpu_seconds) {
+  for (const std::clock_t start = std::clock();
+       static_cast<double>(std::clock() - start) < cpu_seconds * CLOCKS_PER_SEC;) {
+  }
+}
+
 /// Where the cubin says that each argument lies in a launch's buffer.
 std::vector<void*> unpack(const Function& function, void** extra) {
   require(extra[0] == CU_LAUNCH_PARAM_BUFFER_POINTER && extra[2] == CU_LAUNCH_PARAM_BUFFER_SIZE &&
@@ -204,6 +211,9 @@ void api::launch(const CUlaunchConfig* config, CUfunction handle, void** argumen
   context.clock_us += duration_us(effects, count);
   if (effects.sleep_seconds > 0) {
     hang(effects.sleep_seconds);
+  }
+  if (effects.spin_seconds > 0) {
+    spin(effects.spin_seconds);
   }
 }
 

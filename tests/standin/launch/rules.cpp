@@ -79,7 +79,8 @@ void apply_effect(std::string_view effect, Effects& effects) {
   const std::map<std::string_view, double*> amounts{{"time", &effects.time_us},
                                                     {"noise", &effects.noise},
                                                     {"error", &effects.error},
-                                                    {"sleep", &effects.sleep_seconds}};
+                                                    {"sleep", &effects.sleep_seconds},
+                                                    {"spin", &effects.spin_seconds}};
   const auto [name, op, value] = parse_term(effect);
   if (op.empty() && switches.contains(name)) {
     *switches.at(name) = true;

@@ -14,6 +14,7 @@ struct Effects {
   double noise = 0;
   double error = 0;
   double sleep_seconds = 0;
+  double spin_seconds = 0;
   bool stray = false;
   bool flush = false;
   bool trap = false;

@@ -56,7 +56,9 @@ Space make_space() {
                 pins_for(parse_flags("-launch-bounds=none -dlcm=default", "the simulation"), "k")};
   pinned.declare({{"A", {1, 2, 4, 8}}, {"B", {1, 2, 4, 8}}});
   const Shape shape = threads(1 << 24);
-  return {pinned, {build_of(pinned.baseline_recipe()), shape.data(), known_architecture(90)}};
+  constexpr double tolerance = 1e-5;
+  return {pinned,
+          {build_of(pinned.baseline_recipe()), shape.data(), known_architecture(90), tolerance}};
 }
 
 /// Answers arrive in virtual time. What the leader spends on its search passes as it really does.

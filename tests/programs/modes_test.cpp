@@ -170,6 +170,38 @@ TEST_F(Unedited, ErrorsGraphsResetsAndForksAreAsInThePlainProgram) {
   }
 }
 
+TEST_F(Unedited, WinnerRunsOnEachGpuOfItsModelAndOnNoOther) {
+  tune();
+  // Device 1 is of another model.
+  const Exit exit = steps({"gpus", "10"}, {{"STANDIN_DEVICES", "3"}});
+  EXPECT_EQ(exit.out, plain_output + plain_output + plain_output + plain_output);
+  ASSERT_EQ(launched.size(), 40U);
+  EXPECT_EQ(by_variants(), 30U);
+  EXPECT_EQ(std::count(launched.begin() + 10, launched.begin() + 20, own_code), 10);
+}
+
+TEST_F(Unedited, TemplateThatTwoFilesCompileIsTunedOnlyIfTheyAgree) {
+  const auto with_second_factor = [&](const std::string& factor) {
+    const std::string kernel =
+        "template <class T> __global__ void divide(T* x) { x[threadIdx.x] += FACTOR; }\n";
+    const std::string second =
+        dir.write("second.cu", "#define FACTOR " + factor + '\n' + kernel +
+                                   "void second(float* x) { divide<<<1, 32>>>(x); }");
+    program = build(dir.write("first.cu", "#define FACTOR 2\n" + kernel + R"(
+      void second(float*);
+      int main() { float* x; cudaMalloc(&x, 128); divide<<<1, 32>>>(x); second(x); })"),
+                    {second, "-DSECOND=" + factor, "-static-global-template-stub=false"});
+    return steps({}, {{"HONE_MODE", "tune"},
+                      {"HONE_FLAGS", "-rest=baseline -dlcm=cg"},
+                      {"HONE_CACHE_DIR", dir.path() / factor}})
+        .err;
+  };
+  EXPECT_THAT(with_second_factor("2"), HasSubstr("-dlcm=cg"));
+  const std::string unlike = with_second_factor("3");
+  EXPECT_THAT(unlike, HasSubstr("several files compile it, and not alike"));
+  EXPECT_THAT(unlike, Not(HasSubstr("-dlcm=cg")));
+}
+
 TEST_F(Unedited, BadSettingOrBrokenInstallationLeavesThePlainProgram) {
   const Exit misspelt = steps({"plain", "3"}, {{"HONE_BUDGET", "soon"}});
   EXPECT_EQ(misspelt.out, plain_output);

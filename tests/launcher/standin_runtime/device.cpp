@@ -25,9 +25,11 @@ Driver open_driver() {
   return driver;
 }
 
+thread_local int chosen_device = 0;
+
 CUcontext primary_context(const Driver& driver) {
   CUcontext context = nullptr;
-  check(driver.primary_retain(&context, 0));
+  check(driver.primary_retain(&context, chosen_device));
   return context;
 }
 
@@ -49,6 +51,8 @@ const Driver& cuda() {
   return driver;
 }
 
+int current_device() { return chosen_device; }
+
 int& last_error() {
   thread_local int error = 0;
   return error;
@@ -67,6 +71,11 @@ RUNTIME_API const char* cudaGetErrorString(int error) {
   return error == 0 ? "no error" : "an error of the stand-in runtime";
 }
 
+RUNTIME_API int cudaSetDevice(int device) {
+  chosen_device = device;
+  return attempt([] { check(cuda().context_set(primary_context(cuda()))); });
+}
+
 RUNTIME_API int cudaDeviceSynchronize() {
   return attempt([] { check(cuda().context_synchronize()); });
 }
@@ -75,7 +84,7 @@ RUNTIME_API int cudaDeviceReset() {
   trace(__func__, nullptr);
   return attempt([] {
     const Driver& driver = cuda();
-    check(driver.primary_reset(0));
+    check(driver.primary_reset(chosen_device));
     forget_modules();
     check(driver.context_set(primary_context(driver)));
   });

@@ -11,12 +11,13 @@ namespace {
 
 struct Image {
   const char* fatbin = nullptr;
-  CUmodule module = nullptr;
+  std::map<int, CUmodule> modules;  ///< by device
 };
 
 struct Symbol {
   Image* image = nullptr;
   std::string name;
+  CUmodule module = nullptr;
 };
 
 struct Registry {
@@ -43,11 +44,13 @@ Symbol loaded_symbol(const void* host_address) {
   if (found == registry().symbols.end()) {
     throw CUresult{CUDA_ERROR_INVALID_HANDLE};
   }
-  Image& image = *found->second.image;
-  if (image.module == nullptr) {
-    check(cuda().module_load(&image.module, image.fatbin));
+  Symbol symbol = found->second;
+  CUmodule& module = symbol.image->modules[current_device()];
+  if (module == nullptr) {
+    check(cuda().module_load(&module, symbol.image->fatbin));
   }
-  return found->second;
+  symbol.module = module;
+  return symbol;
 }
 
 void add_symbol(Image* image, const void* host_address, const char* name) {
@@ -60,7 +63,7 @@ void add_symbol(Image* image, const void* host_address, const char* name) {
 CUfunction function_of(const void* host_function) {
   const Symbol symbol = loaded_symbol(host_function);
   CUfunction function = nullptr;
-  check(cuda().module_function(&function, symbol.image->module, symbol.name.c_str()));
+  check(cuda().module_function(&function, symbol.module, symbol.name.c_str()));
   return function;
 }
 
@@ -68,14 +71,14 @@ CUdeviceptr address_of(const void* host_variable) {
   const Symbol symbol = loaded_symbol(host_variable);
   CUdeviceptr address = 0;
   std::size_t bytes = 0;
-  check(cuda().module_global(&address, &bytes, symbol.image->module, symbol.name.c_str()));
+  check(cuda().module_global(&address, &bytes, symbol.module, symbol.name.c_str()));
   return address;
 }
 
 void forget_modules() {
   const std::lock_guard lock(registry().mutex);
   for (auto& [wrapper, image] : registry().images) {
-    image.module = nullptr;
+    image.modules.erase(current_device());
   }
 }
 

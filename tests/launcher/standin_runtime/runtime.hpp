@@ -24,6 +24,7 @@ struct Dim3 {
 /// Makes the primary context current if none is. Throws CUresult, as all here do.
 const Driver& cuda();
 void check(CUresult result);
+[[nodiscard]] int current_device();
 
 [[nodiscard]] CUfunction function_of(const void* host_function);
 [[nodiscard]] CUdeviceptr address_of(const void* host_variable);

@@ -90,6 +90,22 @@ __global__ void rotate(float* data) {
   data[thread_index()] = next;
 }
 
+__device__ void add_place_in_cluster(float* data) {
+#if __CUDA_ARCH__ >= 900
+  data[thread_index()] += cooperative_groups::this_cluster().block_rank();
+#endif
+  data[thread_index()] *= 0.9F;
+}
+
+__global__ void in_given_clusters(float* data) { add_place_in_cluster(data); }
+
+#if __CUDA_ARCH__ >= 900
+#define OWN_CLUSTERS __cluster_dims__(4)
+#else
+#define OWN_CLUSTERS
+#endif
+__global__ void OWN_CLUSTERS in_own_clusters(float* data) { add_place_in_cluster(data); }
+
 void show(const char* part, const float* data) {
   std::vector<std::uint32_t> bits(size);
   cudaDeviceSynchronize();
@@ -192,6 +208,18 @@ void use_launches(float* data) {
   show("threads", data);
 }
 
+void use_clusters(float* data) {
+  cudaLaunchAttribute cluster{cudaLaunchAttributeClusterDimension};
+  cluster.val.clusterDim = {2, 1, 1};
+  const cudaLaunchConfig_t launch{blocks, threads, 0, nullptr, &cluster, 1};
+  for (int i = 0; i < 3; ++i) {
+    in_given_clusters<<<blocks, threads>>>(data);
+    cudaLaunchKernelEx(&launch, in_given_clusters, data);
+    in_own_clusters<<<blocks, threads>>>(data);
+  }
+  show("clusters", data);
+}
+
 void use_thrust() {
   thrust::device_vector<int> numbers(size);
   thrust::sequence(numbers.begin(), numbers.end());
@@ -205,6 +233,7 @@ int main() {
   float* data = ramp();
   use_variables(data);
   use_launches(data);
+  use_clusters(data);
   use_thrust();
   cudaDeviceReset();
   use_variables(ramp());

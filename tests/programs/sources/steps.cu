@@ -79,6 +79,11 @@ int main(int argc, char** argv) {
   if (is("reset")) {
     cudaDeviceReset();
     run(atoi(argv[2]), 0);
+  } else if (is("gpus")) {
+    for (const int device : {1, 2, 0}) {
+      cudaSetDevice(device);
+      run(atoi(argv[2]), 0);
+    }
   } else if (is("fork")) {
     fflush(stdout);
     if (const pid_t child = fork(); child == 0) {

@@ -12,8 +12,6 @@
 namespace hone {
 namespace {
 
-constexpr const char* no_time = "the budget ended before any variant was tried; raise HONE_BUDGET";
-
 /// How a value orders among its axis's others.
 double magnitude(const Dimension& dimension, std::string_view value) {
   double product = 1;
@@ -124,7 +122,7 @@ Tuning tune(TuneRequest request, Builder& builder, Measurer& measurer, const Clo
     limitations.push_back(std::move(why));
     runner.forget_requests(budget);
     if (runner.pending() != 0) {
-      throw Declined::lastingly(no_time);
+      throw OutOfTime();
     }
     strategy.emplace(domain_of(space), runner, options);
     strategy->start();
@@ -133,7 +131,7 @@ Tuning tune(TuneRequest request, Builder& builder, Measurer& measurer, const Clo
   const bool complete =
       strategy->run(budget - judging_seconds(budget, runner.baseline().time_us()));
   if (!complete && runner.timed() == 1 && !runner.has_duplicates()) {
-    throw Declined::lastingly(no_time);
+    throw OutOfTime();
   }
   if (!complete) {
     limitations.emplace_back("the budget ended the search");

@@ -46,6 +46,13 @@ struct Tuning {
   std::optional<Trial> with_tolerance;
 };
 
+/// The budget ended before any variant was tried.
+class OutOfTime : public Declined {
+ public:
+  OutOfTime()
+      : Declined(lastingly("the budget ended before any variant was tried; raise HONE_BUDGET")) {}
+};
+
 /// Throws Declined.
 [[nodiscard]] Tuning tune(TuneRequest request, Builder& builder, Measurer& measurer,
                           const Clock& clock);

@@ -1,5 +1,6 @@
 #include "team/rank_executor.hpp"
 
+#include "backend/worker.hpp"
 #include "space/occupancy.hpp"
 #include "support/text.hpp"
 
@@ -120,6 +121,9 @@ team::Tried RankExecutor::run(const team::Try& order) {
                             : measurer_->time(candidate)};
   } catch (const ArgumentError& error) {
     return {{.status = Status::cannot_launch, .note = error.what()}};
+  } catch (const Starved& starved) {
+    // It may have hung on this rank's data, and would win unchecked if the rank dropped out.
+    return {{.status = Status::timed_out, .note = starved.what()}};
   } catch (...) {
     return {.declined = drop_out(protocol::current_failure().message)};
   }

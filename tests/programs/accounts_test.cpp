@@ -1,5 +1,8 @@
 #include <gmock/gmock.h>
 
+#include <thread>
+
+#include "backend/worker.hpp"
 #include "common/environment.hpp"
 #include "interpose/registry.hpp"
 #include "tuning/auto/comparison.hpp"
@@ -190,6 +193,34 @@ TEST_F(Pacing, SearchThatRunsOutOfTimeHasGotOnlyAsFarAsItsTrials) {
   EXPECT_EQ(reach_of_one_check(), 10 * costs.check);
   budget = Seconds(1e-9);
   EXPECT_EQ(reach_of_one_check(), costs.check);
+}
+
+TEST_F(Pacing, WorkerThatLooksStarvedCostsAsMuchAsAHang) {
+  struct Starving final : Measurer {
+    Reference prepare(const Candidate& baseline) override {
+      return {.times_us = time(baseline).times_us};
+    }
+    Measurement check(const Candidate& candidate, double /*enough_us*/) override {
+      return time(candidate);
+    }
+    Measurement time(const Candidate& /*candidate*/) override {
+      std::this_thread::sleep_for(Seconds(0.05));
+      throw Starved();
+    }
+  };
+  PacedMeasurer paced({std::make_unique<Starving>(),
+                       costs,
+                       costs.check,
+                       budget,
+                       account,
+                       unlimited,
+                       cache,
+                       {},
+                       {}});
+  EXPECT_THROW((void)paced.check(variant, 0), Starved);
+  EXPECT_GE(unlimited.spent(), Seconds(0.05));
+  EXPECT_THROW((void)paced.prepare(variant), Starved);
+  EXPECT_GE(unlimited.spent(), Seconds(0.1));
 }
 
 TEST_F(Pacing, SearchThatSpansShortRunsDoesNotGrowWithThem) {

@@ -4,6 +4,7 @@ namespace hone::test {
 namespace {
 
 using ::testing::HasSubstr;
+using ::testing::Not;
 
 class ModeAuto : public StepsTest {
  protected:
@@ -55,6 +56,24 @@ TEST_F(ModeAuto, ProgramThatQueuesAllItsLaunchesAtOnceIsTunedToo) {
     ASSERT_EQ(busy_run("burst", {}, "3000").out, plain_output);
   }
   EXPECT_GT(by_variants(), 0U);
+}
+
+TEST_F(ModeAuto, SearchThatRunsOutOfTimeIsOnlyPutOff) {
+  const std::string slow_worker = dir.write("worker", "#!/bin/sh\nsleep 3\n");
+  permissions(std::filesystem::path(slow_worker), std::filesystem::perms::owner_all);
+  const std::map<std::string, Variables> ways{
+      {"the compiler takes too long", {{"HONE_WORKER", slow_worker}}},
+      {"the budget ended before", {}}};
+  for (auto [reason, variables] : ways) {
+    variables.insert(
+        {{"HONE_BUDGET", "1ms"}, {"HONE_LOG", "debug"}, {"HONE_CACHE_DIR", dir.path() / reason}});
+    std::string log;
+    for (int runs = 0; runs < 50 && log.find(reason) == std::string::npos; ++runs) {
+      log = busy_run("plain", variables).err;
+    }
+    EXPECT_THAT(log, HasSubstr(reason));
+    EXPECT_THAT(log, Not(HasSubstr("to settled")));
+  }
 }
 
 TEST_F(ModeAuto, AllocationThatNeedsTheTrialsMemoryGetsIt) {

@@ -22,6 +22,19 @@ constexpr std::uint64_t fewest_misses = 4;
 /// The workers that this thread starts inherit it.
 void give_way_to_application() { setpriority(PRIO_PROCESS, static_cast<id_t>(gettid()), 19); }
 
+/// Jobs have the lowest priority, so one may run out of time only because the cores are busy.
+auto put_off_if_slow(const auto& job) {
+  return [job](const std::stop_token& cancel) -> TuningResult {
+    try {
+      return job(cancel);
+    } catch (const CompileTimedOut& slow) {
+      throw Declined(slow.what(), Declined::Until::later);
+    } catch (const OutOfTime& slow) {
+      throw Declined(slow.what(), Declined::Until::later);
+    }
+  };
+}
+
 }  // namespace
 
 Seconds AutoMachine::worth() const {
@@ -122,11 +135,11 @@ std::shared_ptr<const Prepared> AutoMachine::prepare_in_job(const std::stop_toke
 }
 
 void AutoMachine::start_preparing() {
-  job_ = std::make_unique<BackgroundJob>(engine_.background(), nullptr,
-                                         [this](const std::stop_token& cancel) {
-                                           newly_prepared_ = prepare_in_job(cancel);
-                                           return TuningResult();
-                                         });
+  const auto job = [this](const std::stop_token& cancel) {
+    newly_prepared_ = prepare_in_job(cancel);
+    return TuningResult();
+  };
+  job_ = std::make_unique<BackgroundJob>(engine_.background(), nullptr, put_off_if_slow(job));
   enter(State::preparing);
 }
 
@@ -173,11 +186,12 @@ void AutoMachine::start_search(const Request& request) {
                                   autopilot_.allowance().is_long_run());
   order->snapshot = std::move(snapshot);
   account_.charge(-time_left(began) + order->costs.timing);
-  job_ = std::make_unique<BackgroundJob>(
-      engine_.background(), std::move(filling), [this, order](const std::stop_token& cancel) {
-        newly_prepared_ = prepare_in_job(cancel);
-        return search_at_pace(*order, *newly_prepared_, account_, cancel);
-      });
+  const auto job = [this, order](const std::stop_token& cancel) {
+    newly_prepared_ = prepare_in_job(cancel);
+    return search_at_pace(*order, *newly_prepared_, account_, cancel);
+  };
+  job_ = std::make_unique<BackgroundJob>(engine_.background(), std::move(filling),
+                                         put_off_if_slow(job));
   enter(State::searching);
 }
 

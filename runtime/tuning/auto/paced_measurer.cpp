@@ -1,5 +1,7 @@
 #include "tuning/auto/paced_measurer.hpp"
 
+#include "backend/worker.hpp"
+
 namespace hone {
 namespace {
 
@@ -40,6 +42,11 @@ void PacedMeasurer::await(Seconds cost) {
   held_back_ -= time_left(began);
 }
 
+// While the cores are busy, a worker that spins beside a hanging kernel looks starved too.
+void PacedMeasurer::charge_as_hang(Deadline began) const {
+  setup_.account.charge(-time_left(began));
+}
+
 RecordedTrial* PacedMeasurer::find(const std::string& identity) {
   const auto found = std::ranges::find(record_.trials, identity, &RecordedTrial::identity);
   return found != record_.trials.end() ? &*found : nullptr;
@@ -53,7 +60,14 @@ Reference PacedMeasurer::prepare(const Candidate& baseline) {
   }
   await(setup_.costs.start);
   setup_.account.charge(setup_.costs.start);
-  Reference reference = setup_.trials->prepare(baseline);
+  Reference reference;
+  const Deadline began = deadline_in({});
+  try {
+    reference = setup_.trials->prepare(baseline);
+  } catch (const Starved&) {
+    charge_as_hang(began);
+    throw;
+  }
   const double now_us = median(reference.times_us);
   record_ = setup_.cache.find<SearchRecord>(setup_.key).value_or(SearchRecord());
   if (std::max(now_us, record_.baseline_us) >
@@ -74,6 +88,9 @@ Measurement PacedMeasurer::run(const Candidate& candidate, std::optional<double>
   try {
     measurement = is_new ? setup_.trials->check(candidate, enough_us.value_or(0))
                          : setup_.trials->time(candidate);
+  } catch (const Starved&) {
+    charge_as_hang(began);
+    throw;
   } catch (const Declined&) {
     setup_.account.charge(least_share * -time_left(began));
     throw;

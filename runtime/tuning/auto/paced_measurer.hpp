@@ -69,6 +69,7 @@ class PacedMeasurer final : public Measurer, public Clock {
  private:
   [[nodiscard]] Seconds unheld() const;
   void await(Seconds cost);
+  void charge_as_hang(Deadline began) const;
   [[nodiscard]] Measurement run(const Candidate& candidate, std::optional<double> enough_us);
   [[nodiscard]] RecordedTrial* find(const std::string& identity);
 

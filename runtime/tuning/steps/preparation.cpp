@@ -64,7 +64,7 @@ SharedBuild build_now(Compiler& compiler, SharedSource source, Recipe recipe,
   auto job = compiler.start(std::move(source), std::move(recipe), target, gives_up);
   if (!patience.sees_ready(job)) {
     gives_up.request_stop();
-    throw CompileError("the compiler takes too long over it; raise HONE_BUDGET");
+    throw CompileTimedOut();
   }
   return job.get().build;
 }

@@ -18,7 +18,12 @@ namespace hone {
 /// more such compiles. Its variants are then made from the baseline's PTX.
 [[nodiscard]] SharedSource source_of_variants(const KernelSpec& spec, const Build& baseline);
 
-/// Waits for one build. Throws CompileError, also when patience ends.
+class CompileTimedOut : public CompileError {
+ public:
+  CompileTimedOut() : CompileError("the compiler takes too long over it; raise HONE_BUDGET") {}
+};
+
+/// Waits for one build. Throws CompileError, which is a CompileTimedOut when patience ends.
 [[nodiscard]] SharedBuild build_now(Compiler& compiler, SharedSource source, Recipe recipe,
                                     const std::string& target, const Patience& patience);
 

@@ -3,6 +3,7 @@
 namespace hone::test {
 namespace {
 
+using ::testing::ElementsAre;
 using ::testing::HasSubstr;
 using ::testing::Not;
 
@@ -180,26 +181,48 @@ TEST_F(Unedited, WinnerRunsOnEachGpuOfItsModelAndOnNoOther) {
   EXPECT_EQ(std::count(launched.begin() + 10, launched.begin() + 20, own_code), 10);
 }
 
+TEST_F(Unedited, LaunchInClustersGetsNoVariantThoughItsKernelHasOne) {
+  program = build(dir.write("clusters.cu", R"(
+    __global__ void divide(float* out, const float* a, const float* b, int n) {
+      out[n] = a[n] / b[n];
+    }
+    int main() {
+      float* x;
+      cudaMalloc(&x, 512);
+      cudaLaunchAttribute cluster{cudaLaunchAttributeClusterDimension};
+      cluster.val.clusterDim = {2, 1, 1};
+      const cudaLaunchConfig_t launch{2, 32, 0, nullptr, &cluster, 1};
+      divide<<<2, 32>>>(x, x, x, 64);
+      cudaLaunchKernelEx(&launch, divide, x, x, x, 64);
+    })"));
+  steps({}, {{"HONE_MODE", "off"}});
+  own_code = launched.at(0);
+  flags = "-rest=baseline -dlcm=cg";
+  const Exit pinned = steps({}, {{"HONE_MODE", "tune"}});
+  EXPECT_THAT(launched, ElementsAre(Not(own_code), own_code)) << pinned.err;
+}
+
 TEST_F(Unedited, TemplateThatTwoFilesCompileIsTunedOnlyIfTheyAgree) {
-  const auto with_second_factor = [&](const std::string& factor) {
-    const std::string kernel =
-        "template <class T> __global__ void divide(T* x) { x[threadIdx.x] += FACTOR; }\n";
-    const std::string second =
-        dir.write("second.cu", "#define FACTOR " + factor + '\n' + kernel +
-                                   "void second(float* x) { divide<<<1, 32>>>(x); }");
-    program = build(dir.write("first.cu", "#define FACTOR 2\n" + kernel + R"(
-      void second(float*);
-      int main() { float* x; cudaMalloc(&x, 128); divide<<<1, 32>>>(x); second(x); })"),
-                    {second, "-DSECOND=" + factor, "-static-global-template-stub=false"});
-    return steps({}, {{"HONE_MODE", "tune"},
-                      {"HONE_FLAGS", "-rest=baseline -dlcm=cg"},
-                      {"HONE_CACHE_DIR", dir.path() / factor}})
-        .err;
+  flags = "-rest=baseline -dlcm=cg";
+  const auto source = [](const std::string& factor, const std::string& host_code) {
+    return "template <class T> __global__ void divide(T* out, const T* a, const T* b, int n) {\n"
+           "  out[n] = " +
+           factor + " * a[n] / b[n];\n}\n" + host_code;
   };
-  EXPECT_THAT(with_second_factor("2"), HasSubstr("-dlcm=cg"));
-  const std::string unlike = with_second_factor("3");
-  EXPECT_THAT(unlike, HasSubstr("several files compile it, and not alike"));
-  EXPECT_THAT(unlike, Not(HasSubstr("-dlcm=cg")));
+  const std::string first = dir.write("first.cu", source("5", R"(
+    void second(float*);
+    int main() { float* x; cudaMalloc(&x, 512); divide<<<1, 32>>>(x, x, x, 32); second(x); })"));
+  for (const std::string factor : {"5", "3"}) {
+    const std::string second =
+        dir.write("times" + factor + ".cu",
+                  source(factor, "void second(float* x) { divide<<<1, 32>>>(x, x, x, 32); }"));
+    program = build(first, {second, "-static-global-template-stub=false"});
+    steps({}, {{"HONE_MODE", "off"}});
+    own_code = launched.at(0);
+    const Exit pinned = steps({}, {{"HONE_MODE", "tune"}});
+    ASSERT_EQ(launched.size(), 2U);
+    EXPECT_EQ(by_variants(), factor == "5" ? 2U : 0U) << pinned.err;
+  }
 }
 
 TEST_F(Unedited, BadSettingOrBrokenInstallationLeavesThePlainProgram) {

@@ -68,6 +68,31 @@ TEST_F(Launcher, BuildsWithMake) {
   }
 }
 
+#if defined(__x86_64__)
+TEST_F(Launcher, ProgramsOwnCodeKeepsItsPlaceInAPage) {
+  ASSERT_THAT(run({"nvcc", "-O2", "-c", "scale.cu", "-o", "plain.o"}), succeeds_silently());
+  ASSERT_THAT(run({launcher, "nvcc", "-O2", "-c", "scale.cu", "-o", "hone.o"}),
+              succeeds_silently());
+  ASSERT_TRUE(has_stub("hone.o"));
+  for (const char* kind : {"-Xcompiler=-pie", "-Xcompiler=-no-pie"}) {
+    const auto places = [&](const char* object) {
+      EXPECT_THAT(run({"nvcc", "-nodlink", kind, object, "main.c", "-o", "app"}),
+                  succeeds_silently());
+      std::map<std::string, std::string> found;
+      const std::string symbols = run({"nm", "app"}).out;
+      for (const std::string_view line : split(symbols, '\n')) {
+        if (line.ends_with(" T main") || line.ends_with(" T run_scale")) {
+          found.emplace(line.substr(19), line.substr(13, 3));
+        }
+      }
+      EXPECT_EQ(found.size(), 2U);
+      return found;
+    };
+    EXPECT_EQ(places("hone.o"), places("plain.o")) << kind;
+  }
+}
+#endif
+
 TEST_F(Launcher, BuildsASharedLibraryWithCMake) {
   ASSERT_THAT(run({"cmake", "-S", "cmake", "-B", "a build", "-G", "Unix Makefiles",
                    "-DCMAKE_CUDA_COMPILER_LAUNCHER=hone", "-DCMAKE_CUDA_ARCHITECTURES=90-real",

@@ -20,6 +20,11 @@ if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64")
 elseif(CMAKE_SYSTEM_PROCESSOR MATCHES "aarch64")
   target_compile_options(hone_stub PRIVATE -mbranch-protection=standard)
 endif()
+# The linker puts a section of another name after the program's code, which so stays where it was.
+# Moving a hot loop by 16 bytes can cost it a tenth of its speed.
+add_custom_command(TARGET hone_stub POST_BUILD VERBATIM COMMAND ${CMAKE_OBJCOPY}
+  --rename-section .text=.hone.text --rename-section .text.unlikely=.hone.cold
+  $<TARGET_FILE:hone_stub>)
 set_target_properties(hone_stub PROPERTIES
   PREFIX "" OUTPUT_NAME hone-stub INTERPROCEDURAL_OPTIMIZATION OFF)
 hone_place_target(hone_stub ${HONE_LIB_DIR}/hone)

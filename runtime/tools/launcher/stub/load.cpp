@@ -16,6 +16,16 @@ namespace {
 
 using Entry = const HoneInterposer* (*)();
 
+// Pointers in data, since any other reference may resize the linkage table, and so move the
+// program's code, which follows it. The static CUDA runtime already calls all else that the stub
+// does.
+const volatile struct {
+  decltype(&dlopen) open;
+  decltype(&dlsym) find;
+  decltype(&dlerror) take_error;
+  decltype(&getauxval) auxiliary_value;
+} libc{dlopen, dlsym, dlerror, getauxval};
+
 bool is_blank(char c) { return c == ' ' || (c >= '\t' && c <= '\r'); }
 
 bool is_off(const char* mode) {
@@ -34,15 +44,15 @@ bool is_off(const char* mode) {
 }
 
 Entry find_entry(const char* path) {
-  void* const library = dlopen(path, RTLD_NOW | RTLD_LOCAL);
-  return library != nullptr ? reinterpret_cast<Entry>(dlsym(library, "hone_interposer_v1"))
+  void* const library = libc.open(path, RTLD_NOW | RTLD_LOCAL);
+  return library != nullptr ? reinterpret_cast<Entry>(libc.find(library, "hone_interposer_v1"))
                             : nullptr;
 }
 
 const HoneInterposer* ask_libhone() {
   const char* const mode = std::getenv("HONE_MODE");
-  if ((mode != nullptr && is_off(mode)) || getauxval(AT_SECURE) != 0 || &dlopen == nullptr ||
-      &dlsym == nullptr || &dlerror == nullptr) {
+  if ((mode != nullptr && is_off(mode)) || libc.auxiliary_value(AT_SECURE) != 0 ||
+      libc.open == nullptr || libc.find == nullptr || libc.take_error == nullptr) {
     return nullptr;
   }
   Entry entry = find_entry(index_start() + payload.index_bytes);
@@ -50,7 +60,7 @@ const HoneInterposer* ask_libhone() {
     entry = find_entry("libhone.so.1");
   }
   const HoneInterposer* const answer = entry != nullptr ? entry() : nullptr;
-  dlerror();
+  libc.take_error();
   return answer;
 }
 

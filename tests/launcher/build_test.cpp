@@ -68,6 +68,20 @@ TEST_F(Launcher, BuildsWithMake) {
   }
 }
 
+TEST_F(Launcher, FullyStaticProgramStaysPlain) {
+  ASSERT_THAT(run({launcher, "nvcc", "-c", "scale.cu"}), succeeds_silently());
+  dir.write("idle.c", "int main(void) { return 7; }\n");
+  const auto start = [&](const char* kind) {
+    // glibc warns of the static dlopen in NVIDIA's runtime.
+    EXPECT_EQ(run({"nvcc", "-nodlink", kind, "scale.o", "idle.c", "-o", "app"}).status, 0);
+    return run_logged({"./app"});
+  };
+  EXPECT_THAT(start("-Xcompiler=-pie").out, HasSubstr("hone add_kernel"));
+  const Exit exit = start("-Xcompiler=-static");
+  EXPECT_EQ(exit.out, "");
+  EXPECT_EQ(exit.status, 7);
+}
+
 #if defined(__x86_64__)
 TEST_F(Launcher, ProgramsOwnCodeKeepsItsPlaceInAPage) {
   ASSERT_THAT(run({"nvcc", "-O2", "-c", "scale.cu", "-o", "plain.o"}), succeeds_silently());

@@ -24,7 +24,7 @@ endif()
 # Moving a hot loop by 16 bytes can cost it a tenth of its speed.
 add_custom_command(TARGET hone_stub POST_BUILD VERBATIM COMMAND ${CMAKE_OBJCOPY}
   --rename-section .text=.hone.text --rename-section .text.unlikely=.hone.cold
-  $<TARGET_FILE:hone_stub>)
+  --rename-section .text.unlikely.=.hone.cold $<TARGET_FILE:hone_stub>)
 set_target_properties(hone_stub PROPERTIES
   PREFIX "" OUTPUT_NAME hone-stub INTERPROCEDURAL_OPTIMIZATION OFF)
 hone_place_target(hone_stub ${HONE_LIB_DIR}/hone)

@@ -49,10 +49,14 @@ Entry find_entry(const char* path) {
                             : nullptr;
 }
 
+// Its dlopen would load a second C library, with which libhone crashes.
+bool is_static_program() { return libc.auxiliary_value(AT_BASE) == 0; }
+
 const HoneInterposer* ask_libhone() {
   const char* const mode = std::getenv("HONE_MODE");
   if ((mode != nullptr && is_off(mode)) || libc.auxiliary_value(AT_SECURE) != 0 ||
-      libc.open == nullptr || libc.find == nullptr || libc.take_error == nullptr) {
+      is_static_program() || libc.open == nullptr || libc.find == nullptr ||
+      libc.take_error == nullptr) {
     return nullptr;
   }
   Entry entry = find_entry(index_start() + payload.index_bytes);

@@ -64,6 +64,12 @@ std::string TempDir::write(const std::string& relative, const std::string& text)
   return file;
 }
 
+std::string TempDir::write_script(const std::string& relative, const std::string& commands) const {
+  const std::string path = write(relative, "#!/bin/sh\n" + commands + '\n');
+  std::filesystem::permissions(path, std::filesystem::perms::owner_all);
+  return path;
+}
+
 ScopedVariable::ScopedVariable(std::string name, const std::string& value)
     : name_(std::move(name)) {
   if (const char* previous = std::getenv(name_.c_str())) {

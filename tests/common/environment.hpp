@@ -31,6 +31,8 @@ class TempDir {
   [[nodiscard]] const std::filesystem::path& path() const { return path_; }
   /// Makes the directories on the way, and returns the full path.
   std::string write(const std::string& relative, const std::string& text) const;
+  /// The same for a shell script, which can then be run.
+  std::string write_script(const std::string& relative, const std::string& commands) const;
 
  private:
   std::filesystem::path path_;

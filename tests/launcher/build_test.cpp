@@ -33,13 +33,6 @@ class Launcher : public LoggedProgramTest {
     return contains(read_text(dir.path() / file), "libhone.so.1");
   }
 
-  /// A program that stands for a tool, at bin/`name`.
-  std::string write_script(const std::string& name, const std::string& text) const {
-    const std::string path = dir.write("bin/" + name, "#!/bin/sh\n" + text);
-    permissions(std::filesystem::path(path), std::filesystem::perms::owner_all);
-    return path;
-  }
-
   const std::filesystem::path scratch = dir.path() / "scratch";
   const std::string launch = "hone launch _Z5scalePfPKffi grid=1x1x1 block=32x1x1 shared=0 stream=";
 };
@@ -198,7 +191,7 @@ TEST_F(Launcher, SameCommandGivesTheSameObject) {
 }
 
 TEST_F(Launcher, FailureOfItsOwnLeavesThePlainObject) {
-  write_script("objcopy", "echo broken; echo more; exit 1");
+  dir.write_script("bin/objcopy", "echo broken; echo more; exit 1");
   const Exit exit = run({"sh", "-c", "PATH=$PWD/bin:$PATH hone nvcc -c tiny.c"});
   EXPECT_EQ(exit.status, 0);
   EXPECT_EQ(exit.err, "hone: tiny.c stays plain: objcopy failed: broken\n");
@@ -207,7 +200,7 @@ TEST_F(Launcher, FailureOfItsOwnLeavesThePlainObject) {
 }
 
 TEST_F(Launcher, RunsOtherCompilersUnchanged) {
-  const std::string compiler = write_script("clang++", R"(printf '[%s]' "$@"; exit 3)");
+  const std::string compiler = dir.write_script("bin/clang++", R"(printf '[%s]' "$@"; exit 3)");
   const Exit exit = run({"hone", compiler, "-c", "a $b.cu", "--help"});
   EXPECT_EQ(exit.status, 3);
   EXPECT_EQ(exit.out, "[-c][a $b.cu][--help]");
@@ -218,7 +211,7 @@ TEST_F(Launcher, RunsOtherCompilersUnchanged) {
 
 TEST_F(Launcher, SignalEndsItsDescendantsAndLeavesNoFiles) {
   const std::string nvcc =
-      write_script("nvcc", "touch $TMPDIR/part; sleep 60 & echo $!; kill $PPID; wait");
+      dir.write_script("bin/nvcc", "touch $TMPDIR/part; sleep 60 & echo $!; kill $PPID; wait");
   const Exit exit = run({"hone", nvcc, "-c", "scale.cu"}, {{"TMPDIR", scratch}});
   EXPECT_EQ(exit.status, -SIGTERM);
   EXPECT_FALSE(std::filesystem::exists(cat("/proc/", std::stoi(exit.out))));

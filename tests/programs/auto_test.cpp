@@ -59,8 +59,7 @@ TEST_F(ModeAuto, ProgramThatQueuesAllItsLaunchesAtOnceIsTunedToo) {
 }
 
 TEST_F(ModeAuto, SearchThatRunsOutOfTimeIsOnlyPutOff) {
-  const std::string slow_worker = dir.write("worker", "#!/bin/sh\nsleep 3\n");
-  permissions(std::filesystem::path(slow_worker), std::filesystem::perms::owner_all);
+  const std::string slow_worker = dir.write_script("worker", "sleep 3");
   const std::map<std::string, Variables> ways{
       {"the compiler takes too long", {{"HONE_WORKER", slow_worker}}},
       {"the budget ended before", {}}};

@@ -30,10 +30,10 @@ TEST_F(BusyCpu, VariantIsNotBlamedForAWorkerThatGetsNoCpu) {
   const ScopedVariable working("STANDIN_RULES", "increment: worker block=512 -> spin=0.5");
   const int core = sched_getcpu();
   const ScopedVariable worker(
-      "HONE_WORKER",
-      write_script("worker", "[ $1 = trial ] && slow='nice -n 19 taskset -c " +
-                                 std::to_string(core) + "'; exec $slow '" +
-                                 build_path("lib/hone/hone-worker").string() + "' \"$@\""));
+      "HONE_WORKER", directory.write_script(
+                         "worker", "[ $1 = trial ] && slow='nice -n 19 taskset -c " +
+                                       std::to_string(core) + "'; exec $slow '" +
+                                       build_path("lib/hone/hone-worker").string() + "' \"$@\""));
   std::optional<std::jthread> rival;
   settings.on_progress = [&](const Progress& /*progress*/) {
     if (!rival) {

@@ -160,7 +160,7 @@ TEST_F(Fault, WorkerOfAnotherBuildRunsTheBaseline) {
 }
 
 TEST_F(Fault, ProgramThatIsNoWorkerRunsTheBaseline) {
-  const ScopedVariable worker("HONE_WORKER", write_script("other", "exit 3"));
+  const ScopedVariable worker("HONE_WORKER", directory.write_script("other", "exit 3"));
   expect_baseline_because("as it started");
 }
 
@@ -183,9 +183,9 @@ TEST_F(Fault, GpuThatIsFullOnlyInTheWorkerIsTriedAgainLater) {
     GTEST_SKIP() << "it would take a shared GPU's memory";
   }
   const ScopedVariable worker(
-      "HONE_WORKER",
-      write_script("worker", "STANDIN_FREE_MEMORY=1 exec '" +
-                                 build_path("lib/hone/hone-worker").string() + "' \"$@\""));
+      "HONE_WORKER", directory.write_script(
+                         "worker", "STANDIN_FREE_MEMORY=1 exec '" +
+                                       build_path("lib/hone/hone-worker").string() + "' \"$@\""));
   EXPECT_THAT(launch().reason, AllOf(HasSubstr("OUT_OF_MEMORY"), HasSubstr("will try again")));
 }
 

@@ -87,11 +87,4 @@ int ReliabilityTest::finish(pid_t host) {
   return status;
 }
 
-std::string ReliabilityTest::write_script(const std::string& name,
-                                          const std::string& commands) const {
-  const std::string path = directory.write(name, "#!/bin/sh\n" + commands + '\n');
-  std::filesystem::permissions(path, std::filesystem::perms::owner_all);
-  return path;
-}
-
 }  // namespace hone::test

@@ -37,9 +37,6 @@ class ReliabilityTest : public LaunchTest {
   /// The status from waitpid. One that does not end is killed.
   [[nodiscard]] static int finish(pid_t host);
   [[nodiscard]] std::string output() const { return read_text(directory.path() / "output"); }
-
-  [[nodiscard]] std::string write_script(const std::string& name,
-                                         const std::string& commands) const;
 };
 
 }  // namespace hone::test

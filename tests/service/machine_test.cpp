@@ -57,10 +57,9 @@ TEST_F(Machine, GpuTooOldForThisNvrtcIsAnError) {
 TEST_F(Machine, IdleWorkerThatWasKilledIsReplaced) {
   const std::string pid_file = directory.path() / "pid";
   settings.jobs = 1;
-  settings.worker =
-      directory.write("worker", "#!/bin/sh\necho $$ > '" + pid_file + "'\nexec '" +
-                                    build_path("lib/hone/hone-worker").string() + "' \"$@\"\n");
-  std::filesystem::permissions(settings.worker, std::filesystem::perms::owner_all);
+  settings.worker = directory.write_script(
+      "worker", "echo $$ > '" + pid_file + "'\nexec '" +
+                    build_path("lib/hone/hone-worker").string() + "' \"$@\"");
   const Kernel increment = kernel("increment");
   ASSERT_EQ(kill(std::stoi(read_text(pid_file)), SIGKILL), 0);
   const Buffer<float> data(ramp(n));

@@ -153,9 +153,8 @@ TEST_F(Nvcc, IncludeCycleIsOneShortMessage) {
 }
 
 TEST_F(Nvcc, FullDiskIsNamedFirst) {
-  settings.nvcc = directory.write(
-      "full", "#!/bin/sh\nseq 300\necho 'fatal error: No space left on device'\nexit 1\n");
-  std::filesystem::permissions(settings.nvcc, std::filesystem::perms::owner_all);
+  settings.nvcc = directory.write_script(
+      "full", "seq 300\necho 'fatal error: No space left on device'\nexit 1");
   restart();
   const std::string message = refusal_of(scaled, "fill");
   EXPECT_THAT(message, AllOf(testing::StartsWith("nvcc has no room"), HasSubstr("TMPDIR")));
@@ -181,8 +180,7 @@ TEST_F(Nvcc, LeavesNoFileEvenIfItsWorkerIsKilled) {
   restart();
   (void)code_of(scaled, "scale<int>");
   EXPECT_TRUE(is_empty(temporary));
-  settings.nvcc = directory.write("nvcc", "#!/bin/sh\nkill -9 $PPID\n");
-  std::filesystem::permissions(settings.nvcc, std::filesystem::perms::owner_all);
+  settings.nvcc = directory.write_script("nvcc", "kill -9 $PPID");
   restart();
   EXPECT_THAT(refusal_of(scaled, "scale<float>"), HasSubstr("crashed"));
   EXPECT_TRUE(is_empty(temporary));

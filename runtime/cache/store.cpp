@@ -45,13 +45,14 @@ std::string seal(std::string_view kind, std::string_view payload, int format) {
   return cat(kind, format, '\n', hash_of(payload), '\n', payload);
 }
 
-std::optional<std::string> unseal(std::string_view kind, std::string_view data) {
+std::optional<std::string> unseal(std::string_view kind, std::string sealed) {
+  const std::string_view data = sealed;
   for (int format = 1; format <= latest_format; ++format) {
     const std::string line = cat(kind, format, '\n');
     const std::size_t start = line.size() + hash_length + 1;
     if (data.size() >= start && data.starts_with(line) && data[start - 1] == '\n' &&
         data.substr(line.size(), hash_length) == hash_of(data.substr(start))) {
-      return std::string(data.substr(start));
+      return std::move(sealed.erase(0, start));
     }
   }
   return std::nullopt;
@@ -132,7 +133,7 @@ std::optional<std::string> Store::read(const File& file) const {
     warn_once(cat(path.string(), " is passed over, since ", others));
     return std::nullopt;
   }
-  const auto data = read_file(opened);
+  auto data = read_file(opened);
   if (!data) {
     warn_once(unreadable(root, errno));
     return std::nullopt;
@@ -141,7 +142,7 @@ std::optional<std::string> Store::read(const File& file) const {
     warn_once(cat(path.string(), " was written by a newer hone, and is passed over"));
     return std::nullopt;
   }
-  auto payload = unseal(cache_kind, *data);
+  auto payload = unseal(cache_kind, std::move(*data));
   if (!payload) {
     log_.warning(cat(path.string(), " is damaged, and is passed over"));
   }

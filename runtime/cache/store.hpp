@@ -21,7 +21,7 @@ inline constexpr int latest_format = 2;
 /// the payload.
 [[nodiscard]] std::string seal(std::string_view kind, std::string_view payload, int format = 1);
 /// Nothing unless it is whole.
-[[nodiscard]] std::optional<std::string> unseal(std::string_view kind, std::string_view data);
+[[nodiscard]] std::optional<std::string> unseal(std::string_view kind, std::string sealed);
 /// The number that ends its first line, if that line is of the kind.
 [[nodiscard]] std::optional<double> format_of(std::string_view kind, std::string_view data);
 

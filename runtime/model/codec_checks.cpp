@@ -9,39 +9,8 @@
 namespace hone::codec {
 namespace {
 
-/// Of arrays and maps. Our own records need less than half of it.
-constexpr std::size_t max_nesting = 32;
 /// Of structs and arrays within one another; a std::tuple has a level for each element.
 constexpr int max_type_depth = 1024;
-
-enum class Major : std::uint8_t { positive, negative, bytes, text, array, map, tag, simple };
-
-std::string_view take(std::string_view& data, std::uint64_t count) {
-  if (count > data.size()) {
-    refuse("it is cut short");
-  }
-  const std::string_view taken = data.substr(0, count);
-  data.remove_prefix(count);
-  return taken;
-}
-
-/// An item's type, and its value or length.
-std::pair<Major, std::uint64_t> take_head(std::string_view& data) {
-  const auto first = static_cast<unsigned char>(take(data, 1)[0]);
-  const auto major = static_cast<Major>(first >> 5U);
-  const unsigned small = first & 31U;
-  if (small > 27 || major == Major::tag) {
-    refuse("it has a tag, or an item of no stated length");
-  }
-  if (small < 24) {
-    return {major, small};
-  }
-  std::uint64_t number = 0;
-  for (const char byte : take(data, 1U << (small - 24))) {
-    number = number << 8U | static_cast<unsigned char>(byte);
-  }
-  return {major, number};
-}
 
 class TypeChecker {
  public:
@@ -82,25 +51,6 @@ class TypeChecker {
 }  // namespace
 
 void refuse(std::string_view problem) { throw Error(cat("malformed record: ", problem)); }
-
-void check_outline(std::string_view data) {
-  std::vector<std::uint64_t> items_left{1};
-  while (!items_left.empty()) {
-    if (items_left.back()-- == 0) {
-      items_left.pop_back();
-      continue;
-    }
-    const auto [major, number] = take_head(data);
-    if (major == Major::bytes || major == Major::text) {
-      take(data, number);
-    } else if (major == Major::array || major == Major::map) {
-      if (items_left.size() > max_nesting || number > data.size()) {
-        refuse("it is nested too deep, or cut short");
-      }
-      items_left.push_back(major == Major::map ? 2 * number : number);
-    }
-  }
-}
 
 // These have no default, so that the compiler points here when an enumerator is added.
 void check(Status status) {

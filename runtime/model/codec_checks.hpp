@@ -11,9 +11,6 @@ namespace hone::codec {
 
 [[noreturn]] void refuse(std::string_view problem);
 
-/// The CBOR reader recurses for each level with no limit, so this must pass first.
-void check_outline(std::string_view data);
-
 /// Values that later serve as indices.
 void check(Status status);
 void check(Outcome outcome);

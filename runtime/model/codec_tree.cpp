@@ -3,6 +3,7 @@
 #include <nlohmann/json.hpp>
 
 #include "model/codec_checks.hpp"
+#include "model/codec_outline.hpp"
 #include "support/text.hpp"
 
 namespace hone::codec {
@@ -25,9 +26,8 @@ std::string to_cbor(const Node& root) {
 }
 
 Tree from_cbor(std::string_view data) {
-  check_outline(data);
   try {
-    return std::make_shared<Node>(Node::from_cbor(data.begin(), data.end()));
+    return std::make_shared<Node>(Node::from_cbor(outline_of(data)));
   } catch (const Node::exception& error) {
     refuse(error.what());
   }
@@ -75,7 +75,7 @@ double get_real(const Node& node) {
 
 std::span<const std::uint8_t> get_bytes(const Node& node) {
   expect(node.is_binary(), "bytes", node);
-  return node.get_binary();
+  return follow(node.get_binary());
 }
 
 std::size_t count_elements(const Node& list) {

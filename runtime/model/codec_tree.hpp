@@ -16,6 +16,7 @@ using Tree = std::shared_ptr<Node>;
 
 [[nodiscard]] Tree new_tree();
 [[nodiscard]] std::string to_cbor(const Node& root);
+/// Its bytes stay in `data`.
 [[nodiscard]] Tree from_cbor(std::string_view data);
 
 void put(Node& node, bool value);
@@ -33,6 +34,7 @@ void start_map(Node& node);
 /// In two's complement.
 [[nodiscard]] std::uint64_t get_integer(const Node& node, std::int64_t least, std::uint64_t most);
 [[nodiscard]] double get_real(const Node& node);
+/// Only of a tree that was read.
 [[nodiscard]] std::span<const std::uint8_t> get_bytes(const Node& node);
 [[nodiscard]] std::size_t count_elements(const Node& list);
 [[nodiscard]] const Node& get_element(const Node& list, std::size_t index);

@@ -85,6 +85,12 @@ TEST(Record, DeepNestingIsRefused) {
   }
 }
 
+TEST(Record, BytesAfterItsEndAreRefused) {
+  const std::string record = encode(Measurement{.note = "whole"});
+  EXPECT_EQ(decode<Measurement>(record).note, "whole");
+  EXPECT_THROW((void)decode<Measurement>(record + '\0'), Error);
+}
+
 TEST(Record, NumberThatDoesNotFitItsFieldIsRefused) {
   const auto code_in = [](const std::string& number) {
     return decode<protocol::Failure>(std::string("\xa1\x64") + "code" + number).code;

@@ -4,6 +4,7 @@
 #include <glob.h>
 #include <sys/stat.h>
 
+#include <algorithm>
 #include <array>
 #include <cerrno>
 #include <cstdio>
@@ -15,6 +16,18 @@
 #include "support/text.hpp"
 
 namespace hone {
+namespace {
+
+// A rename over a file makes ext4 write the new one out at once, in line behind all that the
+// application has written. Not every file system can exchange.
+bool move_over(const std::filesystem::path& from, const std::filesystem::path& to) {
+  return is_file(to) &&
+                 renameat2(AT_FDCWD, from.c_str(), AT_FDCWD, to.c_str(), RENAME_EXCHANGE) == 0
+             ? unlink(from.c_str()) == 0 || errno == ENOENT
+             : rename(from.c_str(), to.c_str()) == 0;
+}
+
+}  // namespace
 
 std::string system_error_text() { return std::generic_category().message(errno); }
 
@@ -24,18 +37,24 @@ std::optional<std::string> read_file(const std::filesystem::path& path) {
 }
 
 std::optional<std::string> read_file(const Descriptor& file) {
-  constexpr std::size_t chunk = 1 << 16;
-  for (std::string data; data.size() <= std::size_t{1} << 30;) {
-    const std::size_t size = data.size();
-    data.resize(size + chunk);
-    const ssize_t got = read(file.get(), data.data() + size, chunk);
+  constexpr std::size_t most = std::size_t{1} << 30;
+  struct stat status {};
+  // Only a guess: a pipe or a file of /proc gives no size.
+  const std::size_t stated = fstat(file.get(), &status) == 0 ? status.st_size : 0;
+  std::string data(stated <= most ? stated + 4096 : 0, '\0');
+  for (std::size_t size = 0; std::max(size, stated) <= most;) {
+    if (size == data.size()) {
+      data.resize(std::min(2 * size, most + 1));
+    }
+    const ssize_t got = read(file.get(), data.data() + size, data.size() - size);
     if (got < 0 && errno != EINTR) {
       return std::nullopt;
     }
-    data.resize(size + (got > 0 ? got : 0));
     if (got == 0) {
+      data.resize(size);
       return data;
     }
+    size += got > 0 ? got : 0;
   }
   errno = EFBIG;
   return std::nullopt;
@@ -68,7 +87,7 @@ void replace_file(const std::filesystem::path& path, std::string_view data, mode
   const Descriptor file(open(temporary.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, mode));
   // The cache needs no fsync: it has checksums, and a file lost in a power cut only costs time.
   if (file && write_all(file, data) && (!finish || finish(file.get())) &&
-      rename(temporary.c_str(), path.c_str()) == 0) {
+      move_over(temporary, path)) {
     return;
   }
   const std::string reason = system_error_text();

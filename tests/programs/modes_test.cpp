@@ -3,6 +3,7 @@
 namespace hone::test {
 namespace {
 
+using ::testing::ContainsRegex;
 using ::testing::ElementsAre;
 using ::testing::HasSubstr;
 using ::testing::Not;
@@ -57,6 +58,17 @@ TEST_F(Unedited, FoldedWinnerRunsOnlyForItsOwnValue) {
   steps({"counter", "14"}, {{"HONE_MODE", "cached"}});
   EXPECT_EQ(by_variants(), 2U);
   EXPECT_NE(launched.at(7), own_code);
+}
+
+TEST_F(Unedited, EachOfAKernelsWinnersHasItsLogLine) {
+  flags = "-rest=baseline -fold=auto";
+  tune();
+  EXPECT_THAT(tune("fewer").err, HasSubstr("while n=250, in trials"));
+  for (const char* mode : {"auto", "cached"}) {
+    const Exit later = steps({"fewer", "40"}, {{"HONE_MODE", mode}, {"STANDIN_CLOCK_STEP", "0"}});
+    EXPECT_THAT(later.err, ContainsRegex("2.00x baseline[^\n]*while n=256")) << mode;
+    EXPECT_THAT(later.err, ContainsRegex("2.00x baseline[^\n]*while n=250")) << mode;
+  }
 }
 
 TEST_F(Unedited, WinnerWithAFoldedGridRunsOnlyInThatGrid) {

@@ -86,6 +86,7 @@ class AutoMachine {
   void adopt(Choice choice);
   void load(const Request& request);
   void review_comparison();
+  void report_seen_gain();
   void drop_winner();
 
   // auto_machine_searches.cpp: from GPU time to a choice.

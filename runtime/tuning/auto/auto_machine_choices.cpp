@@ -52,11 +52,11 @@ void AutoMachine::adopt(Choice choice) {
 }
 
 void AutoMachine::load(const Request& request) {
-  const Choice& choice = choice_.value();
-  const Report* const leader = leading_report(choice);
-  const Report& report = leader != nullptr ? *leader : choice.report;
+  Choice& choice = choice_.value();
+  const std::vector<Report*> winners = winning_reports(choice);
+  const Report& report = winners.empty() ? choice.report : *winners.back();
   account_.usage().with_tolerance = gain_by_tolerance(report);
-  if (leader == nullptr && !is_pinned_) {
+  if (winners.empty() && !is_pinned_) {
     in_force_ = nullptr;
     account_.set_reason(report.reason == not_faster ? not_faster : "no variant was faster");
     engine_.log_choice(is_eager_ ? LogLevel::info : LogLevel::debug, report);
@@ -66,7 +66,9 @@ void AutoMachine::load(const Request& request) {
     account_.set_winner(winner_identity(choice), report.winner.flags, overlaps(choice));
     autopilot_.allowance().spend_on_bookkeeping(-time_left(began));
     if (is_pinned_ || !engine_.may_tune()) {
-      engine_.log_choice(LogLevel::info, report);
+      for (const Report* winner : winners.empty() ? std::vector{&choice.report} : winners) {
+        engine_.log_choice(LogLevel::info, *winner);
+      }
     } else if (account_.is_comparing()) {
       Report unseen = report;
       unseen.reason = "in trials; it is yet to be timed inside the application";
@@ -92,17 +94,27 @@ void AutoMachine::review_comparison() {
     drop_winner();
   } else if (usage.comparison == Comparison::faster && !std::exchange(has_logged_, true) &&
              engine_.may_tune()) {
-    Report& report = *leading_report(choice_.value());
-    const double baseline_us = seen_baseline_us(usage);
-    const double stored_speed_up = report.speedup();
-    restate_times(report, baseline_us, usage.speed_up.value_or(1));
-    engine_.log_choice(LogLevel::info, report);
-    if (report.speedup() != stored_speed_up) {
-      if (choice_->report.winner.flags == report.winner.flags) {
-        restate_times(choice_->report, baseline_us, usage.speed_up.value_or(1));
-      }
-      records_.amend(*choice_);
+    report_seen_gain();
+  }
+}
+
+// The winners of one class are compared with the baseline together, so they share one figure.
+void AutoMachine::report_seen_gain() {
+  Choice& choice = choice_.value();
+  const double baseline_us = seen_baseline_us(account_.usage());
+  const double speed_up = account_.usage().speed_up.value_or(1);
+  bool has_changed = false;
+  for (Report* report : winning_reports(choice)) {
+    const double stored_speed_up = report->speedup();
+    restate_times(*report, baseline_us, speed_up);
+    engine_.log_choice(LogLevel::info, *report);
+    has_changed |= report->speedup() != stored_speed_up;
+    if (choice.report.winner.flags == report->winner.flags) {
+      restate_times(choice.report, baseline_us, speed_up);
     }
+  }
+  if (has_changed) {
+    records_.amend(choice);
   }
 }
 

@@ -51,17 +51,17 @@ Winner::Winner(Choice choice, bool is_pinned, Modules& modules)
   return selection && launch(*selection, request);
 }
 
-const Report* leading_report(const Choice& choice) {
-  for (const Specialisation& special : choice.specialisations) {
+std::vector<Report*> winning_reports(Choice& choice) {
+  std::vector<Report*> reports;
+  for (Specialisation& special : choice.specialisations) {
     if (!is_baseline(special.report.winner, special.report)) {
-      return &special.report;
+      reports.push_back(&special.report);
     }
   }
-  return is_baseline(choice.report.general, choice.report) ? nullptr : &choice.report;
-}
-
-Report* leading_report(Choice& choice) {
-  return const_cast<Report*>(leading_report(std::as_const(choice)));
+  if (reports.empty() && !is_baseline(choice.report.general, choice.report)) {
+    reports.push_back(&choice.report);
+  }
+  return reports;
 }
 
 std::string winner_identity(const Choice& choice) {

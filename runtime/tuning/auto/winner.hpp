@@ -63,9 +63,9 @@ class Winner {
   Plan plan_;
 };
 
-/// The report of the first variant that is not the baseline; null if there is none.
-[[nodiscard]] const Report* leading_report(const Choice& choice);
-[[nodiscard]] Report* leading_report(Choice& choice);
+/// Of the specialisations that are not the baseline, oldest first, or else of the general winner if
+/// that is not.
+[[nodiscard]] std::vector<Report*> winning_reports(Choice& choice);
 
 /// The same for choices whose variants run the same code.
 [[nodiscard]] std::string winner_identity(const Choice& choice);

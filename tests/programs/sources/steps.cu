@@ -47,7 +47,8 @@ void run(int launches, int milliseconds) {
   }
   for (int step = 0; step < launches; ++step) {
     const int blocks = size / 64 - (is("two-grids") ? step % 2 : 0);
-    divide<<<blocks, 64, 0, stream>>>(out, a, b, is("counter") ? size - step % 7 : size);
+    const int count = is("fewer") ? 250 : size - (is("counter") ? step % 7 : 0);
+    divide<<<blocks, 64, 0, stream>>>(out, a, b, count);
     if (milliseconds != 0 && !is("burst") && step % (launches / 100) == 0) {
       usleep(10 * milliseconds);
     }

@@ -58,12 +58,22 @@ typename Request::Reply CompileWorker::run_here(const Request& request) {
       here_->answer({static_cast<std::uint32_t>(Request::kind), encode(request)}));
 }
 
+protocol::LoadCompiler CompileWorker::fresh_load_request() {
+  stop();
+  scratch_ = fresh_scratch_path();
+  return {setup_.nvrtc, setup_.driver_version, setup_.nvcc, scratch_, setup_.max_bytes};
+}
+
+void CompileWorker::work_here() {
+  protocol::LoadCompiler request = fresh_load_request();
+  request.may_precompile = false;
+  here_.emplace();
+  toolchain_ = run_here(request);
+}
+
 void CompileWorker::start() {
   for (int attempt = 1;; ++attempt) {
-    stop();
-    scratch_ = fresh_scratch_path();
-    protocol::LoadCompiler request{setup_.nvrtc, setup_.driver_version, setup_.nvcc, scratch_,
-                                   setup_.max_bytes};
+    const protocol::LoadCompiler request = fresh_load_request();
     try {
       worker_.emplace(setup_.worker, "compile").greet({});
     } catch (const UnavailableError& error) {
@@ -71,9 +81,6 @@ void CompileWorker::start() {
         continue;
       }
       stop();
-      here_.emplace();
-      request.may_precompile = false;
-      toolchain_ = run_here(request);
       obstacle_ = error.what();
       return;
     }
@@ -100,10 +107,10 @@ void CompileWorker::start_ahead() noexcept {
 }
 
 const Toolchain& CompileWorker::toolchain() {
-  if (obstacle_.empty() && (!worker_ || worker_->is_gone())) {
+  if (!here_ && obstacle_.empty() && (!worker_ || worker_->is_gone())) {
     start();
   }
-  return toolchain_;
+  return obstacle_.empty() ? toolchain_ : throw NoWorker(obstacle_);
 }
 
 template <class Request>
@@ -111,10 +118,10 @@ typename Request::Reply CompileWorker::run(const Request& request, const std::st
   const auto [compiler, path, options] = job_of(request.input);
   const bool spoils_worker = std::ranges::any_of(options, is_sticky);
   for (int attempt = 1;; ++attempt) {
-    (void)toolchain();
-    if (!obstacle_.empty()) {
-      return cancel.stop_possible() ? throw CompileError(obstacle_) : run_here(request);
+    if (here_) {
+      return run_here(request);
     }
+    (void)toolchain();
     try {
       auto reply = worker_->ask(request, {deadline_in(compile_limit), cancel});
       if (spoils_worker) {

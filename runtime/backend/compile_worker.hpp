@@ -5,12 +5,19 @@
 #include <string>
 
 #include "backend/worker.hpp"
+#include "hone/error.hpp"
 #include "worker/handlers.hpp"
 
 namespace hone {
 
+/// It says why no worker can start.
+class NoWorker : public CompileError {
+ public:
+  using CompileError::CompileError;
+};
+
 /// A worker with NVRTC loaded. It starts on first use, and again after one has been lost. Where
-/// none can start, this process compiles what the baseline needs.
+/// none can start, each use throws NoWorker.
 class CompileWorker {
  public:
   struct Setup {
@@ -28,10 +35,11 @@ class CompileWorker {
 
   /// A failure is left for the first use to report.
   void start_ahead() noexcept;
+  /// Has the calling thread do the work of this and later calls, with no worker.
+  void work_here();
   [[nodiscard]] const Toolchain& toolchain();
 
-  /// These throw CompileError when the compiler crashes or is cancelled, too. A compile that can be
-  /// cancelled is one that the application can do without, and never runs in its process.
+  /// These throw CompileError when the compiler crashes or is cancelled, too.
   [[nodiscard]] Signature describe(const protocol::CompilerInput& input,
                                    const std::stop_token& cancel);
   [[nodiscard]] std::vector<std::string> list_kernels(const protocol::CompilerInput& input);
@@ -51,6 +59,7 @@ class CompileWorker {
 
   template <class Request>
   typename Request::Reply run_here(const Request& request);
+  [[nodiscard]] protocol::LoadCompiler fresh_load_request();
   void start();
   void stop();
 

@@ -48,12 +48,25 @@ CompilePool& Compiler::pool() {
 }
 
 template <class Work>
-auto Compiler::run(Work work, std::string kind) {
+auto Compiler::run(Work work, bool is_optional, std::string kind) {
   using Answer = std::invoke_result_t<Work, CompileWorker&>;
-  auto task = std::make_shared<std::packaged_task<Answer(CompileWorker&)>>(std::move(work));
+  auto task = std::make_shared<std::packaged_task<Answer(CompileWorker&)>>(work);
   auto future = task->get_future();
   pool().submit([task](CompileWorker& worker) { (*task)(worker); }, std::move(kind), true);
-  return future;
+  if (is_optional) {
+    return future;
+  }
+  // Only the thread that waits can load NVRTC here, since it may hold the loader's lock.
+  return std::async(std::launch::deferred,
+                    [this, work = std::move(work), future = std::move(future)]() mutable {
+                      try {
+                        return future.get();
+                      } catch (const NoWorker&) {
+                        CompileWorker here(setup_);
+                        here.work_here();
+                        return work(here);
+                      }
+                    });
 }
 
 Toolchain Compiler::toolchain() {
@@ -74,9 +87,10 @@ Signature Compiler::describe(const Source& source, const Recipe& recipe, const s
       known && !(known->fallback && is_stale(*known->fallback))) {
     return std::move(*known);
   }
-  Signature signature = run([&](CompileWorker& worker) {
-                          return worker.describe({source, recipe, arch}, cancel);
-                        }).get();
+  const auto work = [&](CompileWorker& worker) {
+    return worker.describe({source, recipe, arch}, cancel);
+  };
+  Signature signature = run(work, cancel.stop_possible()).get();
   signature.source = signature.fallback && !signature.probe
                          ? for_nvcc(source, *signature.fallback).hash
                          : source.hash;
@@ -103,12 +117,13 @@ std::vector<std::string> Compiler::list_kernels(const Source& source, const Reci
 std::future<Compiler::Output> Compiler::start(SharedSource source, Recipe recipe, std::string arch,
                                               std::stop_source cancel) {
   std::string kind = kind_of(*source, recipe);
+  const bool is_optional = cancel.stop_possible();
   return run(
       [this, source = std::move(source), recipe = std::move(recipe), arch = std::move(arch),
        cancel = std::move(cancel)](CompileWorker& worker) {
         return build(worker, {*source, recipe, arch}, cancel.get_token());
       },
-      std::move(kind));
+      is_optional, std::move(kind));
 }
 
 Build Compiler::assemble(const Assembly& assembly) {

@@ -48,7 +48,8 @@ class Compiler {
   [[nodiscard]] std::vector<std::string> list_kernels(const Source& source, const Recipe& recipe,
                                                       const std::string& arch);
 
-  /// A stop request ends the compile.
+  /// A stop request ends the compile. One that can be stopped is one that the application can do
+  /// without, and never runs in its process. The future of any other is deferred.
   [[nodiscard]] std::future<Output> start(
       SharedSource source, Recipe recipe, std::string arch,
       std::stop_source cancel = std::stop_source(std::nostopstate));
@@ -61,7 +62,7 @@ class Compiler {
 
   CompilePool& pool();
   template <class Work>
-  auto run(Work work, std::string kind = {});
+  auto run(Work work, bool is_optional = false, std::string kind = {});
   Output build(CompileWorker& worker, const protocol::CompilerInput& input,
                const std::stop_token& cancel);
   Build build_anew(CompileWorker& worker, const protocol::CompilerInput& input,

@@ -51,6 +51,16 @@ TEST_F(Host, PluginCompilesAndTunesWhileItIsLoaded) {
   EXPECT_EQ(count_in_output("hone: tuned on"), 2) << output();
 }
 
+TEST_F(Host, PluginCompilesWhileItIsLoadedThoughNoWorkerCanStart) {
+  const ScopedVariable worker("HONE_WORKER", directory.path() / "none");
+  for (const char* mode : {"tune", "background"}) {
+    const ScopedVariable variable("HONE_MODE", mode);
+    expect_clean_run(build_path("lib/libreliability_plugin.so"));
+    service().clear_cache();
+  }
+  EXPECT_EQ(count_in_output("the plugin has 2\n"), 2) << output();
+}
+
 TEST_F(Host, LaunchInAStaticDestructorRunsOrThrows) {
   for (const char* mode : {"tune", "background"}) {
     const ScopedVariable variable("HONE_MODE", mode);

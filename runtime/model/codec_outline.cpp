@@ -1,6 +1,7 @@
 #include "model/codec_outline.hpp"
 
 #include <cstring>
+#include <memory>
 #include <vector>
 
 #include "model/codec_checks.hpp"
@@ -40,9 +41,15 @@ std::pair<Major, std::uint64_t> take_head(std::string_view& data) {
   return {major, number};
 }
 
+struct Stretch {
+  const char* first;
+  std::size_t size;
+};
+
 void append_reference(std::string& outline, std::string_view bytes) {
-  outline += static_cast<char>(static_cast<unsigned>(Major::bytes) << 5U | sizeof bytes);
-  outline.append(reinterpret_cast<const char*>(&bytes), sizeof bytes);
+  const Stretch stretch{std::to_address(bytes.begin()), bytes.size()};
+  outline += static_cast<char>(static_cast<unsigned>(Major::bytes) << 5U | sizeof stretch);
+  outline.append(reinterpret_cast<const char*>(&stretch), sizeof stretch);
 }
 
 }  // namespace
@@ -55,7 +62,7 @@ std::string outline_of(std::string_view data) {
       items_left.pop_back();
       continue;
     }
-    const char* const item = data.data();
+    const std::string_view item = data;
     const auto [major, number] = take_head(data);
     if (major == Major::bytes) {
       append_reference(outline, take(data, number));
@@ -69,7 +76,7 @@ std::string outline_of(std::string_view data) {
       }
       items_left.push_back(major == Major::map ? 2 * number : number);
     }
-    outline.append(item, data.data());
+    outline += item.substr(0, item.size() - data.size());
   }
   if (!data.empty()) {
     refuse("it goes on after its end");
@@ -78,9 +85,9 @@ std::string outline_of(std::string_view data) {
 }
 
 std::span<const std::uint8_t> follow(std::span<const std::uint8_t> reference) {
-  std::string_view bytes;
-  std::memcpy(&bytes, reference.data(), sizeof bytes);
-  return {reinterpret_cast<const std::uint8_t*>(bytes.data()), bytes.size()};
+  Stretch stretch{};
+  std::memcpy(&stretch, reference.data(), sizeof stretch);
+  return {reinterpret_cast<const std::uint8_t*>(stretch.first), stretch.size};
 }
 
 }  // namespace hone::codec

@@ -9,8 +9,8 @@
 // be most of what a cached choice costs a run. So it is given only a record's outline.
 namespace hone::codec {
 
-/// `data`, with a reference into it in place of each byte string. Throws Error if it is cut short
-/// or nested too deep.
+/// `data`, with a reference into it in place of each byte string. Throws Error unless it is one
+/// whole item, with no tag and not nested too deep.
 [[nodiscard]] std::string outline_of(std::string_view data);
 
 /// What a byte string of an outline stands for.

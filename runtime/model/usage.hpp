@@ -42,6 +42,8 @@ struct KernelUsage {
   /// Unless 0, those times take in the launch before, and this is the baseline's without it.
   double alone_us = 0;
   double retry_at_seconds = 0;  ///< of gpu_seconds, after a tuning that came to nothing
+  /// A bit for each route of the choice's Plan that winner_us has a time of.
+  std::uint32_t compared_routes = 0;
 };
 
 struct ProgramUsage {

@@ -60,15 +60,18 @@ TEST_F(Unedited, FoldedWinnerRunsOnlyForItsOwnValue) {
   EXPECT_NE(launched.at(7), own_code);
 }
 
-TEST_F(Unedited, EachOfAKernelsWinnersHasItsLogLine) {
+TEST_F(Unedited, EachOfAKernelsWinnersHasItsLogLineAndItsOwnGain) {
   flags = "-rest=baseline -fold=auto";
+  set_speed("", "0.25");
   tune();
-  EXPECT_THAT(tune("fewer").err, HasSubstr("while n=250, in trials"));
-  for (const char* mode : {"auto", "cached"}) {
-    const Exit later = steps({"fewer", "40"}, {{"HONE_MODE", mode}, {"STANDIN_CLOCK_STEP", "0"}});
-    EXPECT_THAT(later.err, ContainsRegex("2.00x baseline[^\n]*while n=256")) << mode;
-    EXPECT_THAT(later.err, ContainsRegex("2.00x baseline[^\n]*while n=250")) << mode;
-  }
+  set_speed("", "0.5");
+  const std::string second = tune("fewer").err;
+  EXPECT_THAT(second, HasSubstr("while n=250, in trials"));
+  EXPECT_THAT(second, ContainsRegex("2.00x baseline[^\n]*while n=250 \\|"));
+
+  const std::string later = steps({"fewer", "1"}, {{"HONE_MODE", "cached"}}).err;
+  EXPECT_THAT(later, ContainsRegex("4.00x baseline[^\n]*while n=256"));
+  EXPECT_THAT(later, ContainsRegex("2.00x baseline[^\n]*while n=250"));
 }
 
 TEST_F(Unedited, WinnerWithAFoldedGridRunsOnlyInThatGrid) {

@@ -63,6 +63,7 @@ void Account::add(const Sample& sample, double time_us) {
   --in_flight_.at(sample.is_winner ? 1 : 0);
   if (is_comparing()) {
     (sample.is_winner ? usage_.winner_us : usage_.baseline_us).push_back(time_us);
+    usage_.compared_routes |= sample.is_winner && sample.route < 32 ? 1U << sample.route : 0;
     usage_.comparison = conclude(usage_);
     if (usage_.comparison == Comparison::faster) {
       usage_.speed_up = seen_speed_up(usage_);
@@ -77,6 +78,7 @@ void Account::begin_comparison(double alone_us) {
   usage_.speed_up.reset();
   usage_.baseline_us.clear();
   usage_.winner_us.clear();
+  usage_.compared_routes = 0;
   usage_.alone_us = alone_us;
   in_flight_ = {};
   ++round_;

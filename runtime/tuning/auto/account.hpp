@@ -17,6 +17,7 @@ struct Sample {
   /// The Account::round() of the comparison that it is part of; 0 for none.
   std::uint32_t round = 0;
   bool is_led_in = false;  ///< its time takes in the launch before it
+  std::size_t route = 0;   ///< of the winner's Plan
 };
 
 /// The usage of one size class, in this run and the earlier ones. Only the first three methods

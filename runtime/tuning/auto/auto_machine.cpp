@@ -162,6 +162,7 @@ void AutoMachine::launch_timed(const Request& request, const std::function<void(
     sample = account_.next_in_comparison(number_, is_led_in);
   }
   sample.is_led_in = is_led_in;
+  sample.route = selection ? selection->route : 0;
   is_in_comparison_ = sample.round != 0 || (may_compare && !is_timed && account_.is_comparing());
   if (is_in_comparison_) {
     autopilot_.note_comparison();

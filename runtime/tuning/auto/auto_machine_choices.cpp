@@ -54,7 +54,7 @@ void AutoMachine::adopt(Choice choice) {
 void AutoMachine::load(const Request& request) {
   Choice& choice = choice_.value();
   const std::vector<Report*> winners = winning_reports(choice);
-  const Report& report = winners.empty() ? choice.report : *winners.back();
+  const Report& report = winners.empty() ? choice.report : *winners.front();
   account_.usage().with_tolerance = gain_by_tolerance(report);
   if (winners.empty() && !is_pinned_) {
     in_force_ = nullptr;
@@ -70,7 +70,7 @@ void AutoMachine::load(const Request& request) {
         engine_.log_choice(LogLevel::info, *winner);
       }
     } else if (account_.is_comparing()) {
-      Report unseen = report;
+      Report unseen = *winners.back();
       unseen.reason = "in trials; it is yet to be timed inside the application";
       engine_.log_choice(is_eager_ ? LogLevel::info : LogLevel::debug, unseen);
     }
@@ -98,13 +98,13 @@ void AutoMachine::review_comparison() {
   }
 }
 
-// The winners of one class are compared with the baseline together, so they share one figure.
+// The winners of one class take their turns with the baseline together, and share the figure.
 void AutoMachine::report_seen_gain() {
   Choice& choice = choice_.value();
   const double baseline_us = seen_baseline_us(account_.usage());
   const double speed_up = account_.usage().speed_up.value_or(1);
   bool has_changed = false;
-  for (Report* report : winning_reports(choice)) {
+  for (Report* report : winning_reports(choice, account_.usage().compared_routes)) {
     const double stored_speed_up = report->speedup();
     restate_times(*report, baseline_us, speed_up);
     engine_.log_choice(LogLevel::info, *report);

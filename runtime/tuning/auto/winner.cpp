@@ -51,14 +51,18 @@ Winner::Winner(Choice choice, bool is_pinned, Modules& modules)
   return selection && launch(*selection, request);
 }
 
-std::vector<Report*> winning_reports(Choice& choice) {
+std::vector<Report*> winning_reports(Choice& choice, std::uint32_t routes) {
   std::vector<Report*> reports;
+  bool has_special = false;
   for (Specialisation& special : choice.specialisations) {
-    if (!is_baseline(special.report.winner, special.report)) {
+    const bool gains = !is_baseline(special.report.winner, special.report);
+    has_special |= gains;
+    if (gains && (routes & 1U) != 0) {
       reports.push_back(&special.report);
     }
+    routes >>= 1U;
   }
-  if (reports.empty() && !is_baseline(choice.report.general, choice.report)) {
+  if (!has_special && !is_baseline(choice.report.general, choice.report)) {
     reports.push_back(&choice.report);
   }
   return reports;

@@ -63,9 +63,10 @@ class Winner {
   Plan plan_;
 };
 
-/// Of the specialisations that are not the baseline, oldest first, or else of the general winner if
-/// that is not.
-[[nodiscard]] std::vector<Report*> winning_reports(Choice& choice);
+/// Of the specialisations that are not the baseline and have their bit in `routes`, oldest first.
+/// If all are the baseline, it is the general winner's, unless that is too.
+[[nodiscard]] std::vector<Report*> winning_reports(Choice& choice,
+                                                   std::uint32_t routes = UINT32_MAX);
 
 /// The same for choices whose variants run the same code.
 [[nodiscard]] std::string winner_identity(const Choice& choice);

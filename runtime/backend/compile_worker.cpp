@@ -115,12 +115,12 @@ const Toolchain& CompileWorker::toolchain() {
 
 template <class Request>
 typename Request::Reply CompileWorker::run(const Request& request, const std::stop_token& cancel) {
+  if (here_) {
+    return run_here(request);
+  }
   const auto [compiler, path, options] = job_of(request.input);
   const bool spoils_worker = std::ranges::any_of(options, is_sticky);
   for (int attempt = 1;; ++attempt) {
-    if (here_) {
-      return run_here(request);
-    }
     (void)toolchain();
     try {
       auto reply = worker_->ask(request, {deadline_in(compile_limit), cancel});

@@ -53,10 +53,14 @@ void AutoMachine::adopt(Choice choice) {
 
 void AutoMachine::load(const Request& request) {
   Choice& choice = choice_.value();
-  const std::vector<Report*> winners = winning_reports(choice);
-  const Report& report = winners.empty() ? choice.report : *winners.front();
+  std::vector<Report*> reports = winning_reports(choice);
+  const bool gains = !reports.empty();
+  if (!gains) {
+    reports.push_back(&choice.report);
+  }
+  const Report& report = *reports.front();
   account_.usage().with_tolerance = gain_by_tolerance(report);
-  if (winners.empty() && !is_pinned_) {
+  if (!gains && !is_pinned_) {
     in_force_ = nullptr;
     account_.set_reason(report.reason == not_faster ? not_faster : "no variant was faster");
     engine_.log_choice(is_eager_ ? LogLevel::info : LogLevel::debug, report);
@@ -66,11 +70,11 @@ void AutoMachine::load(const Request& request) {
     account_.set_winner(winner_identity(choice), report.winner.flags, overlaps(choice));
     autopilot_.allowance().spend_on_bookkeeping(-time_left(began));
     if (is_pinned_ || !engine_.may_tune()) {
-      for (const Report* winner : winners.empty() ? std::vector{&choice.report} : winners) {
-        engine_.log_choice(LogLevel::info, *winner);
+      for (const Report* each : reports) {
+        engine_.log_choice(LogLevel::info, *each);
       }
     } else if (account_.is_comparing()) {
-      Report unseen = *winners.back();
+      Report unseen = *reports.back();
       unseen.reason = "in trials; it is yet to be timed inside the application";
       engine_.log_choice(is_eager_ ? LogLevel::info : LogLevel::debug, unseen);
     }

@@ -106,7 +106,7 @@ HONE_FIELDS(KernelUsage, key, kernel, source, device, problem, launches, gpu_sec
             comparison, baseline_us, winner_us, alone_us, retry_at_seconds, compared_routes);
 HONE_FIELDS(ProgramUsage, path, runs, last_run, kernels, recent_seconds);
 HONE_FIELDS(RecordedTrial, identity, check, later_us);
-HONE_FIELDS(SearchRecord, baseline_us, trials);
+HONE_FIELDS(SearchRecord, reference, trials);
 
 namespace codec {
 

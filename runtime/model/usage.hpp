@@ -63,7 +63,7 @@ struct RecordedTrial {
 
 /// A search that a later one goes on with, in this run or another.
 struct SearchRecord {
-  double baseline_us = 0;
+  Reference reference;  ///< with one time, or none before the first search
   std::vector<RecordedTrial> trials;
 };
 

@@ -126,10 +126,13 @@ TEST(Accounts, AllowanceGrowsByHalfOfWhatIsSaved) {
 
 class CountedTrials final : public Measurer {
  public:
-  CountedTrials(int& count, Status status, double baseline_us)
-      : count_(count), status_(status), baseline_us_(baseline_us) {}
+  CountedTrials(int& count, int& starts, Status status, Reference reference)
+      : count_(count), starts_(starts), status_(status), reference_(std::move(reference)) {}
 
-  Reference prepare(const Candidate& /*baseline*/) override { return {.times_us = {baseline_us_}}; }
+  Reference prepare(const Candidate& /*baseline*/) override {
+    ++starts_;
+    return reference_;
+  }
   Measurement check(const Candidate& candidate, double /*enough_us*/) override {
     return time(candidate);
   }
@@ -139,15 +142,17 @@ class CountedTrials final : public Measurer {
 
  private:
   int& count_;
+  int& starts_;
   Status status_;
-  double baseline_us_;
+  Reference reference_;
 };
 
 class Pacing : public ::testing::Test {
  protected:
-  std::unique_ptr<PacedMeasurer> next_run(Status status = Status::ok, double baseline_us = 100) {
+  std::unique_ptr<PacedMeasurer> next_run(Status status = Status::ok,
+                                          const Reference& reference = {.times_us = {100}}) {
     auto paced = std::make_unique<PacedMeasurer>(
-        PacedMeasurer::Setup{std::make_unique<CountedTrials>(trials, status, baseline_us),
+        PacedMeasurer::Setup{std::make_unique<CountedTrials>(trials, starts, status, reference),
                              costs,
                              10 * costs.check,
                              budget,
@@ -160,6 +165,13 @@ class Pacing : public ::testing::Test {
     return paced;
   }
 
+  /// However long this process has run, its earnings are then gone.
+  void make_runs_short(Seconds left = Seconds(600)) {
+    short_run.emplace(true, time_running() + left);
+    short_run->earn(-2 * time_running());
+    allowance = &*short_run;
+  }
+
   TempDir dir;
   Log log{{.log = LogLevel::off}};
   Cache cache{{dir.path()}, log};
@@ -170,6 +182,8 @@ class Pacing : public ::testing::Test {
   Seconds budget{1e6};
   Candidate variant{std::make_shared<Build>(Build{.code = "variant"})};
   int trials = 0;
+  int starts = 0;
+  std::optional<Allowance> short_run;
 };
 
 TEST_F(Pacing, LaterRunGetsEarlierTrialsForNothingButTheyCountTowardsTheSearch) {
@@ -230,13 +244,43 @@ TEST_F(Pacing, SearchThatSpansShortRunsDoesNotGrowWithThem) {
 }
 
 TEST_F(Pacing, ShortRunHasNoRaces) {
-  Allowance short_run(true, time_running() + Seconds(600));
-  short_run.earn(-2 * time_running());
-  allowance = &short_run;
+  make_runs_short();
   const auto paced = next_run();
   (void)paced->check(variant, 0);
   EXPECT_THAT(paced->time(variant).times_us, ::testing::ElementsAre(1));
   EXPECT_EQ(trials, 1);
+}
+
+TEST_F(Pacing, ShortRunStartsAWorkerOnlyForATrialThatItHasTimeFor) {
+  (void)next_run()->check(variant, 0);
+  const Candidate other{std::make_shared<Build>(Build{.code = "other"})};
+  make_runs_short(Seconds(0.3));
+  const auto late = next_run();
+  (void)late->check(variant, 0);
+  EXPECT_THROW((void)late->check(other, 0), Declined);
+  EXPECT_EQ(starts, 1);
+
+  make_runs_short();
+  const auto early = next_run();
+  EXPECT_EQ(starts, 1);
+  (void)early->check(other, 0);
+  (void)early->confirm(variant);
+  EXPECT_EQ(starts, 2);
+  EXPECT_EQ(trials, 3);
+}
+
+TEST_F(Pacing, NoWinnerIsConfirmedOnDataThatShowsLessThanTheSearchWasTold) {
+  (void)next_run()->check(variant, 0);
+  make_runs_short();
+  const Reference dull{.times_us = {100}, .hides_fusion = "all are integers"};
+  EXPECT_THROW((void)next_run(Status::ok, dull)->confirm(variant), Declined);
+  EXPECT_EQ(next_run(Status::ok, dull)->confirm(variant).status, Status::ok);
+}
+
+TEST_F(Pacing, LaunchThatShowedNothingIsLookedAtAgain) {
+  make_runs_short();
+  (void)next_run(Status::ok, {.inconclusive = "it writes nothing", .times_us = {100}});
+  EXPECT_EQ(next_run()->check(variant, 0).status, Status::ok);
 }
 
 TEST_F(Pacing, WinnerMustPassOnThisRunsData) {
@@ -249,7 +293,7 @@ TEST_F(Pacing, WinnerMustPassOnThisRunsData) {
 
 TEST_F(Pacing, TrialsOfAnotherProblemAreNotReplayed) {
   (void)next_run()->check(variant, 0);
-  (void)next_run(Status::ok, 200)->check(variant, 0);
+  (void)next_run(Status::ok, {.times_us = {200}})->check(variant, 0);
   EXPECT_EQ(trials, 2);
 }
 

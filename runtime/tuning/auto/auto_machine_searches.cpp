@@ -255,6 +255,8 @@ void AutoMachine::decline(const Declined& why) {
   job_.reset();
   if (why.until() == Declined::Until::affordable || (why.until() == Declined::Until::idle_stream &&
                                                      !std::exchange(needs_quiet_snapshot_, true))) {
+    engine_.log().debug(
+        cat(account_.usage().kernel, ": its search is put off, since ", why.what()));
     enter(State::measuring);
     return;
   }

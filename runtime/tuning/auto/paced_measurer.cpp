@@ -1,5 +1,8 @@
 #include "tuning/auto/paced_measurer.hpp"
 
+#include <algorithm>
+#include <array>
+
 #include "backend/worker.hpp"
 
 namespace hone {
@@ -13,6 +16,19 @@ constexpr double bytes_a_second_a_multiprocessor = 20e9;
 constexpr double least_share = 0.2;
 // Times that differ by more are of another problem.
 constexpr double same_problem = 1.25;
+
+/// Whether a search would take the one for the other.
+bool are_alike(const Reference& one, const Reference& other) {
+  const auto gaps = [](const Reference& of) {
+    return std::array{of.inconclusive.empty(), of.unstable.empty(), of.uniform.empty(),
+                      of.hides_fusion.empty()};
+  };
+  if (one.times_us.empty() || other.times_us.empty()) {
+    return false;
+  }
+  const auto [least, most] = std::minmax({median(one.times_us), median(other.times_us)});
+  return most <= same_problem * least && gaps(one) == gaps(other);
+}
 
 }  // namespace
 
@@ -58,28 +74,51 @@ Reference PacedMeasurer::prepare(const Candidate& baseline) {
       !setup_.allowance.covers(setup_.costs.start + setup_.costs.check)) {
     throw Declined(too_short_for_trials, Declined::Until::later);
   }
+  record_ = setup_.cache.find<SearchRecord>(setup_.key).value_or(SearchRecord());
+  unprepared_ = baseline;
+  checked_.insert(identity(baseline));
+  const Reference& reference = record_.reference;
+  // This run's data may show what the last one's did not.
+  const bool shows_all =
+      reference.inconclusive.empty() && reference.unstable.empty() && reference.uniform.empty();
+  if (setup_.allowance.is_long_run() || reference.times_us.empty() || !shows_all) {
+    (void)start_trials();
+  }
+  return record_.reference;
+}
+
+/// False if the record was of another problem, and has been begun anew.
+bool PacedMeasurer::start_trials() {
   await(setup_.costs.start);
   setup_.account.charge(setup_.costs.start);
   Reference reference;
   const Deadline began = deadline_in({});
   try {
-    reference = setup_.trials->prepare(baseline);
+    reference = setup_.trials->prepare(unprepared_.value());
   } catch (const Starved&) {
     charge_as_hang(began);
     throw;
   }
-  const double now_us = median(reference.times_us);
-  record_ = setup_.cache.find<SearchRecord>(setup_.key).value_or(SearchRecord());
-  if (std::max(now_us, record_.baseline_us) >
-      same_problem * std::min(now_us, record_.baseline_us)) {
-    record_ = {now_us, {{identity(baseline), {.times_us = {now_us}}}}};
+  const std::string baseline = identity(std::exchange(unprepared_, std::nullopt).value());
+  if (are_alike(reference, record_.reference)) {
+    return true;
   }
-  reference.times_us = {record_.baseline_us};
-  checked_.insert(identity(baseline));
-  return reference;
+  reference.times_us = {median(reference.times_us)};
+  record_ = {reference, {{baseline, {.times_us = reference.times_us}}}};
+  setup_.cache.keep(setup_.key, record_);
+  return false;
 }
 
 Measurement PacedMeasurer::run(const Candidate& candidate, std::optional<double> enough_us) {
+  if (unprepared_) {
+    if (!setup_.allowance.is_long_run() &&
+        !setup_.allowance.covers_worker(setup_.costs.start + setup_.costs.check)) {
+      throw Declined("the run is too far on for trials", Declined::Until::affordable);
+    }
+    if (!start_trials()) {
+      throw Declined("its earlier trials were of another problem", Declined::Until::affordable);
+    }
+  }
   const bool is_new = checked_.insert(identity(candidate)).second;
   const Seconds estimate = is_new ? setup_.costs.check : setup_.costs.timing;
   await(estimate);

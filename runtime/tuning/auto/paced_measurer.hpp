@@ -54,6 +54,7 @@ class PacedMeasurer final : public Measurer, public Clock {
 
   explicit PacedMeasurer(Setup setup) : setup_(std::move(setup)) {}
 
+  /// A short run answers from the record if it can, and pays for a worker only once a trial waits.
   Reference prepare(const Candidate& baseline) override;
   Measurement check(const Candidate& candidate, double enough_us) override;
   Measurement time(const Candidate& candidate) override;
@@ -68,6 +69,7 @@ class PacedMeasurer final : public Measurer, public Clock {
 
  private:
   [[nodiscard]] Seconds unheld() const;
+  [[nodiscard]] bool start_trials();
   void await(Seconds cost);
   void charge_as_hang(Deadline began) const;
   [[nodiscard]] Measurement run(const Candidate& candidate, std::optional<double> enough_us);
@@ -78,6 +80,7 @@ class PacedMeasurer final : public Measurer, public Clock {
   Seconds held_back_{};
   Seconds used_{};  ///< with what is replayed
   SearchRecord record_;
+  std::optional<Candidate> unprepared_;         ///< the baseline, until a worker has had it
   std::map<std::string, std::size_t> timings_;  ///< how many the search has had of each
   std::set<std::string> checked_;               ///< in this run
 };

@@ -3,7 +3,7 @@
 #include <array>
 #include <bit>
 #include <charconv>
-#include <set>
+#include <map>
 
 #include "model/foldable.hpp"
 #include "support/text.hpp"
@@ -94,9 +94,17 @@ std::optional<cuda::Range> Passed::reach(Position position) const {
       return false;
     }
   }
-  const auto is_end = [&](const PointerPlace& at) { return passed.is_end_of_any(at, kept_apart_); };
-  return std::ranges::none_of(backward_, is_end) &&
-         (written_.empty() || reads_nothing_written(passed));
+  return ends_no_rival(passed) && (written_.empty() || reads_nothing_written(passed));
+}
+
+bool ArgumentGuard::ends_no_rival(const Passed& passed) const {
+  const bool has_negative = std::ranges::any_of(signs_.items(), [&](const PointerPlace& sign) {
+    return passed.bits(sign.position, 1, sign.offset) >= 0x80;
+  });
+  return (!has_negative && !has_backward_) ||
+         std::ranges::none_of(rivalries_, [&](const Rivalry& one) {
+           return (has_negative || one.is_backward) && passed.is_end_of_any(one.place, one.rivals);
+         });
 }
 
 bool ArgumentGuard::reads_nothing_written(const Passed& passed) const {
@@ -137,14 +145,25 @@ ArgumentGuard::ArgumentGuard(const Guard& guard) {
   no_alias_.assign(no_alias);
   read_ = pointers.read;
   written_ = pointers.written;
-  backward_ = pointers.backward;
-  if (!backward_.empty()) {
-    std::set<PointerPlace> places(read_.begin(), read_.end());
-    places.insert(written_.begin(), written_.end());
-    for (const NoAlias& pair : no_alias) {
-      places.insert({{pair.first, 0}, {pair.second, 0}});
+  signs_.assign(pointers.signs);
+  has_backward_ = !pointers.backward.empty();
+
+  std::map<PointerPlace, std::vector<PointerPlace>> rivals;
+  const auto keep_apart = [&](const PointerPlace& one, const PointerPlace& other) {
+    rivals[one].push_back(other);
+    rivals[other].push_back(one);
+  };
+  for (const NoAlias& pair : no_alias) {
+    keep_apart({pair.first, 0}, {pair.second, 0});
+  }
+  for (const PointerPlace& read : read_) {
+    for (const PointerPlace& written : written_) {
+      keep_apart(read, written);
     }
-    kept_apart_.assign(places.begin(), places.end());
+  }
+  for (auto& [place, others] : rivals) {
+    rivalries_.push_back(
+        {place, std::ranges::count(pointers.backward, place) != 0, std::move(others)});
   }
 }
 

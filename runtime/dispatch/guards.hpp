@@ -106,6 +106,14 @@ class ArgumentGuard {
     std::vector<T> many_;
   };
 
+  /// A pointer, and those whose memory it must stay out of.
+  struct Rivalry {
+    PointerPlace place;
+    bool is_backward = false;
+    std::vector<PointerPlace> rivals;
+  };
+
+  [[nodiscard]] bool ends_no_rival(const Passed& passed) const;
   [[nodiscard]] bool do_not_alias(const Passed& passed) const;
   [[nodiscard]] bool reads_nothing_written(const Passed& passed) const;
 
@@ -114,8 +122,9 @@ class ArgumentGuard {
   ShortList<NoAlias> no_alias_;
   std::vector<PointerPlace> read_;
   std::vector<PointerPlace> written_;
-  std::vector<PointerPlace> backward_;
-  std::vector<PointerPlace> kept_apart_;  ///< all that no_alias_, read_ and written_ name
+  ShortList<PointerPlace> signs_;
+  bool has_backward_ = false;
+  std::vector<Rivalry> rivalries_;
 };
 
 /// Such as "n=4096, pointers apart".

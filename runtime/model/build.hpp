@@ -28,8 +28,10 @@ struct Accesses {
   /// It may wait for, or signal to, something outside its block. So even memory that it only reads
   /// may change while it runs.
   bool communicates = false;
-  /// A bit for each pointer from which every access subtracts something, as in `end[-1 - i]`.
+  /// A bit for each pointer that may be the end of its array, as in `end[-1 - i]` or `p[index[i]]`.
   std::uint64_t backward = 0;
+  /// Any pointer may be if one of these bytes of the arguments has its sign set.
+  std::vector<PointerPlace> signs;
 
   friend bool operator==(const Accesses&, const Accesses&) = default;
 };

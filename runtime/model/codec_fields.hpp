@@ -55,7 +55,7 @@ HONE_FIELDS(Trial, flags, status, time_us, spread_us, error, block, resources, o
 HONE_FIELDS(Report, kernel, source, device, arch, problem, outcome, reason, tolerance, seconds,
             compiled, timed, baseline, winner, guard, general, trials, with_tolerance);
 HONE_FIELDS(Accesses, synchronizes, loads_addresses, origins, written, addresses, read, updated,
-            communicates, backward);
+            communicates, backward, signs);
 HONE_FIELDS(StackFrame, function, bytes);
 HONE_FIELDS(PointerPlace, position, offset);
 HONE_FIELDS(PointerUse, place, is_written, is_backward);
@@ -72,7 +72,7 @@ HONE_FIELDS(SlowCompile, seconds, ptx, arch);
 HONE_FIELDS(Build, image, is_ptx, symbol, code, module, resources, traits, globals, slow);
 HONE_FIELDS(Fold, position, size, bits, offset);
 HONE_FIELDS(NoAlias, first, second);
-HONE_FIELDS(PointerGuard, aligned, read, written, backward);
+HONE_FIELDS(PointerGuard, aligned, read, written, backward, signs);
 HONE_FIELDS(Guard, values, apart, aligned, block, grid, members, pointers);
 HONE_FIELDS(CompiledVariant, build, launch, parameters, guard, recipe);
 HONE_FIELDS(Specialisation, pick, report, packed_trials);

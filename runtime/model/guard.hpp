@@ -22,9 +22,11 @@ struct PointerGuard {
   /// None of the first may point into an allocation that one of the second does.
   std::vector<PointerPlace> read;
   std::vector<PointerPlace> written;
-  /// Those that the kernel counts down from. None may be at the end of another pointer's
-  /// allocation, where it would be taken for the start of the next one.
+  /// Those that the kernel may count down from. None may be at the end of an allocation that it
+  /// must stay out of, where it would be taken for the start of the next one.
   std::vector<PointerPlace> backward;
+  /// While one of these bytes has its sign set, that holds for every pointer.
+  std::vector<PointerPlace> signs;
 
   friend bool operator==(const PointerGuard&, const PointerGuard&) = default;
 };

@@ -57,8 +57,8 @@ struct LaunchInfo {
   /// None where a kernel is only inspected.
   std::optional<std::vector<ArgumentFacts>> arguments;
   std::vector<PointerFacts> pointers;  ///< all of them, or none if no struct has any
-  /// The pointers, also in structs, that are at the end of another one's allocation.
-  std::vector<PointerPlace> ends;
+  /// Pointers, also in structs, of which the first is at the end of the second one's allocation.
+  std::vector<std::pair<PointerPlace, PointerPlace>> ends;
   bool has_pointers_in_globals = false;
   bool grid_keeps_changing = false;
   /// Why the kernel cannot be wrapped; empty if it can.

@@ -4,6 +4,7 @@
 #include "cuda/device.hpp"
 #include "cuda/driver_fixture.hpp"
 #include "dispatch/shortcut.hpp"
+#include "service/neighbours.hpp"
 
 // A first launch asks the Plan, and the ones that repeat it ask a Shortcut. Both must agree.
 namespace hone::test {
@@ -93,6 +94,19 @@ TEST_F(Guards, RestrictedPointersMustNotShareAnAllocation) {
   EXPECT_TRUE(holds_on_both_paths(call));
   call.in = call.out + sizeof(float);
   EXPECT_FALSE(holds_on_both_paths(call));
+}
+
+TEST_F(Guards, PointerAtTheEndOfItsRivalNeedsOffsetsThatAreNotNegative) {
+  ScaleCall call = specialise({.no_alias = {{0, 1}}, .pointers = {.signs = {{3, 3}}}});
+  const Neighbours<float> arrays(count);
+  call.out = reinterpret_cast<CUdeviceptr>(arrays.first());
+  call.in = reinterpret_cast<CUdeviceptr>(arrays.first() + count + 1);
+  call.n = -1;
+  EXPECT_TRUE(holds_on_both_paths(call));
+  call.in -= sizeof(float);
+  EXPECT_FALSE(holds_on_both_paths(call));
+  call.n = 1;
+  EXPECT_TRUE(holds_on_both_paths(call));
 }
 
 TEST_F(Guards, LongGuardIsCheckedToItsEnd) {

@@ -47,24 +47,53 @@ TEST(PointersInStructs, AreToldFromIndicesAndKnownToBeWritten) {
                           PointerUse{b_place, true}));
 }
 
-TEST(PointersInStructs, AreBackwardIfEveryAccessSubtracts) {
-  const auto is_backward = [](const std::string& body) {
-    return ptx_over_struct(body).traits.pointers.at(1).is_backward;
-  };
+bool is_backward(const std::string& body) {
+  return ptx_over_struct(body).traits.pointers.at(1).is_backward;
+}
+
+TEST(PointersInStructs, AreBackwardIfTheirOffsetsMayBeNegative) {
   for (const char* body :
        {"s.out[i] = s.a[-1];", "s.out[i] = s.a[-1 - (int)i];", "s.out[i] = *(s.a - i - 1);",
         "s.out[i] = s.a[(int)i - s.n];", "s.out[i] = *(s.a - s.n + i);",
         "for (int k = 1; k <= s.n; ++k) s.out[i] += s.a[-k];", "s.out[i] = s.a[(int)i - s.n / 2];",
         "s.out[i] = s.a[-2 - ((int)i & 31)];", "s.out[i] = s.a[-4 * (1 + (int)i / 8)];",
-        "while (s.out < s.a) *s.out++ += *--s.a;"}) {
+        "while (s.out < s.a) *s.out++ += *--s.a;", "s.out[i] = s.a[((int*)s.b)[i]];",
+        "s.out[i] = s.a[((short*)s.b)[i]];", "s.out[i] = s.a[(int)s.b[i]];",
+        "s.out[i] = s.a[i < 7 ? -1 : -2];", "s.out[i] = s.a[min((int)i, s.n - 9)];",
+        "s.out[i] = s.a[((int)i - 99) % s.n];", "s.out[i] = s.a[s.n - s.n * (int)i];",
+        "s.out[i] = s.a[(int)(((size_t*)s.b)[i] >> 32)];"}) {
     EXPECT_TRUE(is_backward(body)) << body;
   }
   for (const char* body :
-       {"s.out[i] = s.a[i];", "s.out[i] = s.a[i - 1] + s.a[i];", "s.out[i] = s.a[(int)i % 7];",
-        "s.out[i / s.n] = s.a[i % s.n];", "s.out[i] = s.a[(int)i / 7];",
-        "s.out[i] = s.a[min((int)i, s.n - 1)];", "s.out[i] = s.a[((int)i + s.n - 1) % s.n];"}) {
+       {"s.out[i] = s.a[i];", "s.out[i] = s.a[(int)i % 7];", "s.out[i / s.n] = s.a[i % s.n];",
+        "s.out[i] = s.a[(int)i / 7];", "s.out[i] = s.a[max((int)i - 1, 0)];",
+        "s.out[i] = s.a[((int)i - 1) & 31];", "s.out[i] = s.a[((unsigned*)s.b)[i]];",
+        "s.out[i] = s.a[((unsigned char*)s.b)[i]];", "s.out[i] = s.a[(int)i + s.n];",
+        "for (int k = i; k < s.n; k += 32) s.out[k] = s.a[k];"}) {
     EXPECT_FALSE(is_backward(body)) << body;
   }
+}
+
+TEST(PointersInStructs, AreNotBackwardIfEachThreadThatGoesBackAlsoGoesForward) {
+  for (const char* body :
+       {"s.out[i] = s.a[i - 1] + s.a[i];", "if (i > 0) s.out[i] = s.a[i - 1]; s.b[i] = s.a[i];",
+        "if (s.a[i] > 0) s.out[i] = s.a[((int*)s.b)[i]];"}) {
+    EXPECT_FALSE(is_backward(body)) << body;
+  }
+  for (const char* body : {"if (s.n > 0) s.out[i] = s.a[i] * 3; else s.b[7] = s.a[-1 - (int)i];",
+                           "s.out[i] = s.a[-1]; if (s.n > 0) s.b[i] = s.a[i];",
+                           "s.out[i] = s.a[-1] + (s.n > 0 ? s.a : s.b)[i];"}) {
+    EXPECT_TRUE(is_backward(body)) << body;
+  }
+}
+
+TEST(Offsets, HaveTheirSignsInTheArgumentsThatAddressesComeFrom) {
+  constexpr PointerPlace sign_of_stride{0, 31};
+  constexpr PointerPlace sign_of_n{0, 35};
+  const auto signs =
+      ptx_over_struct("if (i < s.stride) s.out[i] = s.a[i + s.n];").traits.accesses.signs;
+  EXPECT_THAT(signs, testing::Contains(sign_of_n));
+  EXPECT_THAT(signs, testing::Not(testing::Contains(sign_of_stride)));
 }
 
 TEST(PointersInStructs, AreUnknownIfMemoryIsReachedInAnotherWay) {

@@ -78,22 +78,25 @@ TEST_P(Assumptions, PointersThatOverlapOnlyInALaterLaunch) {
 }
 
 TEST_P(Assumptions, EndPointerThatLeadsIntoTheOutputOnlyInALaterLaunch) {
-  const Kernel gather = from_source(R"(
-      __global__ void gather(int* out, const int* end, int n) {
-        const int i = threadIdx.x;
-        for (int k = 0; k < 16; ++k) out[i] += end[i - n];
-      })")
-                            .kernel("gather");
   constexpr int count = 128;
-  const std::vector<int> ones(count + 1, 1);
-  const Buffer<int> in(ones);
-  const Neighbours<int> arrays(count);
-  gather.launch(grid(1, count), arrays.first(), in.data() + count, count);
-  if (GetParam()) {
-    ASSERT_THAT(only_choice().guard, HasSubstr("pointers apart"));
+  const Buffer<int> in(std::vector<int>(count + 1, 1));
+  const Buffer<int> back(std::vector<int>(count, -count));
+  for (const char* offset : {"-n", "minus_n", "back[i]"}) {
+    const Kernel gather = from_source(std::string(R"(
+        __global__ void gather(int* out, const int* end, int n, int minus_n, const int* back) {
+          const int i = threadIdx.x, j = i + )") +
+                                      offset + R"(;
+          for (int k = 0; k < 16; ++k) out[i] += end[j];
+        })")
+                              .kernel("gather");
+    const Neighbours<int> arrays(count);
+    gather.launch(grid(1, count), arrays.first(), in.data() + count, count, -count, back);
+    if (GetParam()) {
+      ASSERT_THAT(choices().back().guard, HasSubstr("pointers apart")) << offset;
+    }
+    gather.launch(grid(1, count), arrays.first(), arrays.first() + count, count, -count, back);
+    EXPECT_EQ(arrays.read_first(), std::vector<int>(count, 16 << 16)) << offset;
   }
-  gather.launch(grid(1, count), arrays.first(), arrays.first() + count, count);
-  EXPECT_EQ(arrays.read_first(), std::vector<int>(count, 16 << 16));
 }
 
 TEST_P(Assumptions, LoopThatTalksAcrossABarrier) {

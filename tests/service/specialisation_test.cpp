@@ -180,6 +180,48 @@ TEST_F(Specialised, EndPointerIsNotTakenForTheNextAllocation) {
   EXPECT_EQ(member.tune(grid(1, 32), first, Tail{first + 128}).guard, "");
 }
 
+TEST_F(Specialised, EndPointerShowsItselfByANegativeOffset) {
+  settings.mode = Mode::baseline;
+  const Neighbours<float> arrays(128);
+  float* const first = arrays.first();
+  const Program program = from_source(R"(
+      struct View { const float* base; int offset; };
+      __global__ void plain(float* out, const float* base, int offset) {
+        out[threadIdx.x] += base[offset + (int)threadIdx.x];
+      }
+      __global__ void member(float* out, View view) {
+        out[threadIdx.x] += view.base[view.offset + (int)threadIdx.x];
+      })");
+  struct View {
+    const float* base;
+    int offset;
+  };
+  const Kernel plain = program.kernel("plain", {.flags = "-restrict=all"});
+  const Kernel member = program.kernel("member", {.flags = "-restrict=all"});
+  const auto guards_at = [&](int offset) {
+    return std::array{plain.tune(grid(1, 32), first, first + 128, offset).guard,
+                      member.tune(grid(1, 32), first, View{first + 128, offset}).guard};
+  };
+  EXPECT_THAT(guards_at(8), Each("pointers apart"));
+  EXPECT_THAT(guards_at(-128), Each(""));
+  plain.retune();
+  member.retune();
+  EXPECT_THAT(guards_at(-128), Each(""));
+}
+
+TEST_F(Specialised, EndPointerMayLeadIntoWhatIsOnlyRead) {
+  settings.mode = Mode::baseline;
+  const Neighbours<float> arrays(128);
+  const Kernel both = from_source(R"(
+      __global__ void both(float* out, const float* begin, const float* end) {
+        out[threadIdx.x] += begin[threadIdx.x] + end[-1 - (int)threadIdx.x];
+      })")
+                          .kernel("both", {.flags = "-restrict=all"});
+  EXPECT_THAT(
+      both.tune(grid(1, 32), out->data() + 1, arrays.first(), arrays.first() + 128).winner.flags,
+      ::testing::HasSubstr("-restrict=out,begin,end"));
+}
+
 TEST_F(Specialised, ExactAssumesNothingOfAKernelThatMultiplies) {
   const Report report = kernel("scale", {.flags = "-fold=all -restrict=all", .precision = exact})
                             .tune(threads(n), *out, *in, 2, n);

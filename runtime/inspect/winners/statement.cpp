@@ -4,6 +4,7 @@
 #include <array>
 #include <charconv>
 #include <map>
+#include <set>
 
 #include "dispatch/guards.hpp"
 #include "hone/settings.hpp"
@@ -115,6 +116,15 @@ Points argument_rules(const StoredWinner& winner) {
   for (const PointerPlace& place : pointers.backward) {
     points.push_back(cat("The address in ", place_in(winner, place),
                          " must not be the end of another pointer's allocation."));
+  }
+  std::set<Position> offsets;
+  for (const PointerPlace& sign : pointers.signs) {
+    offsets.insert(sign.position);
+  }
+  for (const Position position : offsets) {
+    points.push_back(
+        cat("If ", winner.argument(position),
+            " holds a negative offset, no pointer may be the end of another's allocation."));
   }
   for (const Position position : aligned) {
     points.push_back(cat("The address in ", winner.argument(position), " must be a multiple of ",

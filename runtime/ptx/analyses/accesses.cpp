@@ -2,7 +2,7 @@
 
 #include <set>
 
-#include "ptx/analyses/differences.hpp"
+#include "ptx/analyses/backward.hpp"
 #include "ptx/parameter_loads.hpp"
 
 namespace hone {
@@ -98,8 +98,6 @@ Accesses accesses_from(const std::vector<Dataflow::Reach>& parameters, std::size
     accesses.loads_addresses |= instruction.meaning.is(ptx::writes_anywhere | ptx::makes_address);
   });
 
-  const ptx::Differences differences(functions, flow);
-  std::uint64_t forward = 0;
   std::set<std::uint64_t> origins;
   each_instruction(functions, [&](const Function& function, const Instruction& instruction) {
     const ptx::Meaning& meaning = instruction.meaning;
@@ -121,13 +119,15 @@ Accesses accesses_from(const std::vector<Dataflow::Reach>& parameters, std::size
       const bool is_unsure =
           (is_loaded && (accesses.loads_addresses || has_no_base)) || (origin == 0 && !is_variable);
       note_access(accesses, is_unsure ? all : origin, access.reads, access.writes, is_atomic);
-      (differences.includes(function, operand) ? accesses.backward : forward) |= origin;
       if (!is_variable) {
         origins.insert(origin);
       }
     }
   });
-  accesses.backward &= accesses.addresses & ~forward;
+  accesses.backward = ptx::backward_pointers(
+      functions, flow, [&](const Function& function, const ptx::Operand& address) {
+        return origin_of(function, address) & accesses.addresses;
+      });
   accesses.origins.assign(origins.begin(), origins.end());
   return accesses;
 }
@@ -166,7 +166,9 @@ Accesses analyze_accesses(const Functions& functions, const Dataflow& flow) {
       return std::ranges::count(instruction.operands[1].names(), name) != 0;
     }));
   }
-  return accesses_from(parameters, count, functions, flow);
+  Accesses accesses = accesses_from(parameters, count, functions, flow);
+  accesses.signs = ptx::signs_of_offsets(functions, flow);
+  return accesses;
 }
 
 std::vector<FollowedPointer> follow_pointers(const Functions& functions, const Dataflow& flow) {

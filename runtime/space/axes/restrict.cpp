@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <bit>
 
 #include "space/argument_axis.hpp"
 
@@ -73,6 +74,47 @@ std::vector<PointerPlace> backward_pointers(const LaunchInfo& launch_info) {
   return places;
 }
 
+/// Those of the kernel's that are not part of a pointer.
+std::vector<PointerPlace> signs_of_numbers(const LaunchInfo& launch_info) {
+  std::vector<PointerPlace> signs = launch_info.baseline->traits.accesses.signs;
+  std::erase_if(signs, [&](const PointerPlace& sign) {
+    const PointerPlace word{sign.position, sign.offset / 8 * 8};
+    return launch_info.arguments->at(sign.position).kind == TypeKind::pointer ||
+           std::ranges::count(launch_info.pointers, word, &PointerFacts::place) != 0;
+  });
+  return signs;
+}
+
+bool may_be_set(const LaunchInfo& launch_info, const PointerPlace& sign) {
+  const auto is_set = [](std::uint64_t bits, std::uint32_t byte) {
+    return (bits >> 8 * byte & 0x80U) != 0;
+  };
+  const ArgumentFacts& argument = launch_info.arguments->at(sign.position);
+  for (const MemberFacts& member : argument.members) {
+    if (const std::uint32_t byte = sign.offset - member.value.offset; byte < member.value.size) {
+      return is_set(member.value.bits, byte);
+    }
+  }
+  const bool has_bits = std::has_single_bit(argument.size) && argument.size <= sizeof argument.bits;
+  return !has_bits || is_set(argument.bits, sign.offset);
+}
+
+/// Whether the kernel may count down from either pointer into the other's allocation.
+bool may_meet(const LaunchInfo& launch_info, const PointerPlace& one, const PointerPlace& other) {
+  return std::ranges::any_of(launch_info.ends, [&](const auto& end) {
+    return (end == std::pair(one, other) || end == std::pair(other, one)) &&
+           (std::ranges::count(backward_pointers(launch_info), end.first) != 0 ||
+            std::ranges::any_of(signs_of_numbers(launch_info), [&](const PointerPlace& sign) {
+              return may_be_set(launch_info, sign);
+            }));
+  });
+}
+
+void guard_ends(const LaunchInfo& launch_info, PointerGuard& guard) {
+  guard.backward = backward_pointers(launch_info);
+  guard.signs = signs_of_numbers(launch_info);
+}
+
 /// For a call with pointers in its structs. The wrapper cannot name those, and all that PTX can say
 /// of a pointer is that nothing writes to its memory.
 Offer offer_read_only(const LaunchInfo& launch_info) {
@@ -81,7 +123,8 @@ Offer offer_read_only(const LaunchInfo& launch_info) {
     return pointers_in(launch_info, i, [&](const PointerFacts& read) {
       const auto leaves_it_alone = [&](const PointerUse& use) {
         const auto other = std::ranges::find(launch_info.pointers, use.place, &PointerFacts::place);
-        return !use.is_written || (other->allocation && other->allocation != read.allocation);
+        return !use.is_written || (other->allocation && other->allocation != read.allocation &&
+                                   !may_meet(launch_info, read.place, use.place));
       };
       return std::ranges::count(uses, read.place, &PointerUse::place) != 0 &&
              std::ranges::all_of(uses, leaves_it_alone);
@@ -100,7 +143,7 @@ void apply_read_only(const std::string& value, const LaunchInfo& launch_info, Va
       guard.written.push_back(use.place);
     }
   }
-  guard.backward = backward_pointers(launch_info);
+  guard_ends(launch_info, guard);
   variant.recipe.passes.push_back(qualifying("read-only", guard.read));
 }
 
@@ -113,14 +156,6 @@ Offer offer_restrict(const LaunchInfo& launch_info) {
     return {{},
             "no pointer is marked __restrict__, since the kernel may wait for data from outside "
             "its block"};
-  }
-  if (std::ranges::any_of(backward_pointers(launch_info), [&](const PointerPlace& place) {
-        return std::ranges::count(launch_info.ends, place) != 0;
-      })) {
-    return {
-        {},
-        "no pointer is marked __restrict__, since the kernel may count down from one that is at "
-        "the end of another's allocation"};
   }
   if (!launch_info.pointers.empty()) {
     return offer_read_only(launch_info);
@@ -135,8 +170,9 @@ Offer offer_restrict(const LaunchInfo& launch_info) {
     const auto rivals = rivals_of(launch_info, i);
     return !rivals.empty() && std::ranges::all_of(rivals, [&](Position other) {
       const auto& theirs = arguments[other].reach;
-      return theirs && (theirs->second <= arguments[i].reach->first ||
-                        arguments[i].reach->second <= theirs->first);
+      return theirs && !may_meet(launch_info, {i, 0}, {other, 0}) &&
+             (theirs->second <= arguments[i].reach->first ||
+              arguments[i].reach->second <= theirs->first);
     });
   });
 }
@@ -149,7 +185,7 @@ void apply_restrict(const Axis& /*axis*/, const std::string& value, const Launch
   }
   for (const Position i : positions_of(value, launch_info)) {
     wrapper_of(variant, launch_info).restricted.push_back(i);
-    variant.guard.pointers.backward = backward_pointers(launch_info);
+    guard_ends(launch_info, variant.guard.pointers);
     for (const Position other : rivals_of(launch_info, i)) {
       const NoAlias pair{std::min(i, other), std::max(i, other)};
       if (std::ranges::count(variant.guard.no_alias, pair) == 0) {
@@ -163,6 +199,7 @@ void apply_restrict(const Axis& /*axis*/, const std::string& value, const Launch
 std::string pointer_difference(const Traits& baseline, const Traits& other) {
   const bool is_alike = other.accesses.written == baseline.accesses.written &&
                         (other.accesses.backward & ~baseline.accesses.backward) == 0 &&
+                        std::ranges::includes(baseline.accesses.signs, other.accesses.signs) &&
                         other.pointers == baseline.pointers &&
                         other.accesses.synchronizes == baseline.accesses.synchronizes;
   return is_alike ? "" : "the kernel uses its pointers differently";

@@ -100,13 +100,16 @@ LaunchInfo launch_info_of(const Request& request, const Signature& signature,
     arguments[member.position].members.push_back({member, lies_in_any(member, changing)});
   }
   const std::vector<PointerFacts> pointers = facts_of_pointers(request.passed, signature);
-  std::vector<PointerPlace> places;
-  std::ranges::transform(pointers, std::back_inserter(places), &PointerFacts::place);
-  std::ranges::copy_if(
-      places, std::back_inserter(launch_info.ends),
-      [&](const PointerPlace& place) { return request.passed.is_end_of_any(place, places); });
-  if (std::ranges::any_of(places, [&](const PointerPlace& place) {
-        return !is_pointer_at(signature, place.position);
+  for (const PointerFacts& end : pointers) {
+    for (const PointerFacts& other : pointers) {
+      if (other.address < end.address &&
+          request.passed.is_end_of_any(end.place, {&other.place, 1})) {
+        launch_info.ends.emplace_back(end.place, other.place);
+      }
+    }
+  }
+  if (std::ranges::any_of(pointers, [&](const PointerFacts& pointer) {
+        return !is_pointer_at(signature, pointer.place.position);
       })) {
     launch_info.pointers = pointers;
   }

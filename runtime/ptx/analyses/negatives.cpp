@@ -1,0 +1,130 @@
+#include "ptx/analyses/negatives.hpp"
+
+#include <algorithm>
+
+#include "ptx/parameter_loads.hpp"
+
+namespace hone::ptx {
+namespace {
+
+using Values = std::vector<Dataflow::Value>;
+
+// A larger negative factor is a reciprocal, by which a compiler divides.
+constexpr std::int64_t largest_stride = std::int64_t{1} << 24;
+
+bool is_negative(const Operand& operand) {
+  return operand.text.starts_with('-') || std::ranges::any_of(operand.parts, is_negative);
+}
+
+bool has_natural_constant(const Instruction& instruction) {
+  return instruction.operands.back().integer().value_or(-1) >= 0;
+}
+
+bool is_truncation(const Instruction& instruction) {
+  return instruction.operation() == "cvt" &&
+         scalar_type(instruction.stem()).size < scalar_type(instruction.opcode).size;
+}
+
+bool is_never_negative(const Instruction& instruction) {
+  const std::string_view operation = instruction.operation();
+  const ScalarType type = scalar_type(instruction.opcode);
+  const bool is_unsigned = type.kind == 'u';
+  if (operation == "cvt") {
+    const ScalarType result = scalar_type(instruction.stem());
+    return is_unsigned && result.kind != 'f' && result.size > type.size;
+  }
+  return (is_unsigned && instruction.stem() == "mul.wide") ||
+         (is_unsigned && operation == "ld" && type.size < 4) ||
+         ((operation == "and" || (operation == "max" && type.kind == 's')) &&
+          has_natural_constant(instruction));
+}
+
+/// Whether its result is negative only if a register that it reads is.
+bool keeps_sign(const Instruction& instruction) {
+  const std::string_view operation = instruction.operation();
+  const ScalarType type = scalar_type(instruction.opcode);
+  const auto inputs = instruction.inputs();
+  if (type.kind == 0 || type.kind == 'f') {
+    return false;
+  }
+  if (operation == "cvt") {
+    return type.kind == 'u' || type.size >= 4;  // a short may be one part of a word
+  }
+  if (operation == "mul") {
+    const std::int64_t factor = inputs.back().integer().value_or(0);
+    return factor >= 0 || (factor < -largest_stride && !instruction.has("lo"));
+  }
+  return operation == "and" ||
+         (is_one_of(operation, {"mov", "cvta", "add", "mad", "mul24", "mad24", "div", "rem", "shl",
+                                "shr", "bfi", "or", "xor", "min", "max", "selp", "popc", "clz"}) &&
+          std::ranges::none_of(inputs, is_negative));
+}
+
+/// The results of the instructions that `selects`.
+Values results_of(const Functions& functions, const Dataflow& flow, auto selects) {
+  Values results;
+  each_instruction(functions, [&](const Function& function, const Instruction& instruction) {
+    if (instruction.operands.size() >= 2 && instruction.has_result() &&
+        selects(function, instruction)) {
+      std::ranges::copy(flow.values(function, instruction.operands.front()),
+                        std::back_inserter(results));
+    }
+  });
+  return results;
+}
+
+/// Whether it takes from a number a multiple of that number's quotient, as `x - x / 7 * 7` does.
+bool is_remainder(const Function& function, const Instruction& instruction, const Dataflow& flow,
+                  const Values& quotients) {
+  if (!is_one_of(instruction.operation(), {"sub", "mad"}) ||
+      scalar_type(instruction.opcode).kind == 'f') {
+    return false;
+  }
+  const auto inputs = instruction.inputs();
+  const bool is_sub = instruction.operation() == "sub";
+  const Values dividend = flow.values(function, is_sub ? inputs.front() : inputs.back());
+  const Operand& multiple = is_sub ? inputs.back() : inputs.front();
+  Values others = quotients;
+  std::erase_if(others, [&](Dataflow::Value value) { return std::ranges::count(dividend, value); });
+  return flow.reach(dividend).includes(function, multiple) &&
+         !flow.reach(dividend, others).includes(function, multiple);
+}
+
+Dataflow::Reach find_negatives(const Functions& functions, const Dataflow& flow) {
+  const auto results = [&](auto selects) { return results_of(functions, flow, selects); };
+  const Values quotients = results([](const Function& /*function*/, const Instruction& one) {
+    return is_one_of(one.operation(), {"div", "shr", "and"}) || one.stem() == "mul.hi";
+  });
+  Values sources = results([&](const Function& function, const Instruction& one) {
+    return one.operation() != "setp" && !one.has("pred") && !keeps_sign(one) &&
+           !is_never_negative(one) && !(function.is_kernel() && as_parameter_load(function, one)) &&
+           !is_remainder(function, one, flow, quotients);
+  });
+  // What was cleared as a wide number may have its sign back as a narrow one.
+  const Dataflow::Reach ever = flow.reach(sources);
+  std::ranges::copy(results([&](const Function& function, const Instruction& one) {
+                      return is_truncation(one) && ever.includes(function, one.operands.back());
+                    }),
+                    std::back_inserter(sources));
+
+  // A register may be set in several places.
+  Values others = results(
+      [](const Function& /*function*/, const Instruction& one) { return !is_never_negative(one); });
+  std::ranges::sort(others);
+  Values stops = results(
+      [](const Function& /*function*/, const Instruction& one) { return is_never_negative(one); });
+  std::erase_if(stops,
+                [&](Dataflow::Value value) { return std::ranges::binary_search(others, value); });
+  return flow.reach(std::move(sources), stops);
+}
+
+}  // namespace
+
+Negatives::Negatives(const Functions& functions, const Dataflow& flow)
+    : reach_(find_negatives(functions, flow)) {}
+
+bool Negatives::includes(const Function& function, const Operand& address) const {
+  return is_negative(address) || reach_.includes(function, address);
+}
+
+}  // namespace hone::ptx

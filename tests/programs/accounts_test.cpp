@@ -277,10 +277,12 @@ TEST_F(Pacing, NoWinnerIsConfirmedOnDataThatShowsLessThanTheSearchWasTold) {
   EXPECT_EQ(next_run(Status::ok, dull)->confirm(variant).status, Status::ok);
 }
 
-TEST_F(Pacing, LaunchThatShowedNothingIsLookedAtAgain) {
-  make_runs_short();
-  (void)next_run(Status::ok, {.inconclusive = "it writes nothing", .times_us = {100}});
-  EXPECT_EQ(next_run()->check(variant, 0).status, Status::ok);
+TEST_F(Pacing, LaunchThatShowsNothingLeavesTheStoredTrials) {
+  (void)next_run()->check(variant, 0);
+  EXPECT_THROW(next_run(Status::ok, {.inconclusive = "it writes nothing", .times_us = {3}}),
+               Declined);
+  (void)next_run()->check(variant, 0);
+  EXPECT_EQ(trials, 1);
 }
 
 TEST_F(Pacing, WinnerMustPassOnThisRunsData) {

@@ -20,8 +20,7 @@ constexpr double same_problem = 1.25;
 /// Whether a search would take the one for the other.
 bool are_alike(const Reference& one, const Reference& other) {
   const auto gaps = [](const Reference& of) {
-    return std::array{of.inconclusive.empty(), of.unstable.empty(), of.uniform.empty(),
-                      of.hides_fusion.empty()};
+    return std::array{of.unstable.empty(), of.uniform.empty(), of.hides_fusion.empty()};
   };
   if (one.times_us.empty() || other.times_us.empty()) {
     return false;
@@ -70,8 +69,7 @@ RecordedTrial* PacedMeasurer::find(const std::string& identity) {
 
 Reference PacedMeasurer::prepare(const Candidate& baseline) {
   // The snapshot's size was not known when the search was begun.
-  if (!setup_.allowance.is_long_run() &&
-      !setup_.allowance.covers(setup_.costs.start + setup_.costs.check)) {
+  if (!setup_.allowance.is_long_run() && !setup_.allowance.covers(setup_.costs.least_in_a_run())) {
     throw Declined(too_short_for_trials, Declined::Until::later);
   }
   record_ = setup_.cache.find<SearchRecord>(setup_.key).value_or(SearchRecord());
@@ -79,8 +77,7 @@ Reference PacedMeasurer::prepare(const Candidate& baseline) {
   checked_.insert(identity(baseline));
   const Reference& reference = record_.reference;
   // This run's data may show what the last one's did not.
-  const bool shows_all =
-      reference.inconclusive.empty() && reference.unstable.empty() && reference.uniform.empty();
+  const bool shows_all = reference.unstable.empty() && reference.uniform.empty();
   if (setup_.allowance.is_long_run() || reference.times_us.empty() || !shows_all) {
     (void)start_trials();
   }
@@ -99,6 +96,9 @@ bool PacedMeasurer::start_trials() {
     charge_as_hang(began);
     throw;
   }
+  if (!reference.inconclusive.empty()) {
+    throw Declined::inherently(reference.inconclusive, Declined::Until::later);
+  }
   const std::string baseline = identity(std::exchange(unprepared_, std::nullopt).value());
   if (are_alike(reference, record_.reference)) {
     return true;
@@ -112,7 +112,7 @@ bool PacedMeasurer::start_trials() {
 Measurement PacedMeasurer::run(const Candidate& candidate, std::optional<double> enough_us) {
   if (unprepared_) {
     if (!setup_.allowance.is_long_run() &&
-        !setup_.allowance.covers_worker(setup_.costs.start + setup_.costs.check)) {
+        !setup_.allowance.covers_worker(setup_.costs.least_in_a_run())) {
       throw Declined("the run is too far on for trials", Declined::Until::affordable);
     }
     if (!start_trials()) {

@@ -21,6 +21,8 @@ struct TrialCosts {
 
   /// Of a search that is worth starting.
   [[nodiscard]] Seconds least_search() const { return 12 * check + 30 * timing; }
+  /// A run must be able to confirm both winners.
+  [[nodiscard]] Seconds least_in_a_run() const { return start + 2 * check; }
 
   Seconds timing{};
   Seconds check{};

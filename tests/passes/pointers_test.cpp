@@ -53,15 +53,28 @@ bool is_backward(const std::string& body) {
 
 TEST(PointersInStructs, AreBackwardIfTheirOffsetsMayBeNegative) {
   for (const char* body :
-       {"s.out[i] = s.a[-1];", "s.out[i] = s.a[-1 - (int)i];", "s.out[i] = *(s.a - i - 1);",
-        "s.out[i] = s.a[(int)i - s.n];", "s.out[i] = *(s.a - s.n + i);",
-        "for (int k = 1; k <= s.n; ++k) s.out[i] += s.a[-k];", "s.out[i] = s.a[(int)i - s.n / 2];",
-        "s.out[i] = s.a[-2 - ((int)i & 31)];", "s.out[i] = s.a[-4 * (1 + (int)i / 8)];",
-        "while (s.out < s.a) *s.out++ += *--s.a;", "s.out[i] = s.a[((int*)s.b)[i]];",
-        "s.out[i] = s.a[((short*)s.b)[i]];", "s.out[i] = s.a[(int)s.b[i]];",
-        "s.out[i] = s.a[i < 7 ? -1 : -2];", "s.out[i] = s.a[min((int)i, s.n - 9)];",
-        "s.out[i] = s.a[((int)i - 99) % s.n];", "s.out[i] = s.a[s.n - s.n * (int)i];",
-        "s.out[i] = s.a[(int)(((size_t*)s.b)[i] >> 32)];"}) {
+       {"s.out[i] = s.a[-1];",
+        "s.out[i] = s.a[-1 - (int)i];",
+        "s.out[i] = *(s.a - i - 1);",
+        "s.out[i] = s.a[(int)i - s.n];",
+        "s.out[i] = *(s.a - s.n + i);",
+        "for (int k = 1; k <= s.n; ++k) s.out[i] += s.a[-k];",
+        "s.out[i] = s.a[(int)i - s.n / 2];",
+        "s.out[i] = s.a[-2 - ((int)i & 31)];",
+        "s.out[i] = s.a[-4 * (1 + (int)i / 8)];",
+        "while (s.out < s.a) *s.out++ += *--s.a;",
+        "s.out[i] = s.a[((int*)s.b)[i]];",
+        "s.out[i] = s.a[((short*)s.b)[i]];",
+        "s.out[i] = s.a[(int)s.b[i]];",
+        "s.out[i] = s.a[i < 7 ? -1 : -2];",
+        "s.out[i] = s.a[min((int)i, s.n - 9)];",
+        "s.out[i] = s.a[((int)i - 99) % s.n];",
+        "s.out[i] = s.a[s.n - s.n * (int)i];",
+        "s.out[i] = s.a[(int)(((size_t*)s.b)[i] >> 32)];",
+        "int r = (int)i / s.n, c = (int)i - r * s.n; s.out[i] = s.a[c - (r + 1) * s.n];",
+        "int k = i; s.out[i] = s.a[k - (k / s.n + (int)s.stride) * s.n];",
+        "int k = i; s.out[i] = s.a[k - ((k + 32) & ~31)];",
+        "s.b[i] = 0; s.out[i] = s.a[__ldg((signed char*)s.b + s.n)];"}) {
     EXPECT_TRUE(is_backward(body)) << body;
   }
   for (const char* body :
@@ -85,6 +98,17 @@ TEST(PointersInStructs, AreNotBackwardIfEachThreadThatGoesBackAlsoGoesForward) {
                            "s.out[i] = s.a[-1] + (s.n > 0 ? s.a : s.b)[i];"}) {
     EXPECT_TRUE(is_backward(body)) << body;
   }
+}
+
+TEST(Offsets, OfAPointerThatOnlyIntrinsicsUseAreSeenToo) {
+  const Build build = hone::compile(nvrtc(), text_source(R"(
+      extern "C" __global__ void k(float* out, const float* in, float* end) {
+        const int i = threadIdx.x;
+        __stcs(end - 1 - i, __ldg(in - 1 - i));
+        out[i] = 0;
+      })"),
+                                    {.kernel = "k"}, "sm_90");
+  EXPECT_EQ(build.traits.accesses.backward, 0b110U);
 }
 
 TEST(Offsets, HaveTheirSignsInTheArgumentsThatAddressesComeFrom) {

@@ -124,10 +124,7 @@ Accesses accesses_from(const std::vector<Dataflow::Reach>& parameters, std::size
       }
     }
   });
-  accesses.backward = ptx::backward_pointers(
-      functions, flow, [&](const Function& function, const ptx::Operand& address) {
-        return origin_of(function, address) & accesses.addresses;
-      });
+  accesses.backward = ptx::backward_pointers(functions, flow, origin_of, accesses.addresses);
   accesses.origins.assign(origins.begin(), origins.end());
   return accesses;
 }

@@ -29,7 +29,8 @@ struct Directions {
 };
 
 Directions directions_of(const Function& function, const BasicBlock& block,
-                         const Negatives& negatives, const PointersOf& pointers_of) {
+                         const Negatives& negatives, const OriginOf& origin_of,
+                         std::uint64_t pointers) {
   Directions directions;
   for (std::size_t i = block.begin; i < block.end; ++i) {
     const auto* const instruction = std::get_if<Instruction>(&function.body[i]);
@@ -40,11 +41,11 @@ Directions directions_of(const Function& function, const BasicBlock& block,
     const bool is_sure =
         !instruction->predicate && is_one_of(instruction->operation(), {"ld", "st", "atom", "red"});
     for (const Operand* address : global_addresses(*instruction)) {
-      const std::uint64_t pointers = pointers_of(function, *address);
+      const std::uint64_t origin = origin_of(function, *address);
       if (negatives.includes(function, *address)) {
-        directions.below |= pointers;
-      } else if (is_sure && std::has_single_bit(pointers)) {
-        directions.above |= pointers;
+        directions.below |= origin;
+      } else if (is_sure && std::has_single_bit(origin & pointers)) {
+        directions.above |= origin & pointers;
       }
     }
   }
@@ -71,7 +72,7 @@ std::vector<std::uint64_t> spread(std::vector<std::uint64_t> open,
 }  // namespace
 
 std::uint64_t backward_pointers(const Functions& functions, const Dataflow& flow,
-                                const PointersOf& pointers_of) {
+                                const OriginOf& origin_of, std::uint64_t pointers) {
   const Negatives negatives(functions, flow);
   std::uint64_t backward = 0;
   for (const Function* function : functions) {
@@ -80,7 +81,7 @@ std::uint64_t backward_pointers(const Functions& functions, const Dataflow& flow
     std::vector<std::uint64_t> entries;
     std::vector<std::uint64_t> exits;
     for (const BasicBlock& block : blocks) {
-      directions.push_back(directions_of(*function, block, negatives, pointers_of));
+      directions.push_back(directions_of(*function, block, negatives, origin_of, pointers));
       entries.push_back(entries.empty() ? all_pointers : 0);
       exits.push_back(block.may_leave ? all_pointers : 0);
     }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "ptx/analyses/remainders.hpp"
 #include "ptx/parameter_loads.hpp"
 
 namespace hone::ptx {
@@ -20,9 +21,11 @@ bool has_natural_constant(const Instruction& instruction) {
   return instruction.operands.back().integer().value_or(-1) >= 0;
 }
 
-bool is_truncation(const Instruction& instruction) {
-  return instruction.operation() == "cvt" &&
-         scalar_type(instruction.stem()).size < scalar_type(instruction.opcode).size;
+/// Whether it may make a sign of a lower bit.
+bool narrows(const Instruction& instruction) {
+  const ScalarType type = scalar_type(instruction.opcode);
+  return (instruction.operation() == "shr" && type.kind == 's') ||
+         (instruction.operation() == "cvt" && scalar_type(instruction.stem()).size < type.size);
 }
 
 bool is_never_negative(const Instruction& instruction) {
@@ -73,37 +76,21 @@ Values results_of(const Functions& functions, const Dataflow& flow, auto selects
   return results;
 }
 
-/// Whether it takes from a number a multiple of that number's quotient, as `x - x / 7 * 7` does.
-bool is_remainder(const Function& function, const Instruction& instruction, const Dataflow& flow,
-                  const Values& quotients) {
-  if (!is_one_of(instruction.operation(), {"sub", "mad"}) ||
-      scalar_type(instruction.opcode).kind == 'f') {
-    return false;
-  }
-  const auto inputs = instruction.inputs();
-  const bool is_sub = instruction.operation() == "sub";
-  const Values dividend = flow.values(function, is_sub ? inputs.front() : inputs.back());
-  const Operand& multiple = is_sub ? inputs.back() : inputs.front();
-  Values others = quotients;
-  std::erase_if(others, [&](Dataflow::Value value) { return std::ranges::count(dividend, value); });
-  return flow.reach(dividend).includes(function, multiple) &&
-         !flow.reach(dividend, others).includes(function, multiple);
-}
-
 Dataflow::Reach find_negatives(const Functions& functions, const Dataflow& flow) {
   const auto results = [&](auto selects) { return results_of(functions, flow, selects); };
-  const Values quotients = results([](const Function& /*function*/, const Instruction& one) {
-    return is_one_of(one.operation(), {"div", "shr", "and"}) || one.stem() == "mul.hi";
-  });
+  std::set<const Instruction*> remainders;
+  for (const Function* function : functions) {
+    remainders.merge(find_remainders(*function));
+  }
   Values sources = results([&](const Function& function, const Instruction& one) {
     return one.operation() != "setp" && !one.has("pred") && !keeps_sign(one) &&
            !is_never_negative(one) && !(function.is_kernel() && as_parameter_load(function, one)) &&
-           !is_remainder(function, one, flow, quotients);
+           !remainders.contains(&one);
   });
   // What was cleared as a wide number may have its sign back as a narrow one.
   const Dataflow::Reach ever = flow.reach(sources);
   std::ranges::copy(results([&](const Function& function, const Instruction& one) {
-                      return is_truncation(one) && ever.includes(function, one.operands.back());
+                      return narrows(one) && ever.includes(function, one.operands[1]);
                     }),
                     std::back_inserter(sources));
 

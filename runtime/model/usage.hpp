@@ -44,6 +44,7 @@ struct KernelUsage {
   double retry_at_seconds = 0;  ///< of gpu_seconds, after a tuning that came to nothing
   /// A bit for each route of the choice's Plan that winner_us has a time of.
   std::uint32_t compared_routes = 0;
+  double claim_seconds = 0;  ///< at stake in a search that is yet to end
 };
 
 struct ProgramUsage {
@@ -65,6 +66,7 @@ struct RecordedTrial {
 struct SearchRecord {
   Reference reference;  ///< with one time, or none before the first search
   std::vector<RecordedTrial> trials;
+  bool has_met_other_problem = false;  ///< in the last run that started a worker
 };
 
 }  // namespace hone

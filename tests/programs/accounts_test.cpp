@@ -5,6 +5,7 @@
 #include "backend/worker.hpp"
 #include "common/environment.hpp"
 #include "interpose/registry.hpp"
+#include "tuning/auto/claims.hpp"
 #include "tuning/auto/comparison.hpp"
 #include "tuning/auto/paced_measurer.hpp"
 
@@ -122,6 +123,23 @@ TEST(Accounts, AllowanceGrowsByHalfOfWhatIsSaved) {
   EXPECT_FALSE(allowance.covers(Seconds(1)));
   allowance.earn(Seconds(503));
   EXPECT_TRUE(allowance.covers(Seconds(1)));
+}
+
+TEST(Accounts, CostlierKernelOfTheLastRunGoesBeforeOneThatIsLaunchedFirst) {
+  Claims claims({{"costly", {.claim_seconds = 8}}, {"done", {.gpu_seconds = 99}}});
+  EXPECT_FALSE(claims.make("cheap", 1));
+  EXPECT_TRUE(claims.make("costly", 8));
+  claims.withdraw("costly");
+  EXPECT_TRUE(claims.make("cheap", 1));
+}
+
+TEST(Accounts, ClaimThatIsNotMadeAgainFades) {
+  Allowance allowance(true);
+  KernelUsage stored{.claim_seconds = 8};
+  for (int run = 0; run < 4; ++run) {
+    Account(stored, allowance).add_to(stored);
+  }
+  EXPECT_TRUE(Claims({{"costly", stored}}).make("cheap", 1));
 }
 
 class CountedTrials final : public Measurer {
@@ -275,6 +293,21 @@ TEST_F(Pacing, NoWinnerIsConfirmedOnDataThatShowsLessThanTheSearchWasTold) {
   const Reference dull{.times_us = {100}, .hides_fusion = "all are integers"};
   EXPECT_THROW((void)next_run(Status::ok, dull)->confirm(variant), Declined);
   EXPECT_EQ(next_run(Status::ok, dull)->confirm(variant).status, Status::ok);
+  EXPECT_THAT(next_run()->check(variant, 0).times_us, ::testing::ElementsAre(1));
+}
+
+TEST_F(Pacing, ShortRunsDropTheirTrialsOnlyForAProblemThatComesTwiceRunning) {
+  (void)next_run()->check(variant, 0);
+  make_runs_short();
+  const auto meet_other_problem = [&] {
+    EXPECT_THROW((void)next_run(Status::ok, {.times_us = {200}})->confirm(variant), Declined);
+  };
+  meet_other_problem();
+  (void)next_run()->confirm(variant);
+  meet_other_problem();
+  EXPECT_THAT(next_run()->check(variant, 0).times_us, ::testing::ElementsAre(1));
+  meet_other_problem();
+  EXPECT_THAT(next_run(Status::ok, {.times_us = {200}})->check(variant, 0).times_us, ::testing::ElementsAre(3));
 }
 
 TEST_F(Pacing, LaunchThatShowsNothingLeavesTheStoredTrials) {

@@ -15,6 +15,7 @@ constexpr std::size_t most_lead = 3;
 
 Account::Account(KernelUsage stored, Allowance& allowance)
     : allowance_(allowance), usage_(std::move(stored)), written_(usage_) {
+  usage_.claim_seconds /= 2;  // so that one which is not made again gives way in the end
   // The last run gave it no lead-in, and one that launches the kernel once never will.
   if (usage_.alone_us != 0 && usage_.baseline_us.empty()) {
     end_comparison();

@@ -248,6 +248,7 @@ void AutoMachine::see_to_job() {
   }
   // Or arguments that never settle would have it search for ever.
   account_.usage().retry_at_seconds = 2 * account_.usage().gpu_seconds;
+  account_.usage().claim_seconds = 0;
   adopt(std::get<TuningResult>(std::move(result)).choice);
 }
 
@@ -267,6 +268,7 @@ void AutoMachine::decline(const Declined& why) {
   }
   KernelUsage& usage = account_.usage();
   usage.retry_at_seconds = std::max(usage.gpu_seconds, 1e-9) * (why.may_pass() ? 1.5 : 8);
+  usage.claim_seconds = 0;
   next_try_ = is_eager_ ? 4 * number_ + 1 : 0;
   if (in_force_.load() == nullptr) {
     account_.set_reason(why.what());

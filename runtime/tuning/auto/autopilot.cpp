@@ -16,8 +16,6 @@ namespace hone {
 namespace {
 
 constexpr Seconds store_period{30};
-// A claim lasts this long, since its kernel may never be launched again.
-constexpr Seconds claim_life{0.5};
 // Trials would disturb the times of a comparison.
 constexpr Seconds comparison_gap{0.05};
 constexpr std::size_t recent_runs = 3;
@@ -67,6 +65,7 @@ Autopilot::Autopilot(detail::Engine& engine, ProgramUsage stored)
       owner_(getpid()),
       program_(stored.path),
       stored_(by_key(std::move(stored.kernels))),
+      claims_(stored_),
       next_store_(deadline_in(store_period)) {
   engine.background().hurry_at_exit();
   // The CUDA runtime has started by now, so this runs before that shuts down.
@@ -140,16 +139,13 @@ void Autopilot::leave_context() {
   (void)engine_.background().cancel();
 }
 
-bool Autopilot::claim_turn(const Account& account, double seconds_at_stake) {
-  claims_[&account] = {seconds_at_stake, deadline_in(claim_life)};
-  std::erase_if(claims_,
-                [](const auto& claim) { return time_left(claim.second.second) < Seconds(0); });
-  const bool is_turn = !engine_.background().is_busy() && -time_left(compared_) > comparison_gap &&
-                       std::ranges::none_of(claims_, [&](const auto& claim) {
-                         return claim.second.first > seconds_at_stake;
-                       });
+bool Autopilot::claim_turn(Account& account, double seconds_at_stake) {
+  KernelUsage& usage = account.usage();
+  usage.claim_seconds = seconds_at_stake;
+  const bool is_turn = claims_.make(usage.key, seconds_at_stake) &&
+                       !engine_.background().is_busy() && -time_left(compared_) > comparison_gap;
   if (is_turn) {
-    claims_.erase(&account);
+    claims_.withdraw(usage.key);
   }
   return is_turn;
 }
@@ -181,6 +177,7 @@ void Autopilot::store() {
     account.add_to(kernels[account.usage().key]);
   }
   for (auto& [kernel_key, kernel] : kernels) {
+    kernel.claim_seconds = keys_in_use.contains(kernel_key) ? kernel.claim_seconds : 0;
     usage.kernels.push_back(std::move(kernel));
   }
   std::ranges::sort(usage.kernels, std::greater<>(), [&](const KernelUsage& kernel) {

@@ -6,6 +6,7 @@
 #include <map>
 #include <mutex>
 
+#include "tuning/auto/claims.hpp"
 #include "tuning/auto/meter.hpp"
 
 namespace hone {
@@ -40,7 +41,7 @@ class Autopilot {
   [[nodiscard]] bool is_short_of_memory() const { return is_short_of_memory_; }
   /// Notes that an account would like to be tuned. True if it is the costliest of those that have
   /// lately said so, and the GPU is needed neither for another tuning nor for a comparison.
-  [[nodiscard]] bool claim_turn(const Account& account, double seconds_at_stake);
+  [[nodiscard]] bool claim_turn(Account& account, double seconds_at_stake);
   /// A winner is being loaded or compared.
   void note_comparison() { compared_ = deadline_in({}); }
   /// So that a run which is killed is not all lost.
@@ -68,7 +69,7 @@ class Autopilot {
   std::deque<Meter> meters_;
 
   std::mutex mutex_;
-  std::map<const Account*, std::pair<double, Deadline>> claims_;
+  Claims claims_;
   Deadline compared_;
   Deadline next_store_;
   bool has_counted_run_ = false;

@@ -17,16 +17,15 @@ constexpr double least_share = 0.2;
 // Times that differ by more are of another problem.
 constexpr double same_problem = 1.25;
 
-/// Whether a search would take the one for the other.
-bool are_alike(const Reference& one, const Reference& other) {
-  const auto gaps = [](const Reference& of) {
-    return std::array{of.unstable.empty(), of.uniform.empty(), of.hides_fusion.empty()};
-  };
-  if (one.times_us.empty() || other.times_us.empty()) {
-    return false;
-  }
+bool is_same_problem(const Reference& one, const Reference& other) {
   const auto [least, most] = std::minmax({median(one.times_us), median(other.times_us)});
-  return most <= same_problem * least && gaps(one) == gaps(other);
+  return most <= same_problem * least;
+}
+
+bool shows_less(const Reference& one, const Reference& other) {
+  return std::ranges::any_of(
+      std::array{&Reference::unstable, &Reference::uniform, &Reference::hides_fusion},
+      [&](auto gap) { return !(one.*gap).empty() && (other.*gap).empty(); });
 }
 
 }  // namespace
@@ -84,7 +83,7 @@ Reference PacedMeasurer::prepare(const Candidate& baseline) {
   return record_.reference;
 }
 
-/// False if the record was of another problem, and has been begun anew.
+/// False if the record's reference has turned out not to hold for this run's data.
 bool PacedMeasurer::start_trials() {
   await(setup_.costs.start);
   setup_.account.charge(setup_.costs.start);
@@ -100,13 +99,20 @@ bool PacedMeasurer::start_trials() {
     throw Declined::inherently(reference.inconclusive, Declined::Until::later);
   }
   const std::string baseline = identity(std::exchange(unprepared_, std::nullopt).value());
-  if (are_alike(reference, record_.reference)) {
-    return true;
+  const bool is_begun = !record_.reference.times_us.empty();
+  const bool goes_on = is_begun && is_same_problem(reference, record_.reference);
+  // One odd input or timing is not to undo the work of many short runs.
+  if (is_begun && !goes_on && !setup_.allowance.is_long_run() && !record_.has_met_other_problem) {
+    record_.has_met_other_problem = true;
+    setup_.cache.keep(setup_.key, record_);
+    throw Declined("its earlier trials were of another problem", Declined::Until::affordable);
   }
-  reference.times_us = {median(reference.times_us)};
-  record_ = {reference, {{baseline, {.times_us = reference.times_us}}}};
+  const bool holds = goes_on && !shows_less(reference, record_.reference);
+  reference.times_us = {median((goes_on ? record_.reference : reference).times_us)};
+  record_ = {reference, goes_on ? std::move(record_.trials)
+                                : std::vector<RecordedTrial>{{baseline, {.times_us = reference.times_us}}}};
   setup_.cache.keep(setup_.key, record_);
-  return false;
+  return holds;
 }
 
 Measurement PacedMeasurer::run(const Candidate& candidate, std::optional<double> enough_us) {
@@ -116,7 +122,7 @@ Measurement PacedMeasurer::run(const Candidate& candidate, std::optional<double>
       throw Declined("the run is too far on for trials", Declined::Until::affordable);
     }
     if (!start_trials()) {
-      throw Declined("its earlier trials were of another problem", Declined::Until::affordable);
+      throw Declined("this run's data is unlike the last one's", Declined::Until::affordable);
     }
   }
   const bool is_new = checked_.insert(identity(candidate)).second;

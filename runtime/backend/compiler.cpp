@@ -87,10 +87,15 @@ Signature Compiler::describe(const Source& source, const Recipe& recipe, const s
       known && !(known->fallback && is_stale(*known->fallback))) {
     return std::move(*known);
   }
-  const auto work = [&](CompileWorker& worker) {
+  // It may outlive this call, since a worker that is starting does not look for a cancel.
+  const auto work = [source, recipe, arch, cancel](CompileWorker& worker) {
     return worker.describe({source, recipe, arch}, cancel);
   };
-  Signature signature = run(work, cancel.stop_possible()).get();
+  auto job = run(work, cancel.stop_possible());
+  if (!Patience{.cancel = cancel}.sees_ready(job)) {
+    throw Declined::cancelled();
+  }
+  Signature signature = job.get();
   signature.source = signature.fallback && !signature.probe
                          ? for_nvcc(source, *signature.fallback).hash
                          : source.hash;

@@ -37,7 +37,7 @@ std::future<VerifyKernels> start_verify_kernels(Compiler& compiler, const std::s
                      differences = start("-DHONE_NO_CHANGES"), cancel]() mutable {
                       const Patience patience{.cancel = cancel};
                       if (!patience.sees_ready(changes) || !patience.sees_ready(differences)) {
-                        throw Declined("the tuning was cancelled", Declined::Until::later);
+                        throw Declined::cancelled();
                       }
                       return VerifyKernels{*changes.get().build, *differences.get().build};
                     });

@@ -123,7 +123,7 @@ Prepared prepare_routes(Engine& engine, KernelSpec spec, NvccKernel kernel,
     prepared.spec.source = with_kernel(*text, std::move(kernel), FromSource::where_it_helps, hash);
   } catch (const Error& error) {
     if (patience.is_cancelled()) {
-      throw Declined("the tuning was cancelled", Declined::Until::later);
+      throw Declined::cancelled();
     }
     engine.log().debug(cat(prepared.spec.pinned.kernel,
                            ": its variants come from nvcc's PTX, since ",

@@ -68,6 +68,10 @@ class Declined : public Error {
   explicit Declined(const std::string& reason, Until until = Until::never)
       : Error(reason), until_(until) {}
 
+  [[nodiscard]] static Declined cancelled() {
+    return Declined("the tuning was cancelled", Until::later);
+  }
+
   /// For what a later run would meet too, under the same settings.
   [[nodiscard]] static Declined lastingly(const std::string& reason, Until until = Until::never) {
     Declined declined(reason, until);

@@ -307,7 +307,8 @@ TEST_F(Pacing, ShortRunsDropTheirTrialsOnlyForAProblemThatComesTwiceRunning) {
   meet_other_problem();
   EXPECT_THAT(next_run()->check(variant, 0).times_us, ::testing::ElementsAre(1));
   meet_other_problem();
-  EXPECT_THAT(next_run(Status::ok, {.times_us = {200}})->check(variant, 0).times_us, ::testing::ElementsAre(3));
+  EXPECT_THAT(next_run(Status::ok, {.times_us = {200}})->check(variant, 0).times_us,
+              ::testing::ElementsAre(3));
 }
 
 TEST_F(Pacing, LaunchThatShowsNothingLeavesTheStoredTrials) {

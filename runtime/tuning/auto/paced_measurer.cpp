@@ -109,8 +109,9 @@ bool PacedMeasurer::start_trials() {
   }
   const bool holds = goes_on && !shows_less(reference, record_.reference);
   reference.times_us = {median((goes_on ? record_.reference : reference).times_us)};
-  record_ = {reference, goes_on ? std::move(record_.trials)
-                                : std::vector<RecordedTrial>{{baseline, {.times_us = reference.times_us}}}};
+  record_ = {reference,
+             goes_on ? std::move(record_.trials)
+                     : std::vector<RecordedTrial>{{baseline, {.times_us = reference.times_us}}}};
   setup_.cache.keep(setup_.key, record_);
   return holds;
 }
@@ -147,7 +148,7 @@ Measurement PacedMeasurer::run(const Candidate& candidate, std::optional<double>
                                     : std::clamp(estimate, least_share * took, took));
   if (setup_.cancel.stop_requested()) {
     // It may have been cut off, and taken for a hang.
-    throw Declined("the tuning was cancelled", Declined::Until::later);
+    throw Declined::cancelled();
   }
   return measurement;
 }

@@ -73,7 +73,8 @@ Space prepare_space(Compiler& compiler, const KernelSpec& spec, const Signature&
                     const std::string& target, LaunchInfo launch_info, int& compiled,
                     const std::stop_token& cancel) {
   const auto start = [&](const Recipe& recipe) {
-    return compiler.start(spec.source, recipe, target);
+    return compiler.start(spec.source, recipe, target,
+                          cancel.stop_possible() ? std::stop_source() : std::stop_source(std::nostopstate));
   };
   const Deadline began = deadline_in({});
   std::stop_source gives_up;
@@ -81,6 +82,10 @@ Space prepare_space(Compiler& compiler, const KernelSpec& spec, const Signature&
   const std::unique_ptr<std::stop_source, decltype(give_up)> on_any_exit(&gives_up, give_up);
   const std::stop_callback on_cancel(cancel, [&] { gives_up.request_stop(); });
   const auto finish = [&](std::future<Compiler::Output>& job) {
+    // A program's exit waits for this thread, and a worker that is starting looks for no cancel.
+    if (!Patience{.cancel = cancel}.sees_ready(job) || cancel.stop_requested()) {
+      throw Declined::cancelled();
+    }
     const Compiler::Output output = job.get();
     compiled += output.was_compiled ? 1 : 0;
     return output.build;
@@ -102,7 +107,7 @@ Space prepare_space(Compiler& compiler, const KernelSpec& spec, const Signature&
     if (wrapped.valid() && source_of_variants(spec, *launch_info.baseline) == spec.source) {
       // It takes about as long as the plain one, unless it has sent the compiler into a loop.
       const Seconds allowed = std::max({Seconds(5), -time_left(began), Seconds(spec.budget) / 2});
-      if (wrapped.wait_until(deadline_in(allowed)) == std::future_status::timeout) {
+      if (!Patience{deadline_in(allowed), cancel}.sees_ready(wrapped)) {
         gives_up.request_stop();
       }
       finish(wrapped);

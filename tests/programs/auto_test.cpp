@@ -42,6 +42,16 @@ TEST_F(ModeAuto, HostTooSlowToLookForAWinnerRunsThePlainKernelAndKeepsTheWinner)
   EXPECT_EQ(by_variants(), 20U);
 }
 
+TEST_F(ModeAuto, OneRunIsNotTakenToShowHowLongTheNextWillLast) {
+  busy_run();
+  const auto prepares = [&] {
+    return busy_run("plain", {{"HONE_LOG", "debug"}}, "200").err.find("preparing") !=
+           std::string::npos;
+  };
+  EXPECT_FALSE(prepares());
+  EXPECT_TRUE(prepares() || prepares() || prepares());
+}
+
 TEST_F(ModeAuto, ShortRunsAddUpToAWinner) {
   for (int runs = 0; runs < 50 && by_variants() < 9000; ++runs) {
     ASSERT_EQ(busy_run().out, plain_output);

@@ -41,8 +41,9 @@ ProgramUsage stored_usage(const Cache& cache, const std::string& program) {
   return cache.find<ProgramUsage>(hash_of(program)).value_or(ProgramUsage{program});
 }
 
+// A first run tells little, since it often waits for files that later ones find in memory.
 Seconds shortest_run(const ProgramUsage& usage) {
-  return Seconds(usage.recent_seconds.empty() ? 0 : std::ranges::min(usage.recent_seconds));
+  return Seconds(usage.recent_seconds.size() < 2 ? 0 : std::ranges::min(usage.recent_seconds));
 }
 
 std::map<std::string, KernelUsage> by_key(std::vector<KernelUsage> kernels) {

@@ -73,8 +73,9 @@ Space prepare_space(Compiler& compiler, const KernelSpec& spec, const Signature&
                     const std::string& target, LaunchInfo launch_info, int& compiled,
                     const std::stop_token& cancel) {
   const auto start = [&](const Recipe& recipe) {
-    return compiler.start(spec.source, recipe, target,
-                          cancel.stop_possible() ? std::stop_source() : std::stop_source(std::nostopstate));
+    return compiler.start(
+        spec.source, recipe, target,
+        cancel.stop_possible() ? std::stop_source() : std::stop_source(std::nostopstate));
   };
   const Deadline began = deadline_in({});
   std::stop_source gives_up;

@@ -67,6 +67,9 @@ TEST(PointersInStructs, AreBackwardIfTheirOffsetsMayBeNegative) {
         "s.out[i] = s.a[((short*)s.b)[i]];",
         "s.out[i] = s.a[(int)s.b[i]];",
         "s.out[i] = s.a[i < 7 ? -1 : -2];",
+        "int k = i; s.out[i] = s.a[k - k * k];",
+        "int k = i; s.out[i] = s.a[k - k / 2 * 7];",
+        "int k = i; s.out[i] = s.a[k - (k * 5 >> 1)];",
         "s.out[i] = s.a[min((int)i, s.n - 9)];",
         "s.out[i] = s.a[((int)i - 99) % s.n];",
         "s.out[i] = s.a[s.n - s.n * (int)i];",
@@ -78,11 +81,12 @@ TEST(PointersInStructs, AreBackwardIfTheirOffsetsMayBeNegative) {
     EXPECT_TRUE(is_backward(body)) << body;
   }
   for (const char* body :
-       {"s.out[i] = s.a[i];", "s.out[i] = s.a[(int)i % 7];", "s.out[i / s.n] = s.a[i % s.n];",
-        "s.out[i] = s.a[(int)i / 7];", "s.out[i] = s.a[max((int)i - 1, 0)];",
-        "s.out[i] = s.a[((int)i - 1) & 31];", "s.out[i] = s.a[((unsigned*)s.b)[i]];",
-        "s.out[i] = s.a[((unsigned char*)s.b)[i]];", "s.out[i] = s.a[(int)i + s.n];",
-        "for (int k = i; k < s.n; k += 32) s.out[k] = s.a[k];"}) {
+       {"s.out[i] = s.a[i];", "s.out[i] = s.a[(int)i % 7];", "s.out[i] = s.a[s.n % 7];",
+        "s.out[i] = s.a[s.n % 1000];", "s.out[i] = s.a[s.n % 32];", "s.out[i] = s.a[s.stride % 7];",
+        "s.out[i / s.n] = s.a[i % s.n];", "s.out[i] = s.a[(int)i / 7];",
+        "s.out[i] = s.a[max((int)i - 1, 0)];", "s.out[i] = s.a[((int)i - 1) & 31];",
+        "s.out[i] = s.a[((unsigned*)s.b)[i]];", "s.out[i] = s.a[((unsigned char*)s.b)[i]];",
+        "s.out[i] = s.a[(int)i + s.n];", "for (int k = i; k < s.n; k += 32) s.out[k] = s.a[k];"}) {
     EXPECT_FALSE(is_backward(body)) << body;
   }
 }

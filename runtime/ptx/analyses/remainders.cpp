@@ -1,11 +1,15 @@
 #include "ptx/analyses/remainders.hpp"
 
+#include <cmath>
+
 #include "ptx/parameter_loads.hpp"
 
 namespace hone::ptx {
 namespace {
 
 constexpr int longest_division = 8;
+// A reciprocal is rounded up, most of all for a byte.
+constexpr double whole = 1.02;
 
 /// Goes through a body in order, and knows what has set each register where that is certain.
 class Setters {
@@ -51,18 +55,40 @@ class Setters {
   int labels_ = 0;
 };
 
-/// Whether the value comes from `x` alone, with no constant added.
-bool is_scaled(const Setters& setters, const Operand& value, const Operand& x,
-               int steps = longest_division) {
-  const Instruction* const step = setters.of(value);
-  if (value == x || step == nullptr || steps == 0) {
-    return value == x;
+/// What an instruction that has a constant multiplies its first input by. NaN for any other.
+double factor_of(const Instruction& step) {
+  const std::string_view operation = step.operation();
+  const ScalarType type = scalar_type(step.opcode);
+  const auto bits = step.inputs().back().integer();
+  if (!bits || type.size == 0) {
+    return NAN;
   }
-  const bool adds = is_one_of(step->operation(), {"add", "sub"});
-  return (adds || is_one_of(step->operation(), {"mul", "div", "shl", "shr", "and", "cvt"})) &&
-         std::ranges::all_of(step->inputs(), [&](const Operand& input) {
-           return input.integer() ? !adds : is_scaled(setters, input, x, steps - 1);
-         });
+  const std::uint64_t wide = extended(static_cast<std::uint64_t>(*bits), type);
+  const double number = type.kind == 's' ? static_cast<double>(static_cast<std::int64_t>(wide))
+                                         : static_cast<double>(wide);
+  if (operation == "mul") {
+    return step.has("hi") ? number / std::exp2(8 * type.size) : number;
+  }
+  if (is_one_of(operation, {"shl", "shr"})) {
+    return std::exp2(operation == "shl" ? number : -number);
+  }
+  return operation == "div" && number != 0 ? 1 / number : operation == "and" ? 1 : NAN;
+}
+
+/// The value as a multiple of `x`, apart from rounding down. NaN if it is none.
+double share_of(const Setters& setters, const Operand& value, const Operand& x,
+                int steps = longest_division) {
+  const Instruction* const step = setters.of(value);
+  if (value == x || step == nullptr || steps == 0 || step->inputs().empty()) {
+    return value == x ? 1 : NAN;
+  }
+  const std::string_view operation = step->operation();
+  const double first = share_of(setters, step->inputs().front(), x, steps - 1);
+  if (is_one_of(operation, {"add", "sub"})) {
+    const double second = share_of(setters, step->inputs().back(), x, steps - 1);
+    return operation == "add" ? first + second : first - second;
+  }
+  return operation == "cvt" ? first : first * factor_of(*step);
 }
 
 bool has_two_inputs(const Instruction* instruction, std::string_view stem) {
@@ -85,10 +111,13 @@ bool is_rounded(const Setters& setters, const Operand& value, const Operand& x) 
 bool is_remainder(const Setters& setters, const Instruction& instruction) {
   const auto inputs = instruction.inputs();
   if (instruction.stem() == "mad.lo" && inputs.size() == 3) {
-    return inputs[1].integer() && is_scaled(setters, inputs[0], inputs[2]);
+    const auto factor = inputs[1].integer();
+    return factor &&
+           -static_cast<double>(*factor) * share_of(setters, inputs[0], inputs[2]) <= whole;
   }
   return has_two_inputs(&instruction, "sub") && scalar_type(instruction.opcode).kind != 'f' &&
-         (is_scaled(setters, inputs[1], inputs[0]) || is_rounded(setters, inputs[1], inputs[0]));
+         (share_of(setters, inputs[1], inputs[0]) <= whole ||
+          is_rounded(setters, inputs[1], inputs[0]));
 }
 
 }  // namespace

@@ -237,7 +237,7 @@ std::optional<Built> PoolBuilder::next(double wait_seconds) {
     shared_->arrival.wait_until(lock, std::min(patience.deadline, deadline_in(cancel_period)));
   }
   if (patience.is_cancelled()) {
-    throw Declined("the tuning was cancelled");
+    throw Declined::cancelled();
   }
   if (shared_->done.empty()) {
     return std::nullopt;

@@ -319,6 +319,15 @@ TEST_F(Pacing, LaunchThatShowsNothingLeavesTheStoredTrials) {
   EXPECT_EQ(trials, 1);
 }
 
+TEST_F(Pacing, TrialsOnDullDataAreNotReplayedOnRichData) {
+  const Reference dull{.times_us = {100}, .uniform = "all are equal"};
+  (void)next_run(Status::ok, dull)->check(variant, 0);
+  (void)next_run(Status::ok, dull)->check(variant, 0);
+  EXPECT_EQ(trials, 1);
+  (void)next_run()->check(variant, 0);
+  EXPECT_EQ(trials, 2);
+}
+
 TEST_F(Pacing, WinnerMustPassOnThisRunsData) {
   (void)next_run()->check(variant, 0);
   const auto second = next_run(Status::wrong);

@@ -106,6 +106,10 @@ void AutoMachine::go_towards_search(const Request& request) {
       account_.set_reason(has_begun);
     }
   }
+  // One that never gets as far as a job is not to keep others waiting in later runs.
+  if (job_ != nullptr) {
+    account_.usage().claim_seconds = at_stake;
+  }
 }
 
 std::string AutoMachine::preparation_key() const {

@@ -140,9 +140,8 @@ void Autopilot::leave_context() {
   (void)engine_.background().cancel();
 }
 
-bool Autopilot::claim_turn(Account& account, double seconds_at_stake) {
-  KernelUsage& usage = account.usage();
-  usage.claim_seconds = seconds_at_stake;
+bool Autopilot::claim_turn(const Account& account, double seconds_at_stake) {
+  const KernelUsage& usage = account.usage();
   const bool is_turn = claims_.make(usage.key, seconds_at_stake) &&
                        !engine_.background().is_busy() && -time_left(compared_) > comparison_gap;
   if (is_turn) {

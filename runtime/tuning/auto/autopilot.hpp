@@ -41,7 +41,7 @@ class Autopilot {
   [[nodiscard]] bool is_short_of_memory() const { return is_short_of_memory_; }
   /// Notes that an account would like to be tuned. True if it is the costliest of those that have
   /// lately said so, and the GPU is needed neither for another tuning nor for a comparison.
-  [[nodiscard]] bool claim_turn(Account& account, double seconds_at_stake);
+  [[nodiscard]] bool claim_turn(const Account& account, double seconds_at_stake);
   /// A winner is being loaded or compared.
   void note_comparison() { compared_ = deadline_in({}); }
   /// So that a run which is killed is not all lost.

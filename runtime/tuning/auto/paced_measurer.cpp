@@ -22,6 +22,10 @@ bool is_same_problem(const Reference& one, const Reference& other) {
   return most <= same_problem * least;
 }
 
+bool shows_errors(const Reference& reference) {
+  return reference.unstable.empty() && reference.uniform.empty();
+}
+
 bool shows_less(const Reference& one, const Reference& other) {
   return std::ranges::any_of(
       std::array{&Reference::unstable, &Reference::uniform, &Reference::hides_fusion},
@@ -76,8 +80,7 @@ Reference PacedMeasurer::prepare(const Candidate& baseline) {
   checked_.insert(identity(baseline));
   const Reference& reference = record_.reference;
   // This run's data may show what the last one's did not.
-  const bool shows_all = reference.unstable.empty() && reference.uniform.empty();
-  if (setup_.allowance.is_long_run() || reference.times_us.empty() || !shows_all) {
+  if (setup_.allowance.is_long_run() || reference.times_us.empty() || !shows_errors(reference)) {
     (void)start_trials();
   }
   return record_.reference;
@@ -100,13 +103,15 @@ bool PacedMeasurer::start_trials() {
   }
   const std::string baseline = identity(std::exchange(unprepared_, std::nullopt).value());
   const bool is_begun = !record_.reference.times_us.empty();
-  const bool goes_on = is_begun && is_same_problem(reference, record_.reference);
+  const bool is_same = is_begun && is_same_problem(reference, record_.reference);
   // One odd input or timing is not to undo the work of many short runs.
-  if (is_begun && !goes_on && !setup_.allowance.is_long_run() && !record_.has_met_other_problem) {
+  if (is_begun && !is_same && !setup_.allowance.is_long_run() && !record_.has_met_other_problem) {
     record_.has_met_other_problem = true;
     setup_.cache.keep(setup_.key, record_);
     throw Declined("its earlier trials were of another problem", Declined::Until::affordable);
   }
+  // The search compares the errors of trials, which mean little if the data was dull.
+  const bool goes_on = is_same && (shows_errors(record_.reference) || !shows_errors(reference));
   const bool holds = goes_on && !shows_less(reference, record_.reference);
   reference.times_us = {median((goes_on ? record_.reference : reference).times_us)};
   record_ = {reference,

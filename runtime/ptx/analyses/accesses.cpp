@@ -20,14 +20,8 @@ constexpr std::size_t max_parameters = 64;
 
 /// What the results of the instructions that `selects` may reach.
 Dataflow::Reach reach_of(const Functions& functions, const Dataflow& flow, auto selects) {
-  std::vector<Dataflow::Value> sources;
-  each_instruction(functions, [&](const Function& function, const Instruction& instruction) {
-    if (instruction.operands.size() >= 2 && instruction.has_result() && selects(instruction)) {
-      std::ranges::copy(flow.values(function, instruction.operands.front()),
-                        std::back_inserter(sources));
-    }
-  });
-  return flow.reach(std::move(sources));
+  return flow.reach(flow.results(functions, [&](const Function& /*function*/,
+                                                const Instruction& one) { return selects(one); }));
 }
 
 bool names_symbol(const ptx::Operand& operand) {

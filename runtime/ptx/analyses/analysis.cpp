@@ -105,13 +105,8 @@ std::vector<std::pair<const Function*, const ptx::Operand*>> roundings(const Fun
 void find_rounded_results(const Functions& functions, const Dataflow& flow, Traits& traits) {
   const auto sinks = roundings(functions);
   const auto is_rounded = [&](auto selects) {
-    std::vector<Dataflow::Value> results;
-    each_instruction(functions, [&](const Function& function, const Instruction& instruction) {
-      if (instruction.has_result() && selects(instruction)) {
-        std::ranges::copy(flow.values(function, instruction.operands.front()),
-                          std::back_inserter(results));
-      }
-    });
+    auto results = flow.results(functions, [&](const Function& /*function*/,
+                                               const Instruction& one) { return selects(one); });
     const bool has_any = !results.empty();
     const auto reach = flow.reach(std::move(results));
     return (has_any && !traits.unknown.empty()) || std::ranges::any_of(sinks, [&](auto sink) {

@@ -30,6 +30,18 @@ class Dataflow {
 
   /// The values that an operand names.
   [[nodiscard]] std::vector<Value> values(const Function& function, const Operand& operand) const;
+  /// What is set by the instructions that have an input, and that `selects(function, instruction)`.
+  [[nodiscard]] std::vector<Value> results(const Functions& functions, auto selects) const {
+    std::vector<Value> found;
+    each_instruction(functions, [&](const Function& function, const Instruction& instruction) {
+      if (instruction.operands.size() >= 2 && instruction.has_result() &&
+          selects(function, instruction)) {
+        std::ranges::copy(values(function, instruction.operands.front()),
+                          std::back_inserter(found));
+      }
+    });
+    return found;
+  }
   /// A symbol's address, wherever it is used.
   [[nodiscard]] std::vector<Value> uses_of(std::string_view symbol) const;
   /// It neither includes the `stops` nor goes through them.

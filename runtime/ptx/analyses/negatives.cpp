@@ -63,21 +63,8 @@ bool keeps_sign(const Instruction& instruction) {
           std::ranges::none_of(inputs, is_negative));
 }
 
-/// The results of the instructions that `selects`.
-Values results_of(const Functions& functions, const Dataflow& flow, auto selects) {
-  Values results;
-  each_instruction(functions, [&](const Function& function, const Instruction& instruction) {
-    if (instruction.operands.size() >= 2 && instruction.has_result() &&
-        selects(function, instruction)) {
-      std::ranges::copy(flow.values(function, instruction.operands.front()),
-                        std::back_inserter(results));
-    }
-  });
-  return results;
-}
-
 Dataflow::Reach find_negatives(const Functions& functions, const Dataflow& flow) {
-  const auto results = [&](auto selects) { return results_of(functions, flow, selects); };
+  const auto results = [&](auto selects) { return flow.results(functions, selects); };
   std::set<const Instruction*> remainders;
   for (const Function* function : functions) {
     remainders.merge(find_remainders(*function));

@@ -120,13 +120,13 @@ std::vector<std::string> Compiler::list_kernels(const Source& source, const Reci
 }
 
 std::future<Compiler::Output> Compiler::start(SharedSource source, Recipe recipe, std::string arch,
-                                              std::stop_source cancel) {
+                                              std::stop_token cancel) {
   std::string kind = kind_of(*source, recipe);
   const bool is_optional = cancel.stop_possible();
   return run(
       [this, source = std::move(source), recipe = std::move(recipe), arch = std::move(arch),
        cancel = std::move(cancel)](CompileWorker& worker) {
-        return build(worker, {*source, recipe, arch}, cancel.get_token());
+        return build(worker, {*source, recipe, arch}, cancel);
       },
       is_optional, std::move(kind));
 }

@@ -50,9 +50,8 @@ class Compiler {
 
   /// A stop request ends the compile. One that can be stopped is one that the application can do
   /// without, and never runs in its process. The future of any other is deferred.
-  [[nodiscard]] std::future<Output> start(
-      SharedSource source, Recipe recipe, std::string arch,
-      std::stop_source cancel = std::stop_source(std::nostopstate));
+  [[nodiscard]] std::future<Output> start(SharedSource source, Recipe recipe, std::string arch,
+                                          std::stop_token cancel = {});
 
   /// Waits for it, and leaves the cache alone.
   [[nodiscard]] Build assemble(const Assembly& assembly);

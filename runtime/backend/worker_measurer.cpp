@@ -30,7 +30,7 @@ std::future<VerifyKernels> start_verify_kernels(Compiler& compiler, const std::s
                     {}));
   const auto start = [&](const char* option) {
     // The application can do without them, so they must never be compiled in its own process.
-    return compiler.start(source, {.options = {option}}, arch, std::stop_source());
+    return compiler.start(source, {.options = {option}}, arch, std::stop_source().get_token());
   };
   return std::async(std::launch::deferred,
                     [changes = start("-DHONE_NO_DIFFERENCES"),

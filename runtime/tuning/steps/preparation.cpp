@@ -61,7 +61,7 @@ SharedBuild build_now(Compiler& compiler, SharedSource source, Recipe recipe,
                       const std::string& target, const Patience& patience) {
   std::stop_source gives_up;
   const std::stop_callback on_cancel(patience.cancel, [&] { gives_up.request_stop(); });
-  auto job = compiler.start(std::move(source), std::move(recipe), target, gives_up);
+  auto job = compiler.start(std::move(source), std::move(recipe), target, gives_up.get_token());
   if (!patience.sees_ready(job)) {
     gives_up.request_stop();
     throw CompileTimedOut();
@@ -72,19 +72,14 @@ SharedBuild build_now(Compiler& compiler, SharedSource source, Recipe recipe,
 Space prepare_space(Compiler& compiler, const KernelSpec& spec, const Signature& signature,
                     const std::string& target, LaunchInfo launch_info, int& compiled,
                     const std::stop_token& cancel) {
-  std::stop_source ends =
-      cancel.stop_possible() ? std::stop_source() : std::stop_source(std::nostopstate);
   const auto start = [&](const Recipe& recipe) {
-    return compiler.start(spec.source, recipe, target, ends);
+    return compiler.start(spec.source, recipe, target, cancel);
   };
   const Deadline began = deadline_in({});
   std::stop_source gives_up;
   const auto give_up = [](std::stop_source* source) { source->request_stop(); };
   const std::unique_ptr<std::stop_source, decltype(give_up)> on_any_exit(&gives_up, give_up);
-  const std::stop_callback on_cancel(cancel, [&] {
-    gives_up.request_stop();
-    ends.request_stop();
-  });
+  const std::stop_callback on_cancel(cancel, [&] { gives_up.request_stop(); });
   const auto finish = [&](std::future<Compiler::Output>& job) {
     // A program's exit waits for this thread, and a worker that is starting looks for no cancel.
     if (!Patience{.cancel = cancel}.sees_ready(job) || cancel.stop_requested()) {
@@ -98,7 +93,7 @@ Space prepare_space(Compiler& compiler, const KernelSpec& spec, const Signature&
   auto plain = start(recipe);
   recipe.wrapper = {.parameters = static_cast<std::uint32_t>(signature.parameters.size())};
   auto wrapped = launch_info.arguments && spec.pinned.may_wrap()
-                     ? compiler.start(spec.source, recipe, target, gives_up)
+                     ? compiler.start(spec.source, recipe, target, gives_up.get_token())
                      : std::future<Compiler::Output>();
   launch_info.baseline = finish(plain);
   check_launch_kind(*launch_info.baseline, launch_info, spec.pinned.kernel);

@@ -147,6 +147,9 @@ ArgumentGuard::ArgumentGuard(const Guard& guard) {
   written_ = pointers.written;
   signs_.assign(pointers.signs);
   has_backward_ = !pointers.backward.empty();
+  if (!has_backward_ && pointers.signs.empty()) {
+    return;
+  }
 
   std::map<PointerPlace, std::vector<PointerPlace>> rivals;
   const auto keep_apart = [&](const PointerPlace& one, const PointerPlace& other) {

@@ -70,6 +70,24 @@ std::vector<PointerFacts> facts_of_pointers(const Passed& passed, const Signatur
   return pointers;
 }
 
+/// As in LaunchInfo.
+std::vector<std::pair<PointerPlace, PointerPlace>> ends_among(
+    const Passed& passed, const std::vector<PointerPlace>& places) {
+  std::vector<std::pair<PointerPlace, PointerPlace>> ends;
+  for (const PointerPlace& end : places) {
+    // Each test is a question to the driver, and most pointers end nothing.
+    if (!passed.is_end_of_any(end, places)) {
+      continue;
+    }
+    for (const PointerPlace& other : places) {
+      if (passed.address(other) < passed.address(end) && passed.is_end_of_any(end, {&other, 1})) {
+        ends.emplace_back(end, other);
+      }
+    }
+  }
+  return ends;
+}
+
 bool has_pointers_in_globals(const Signature& signature) {
   return std::ranges::any_of(
       signature.globals, [&](const Named& global) { return signature.has_pointers(global.type); });
@@ -100,16 +118,11 @@ LaunchInfo launch_info_of(const Request& request, const Signature& signature,
     arguments[member.position].members.push_back({member, lies_in_any(member, changing)});
   }
   const std::vector<PointerFacts> pointers = facts_of_pointers(request.passed, signature);
-  for (const PointerFacts& end : pointers) {
-    for (const PointerFacts& other : pointers) {
-      if (other.address < end.address &&
-          request.passed.is_end_of_any(end.place, {&other.place, 1})) {
-        launch_info.ends.emplace_back(end.place, other.place);
-      }
-    }
-  }
-  if (std::ranges::any_of(pointers, [&](const PointerFacts& pointer) {
-        return !is_pointer_at(signature, pointer.place.position);
+  std::vector<PointerPlace> places;
+  std::ranges::transform(pointers, std::back_inserter(places), &PointerFacts::place);
+  launch_info.ends = ends_among(request.passed, places);
+  if (std::ranges::any_of(places, [&](const PointerPlace& place) {
+        return !is_pointer_at(signature, place.position);
       })) {
     launch_info.pointers = pointers;
   }

@@ -71,6 +71,8 @@ TEST(PointersInStructs, AreBackwardIfTheirOffsetsMayBeNegative) {
         "int k = i; s.out[i] = s.a[k - k / 2 * 7];",
         "int k = i; s.out[i] = s.a[k - (k * 5 >> 1)];",
         "s.out[i] = s.a[min((int)i, s.n - 9)];",
+        "s.out[i] = s.a[min((int)i, s.n - 1)];",
+        "s.out[i] = s.a[((int)i + s.n - 1) % s.n];",
         "s.out[i] = s.a[((int)i - 99) % s.n];",
         "s.out[i] = s.a[s.n - s.n * (int)i];",
         "s.out[i] = s.a[(int)(((size_t*)s.b)[i] >> 32)];",

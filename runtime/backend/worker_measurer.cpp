@@ -162,7 +162,7 @@ Patience WorkerMeasurer::trial_patience() const {
 
 Measurement WorkerMeasurer::run(const Candidate& candidate, std::optional<double> enough_us) {
   if (trial_patience().is_cancelled()) {
-    throw Declined("the tuning was cancelled");
+    throw Declined::cancelled();
   }
   if (!worker_) {
     // The search has been told what the checks can show, so they must not show less from now on.

@@ -4,6 +4,7 @@
 #include "cache/fixture.hpp"
 #include "ptx/fixture.hpp"
 #include "support/text.hpp"
+#include "tuning/steps/background.hpp"
 #include "tuning/steps/preparation.hpp"
 
 // A program's exit cancels its tuning, and then waits for the tuning's thread.
@@ -41,6 +42,22 @@ TEST_F(CancelWhileAWorkerStarts, EndsTheWaitForTheBaseline) {
       (void)prepare_space(compiler, {source, {"k"}}, {}, "sm_80", {}, compiled, stop.get_token()),
       Declined);
   EXPECT_FALSE(exists(gate.path() / "started"));
+}
+
+TuningResult hang_until(const std::stop_token& cancel) {
+  while (!cancel.stop_requested()) {
+    std::this_thread::sleep_for(Seconds(0.001));
+  }
+  throw Declined::lastingly("the baseline did not end");
+}
+
+TEST(CancelledJob, IsNotHeldAgainstTheKernel) {
+  Background background;
+  BackgroundJob job(background, nullptr, hang_until);
+  EXPECT_TRUE(background.cancel());
+  const auto why = std::get<Declined>(job.take());
+  EXPECT_TRUE(why.may_pass());
+  EXPECT_FALSE(why.is_lasting());
 }
 
 }  // namespace

@@ -144,6 +144,10 @@ void BackgroundJob::run() {
   } catch (...) {
     result_ = Declined("a function of the application's threw");
   }
+  if (cancel_.stop_requested() && std::holds_alternative<Declined>(result_)) {
+    // A wait that a cancel ends looks like a hang, which would be held against the kernel.
+    result_ = Declined::cancelled();
+  }
   search_ = nullptr;  // it holds the snapshot
   --background_.running_;
   is_done_.store(true, std::memory_order_release);

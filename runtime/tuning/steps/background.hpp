@@ -80,7 +80,7 @@ class BackgroundJob {
   Background& background_;
   std::shared_ptr<const Filling> filling_;
   Search search_;
-  Result result_ = Declined("the tuning was cancelled");
+  Result result_ = Declined::cancelled();
   std::stop_source cancel_;
   std::atomic<bool> is_done_ = false;
   pid_t owner_;

@@ -132,7 +132,7 @@ Choice Tuner::search_alone(const Space& space, TrialData data, const std::stop_t
   log_profile(tuning.profile, clock.seconds() - ended);
   if (cancel.stop_requested()) {
     // Its last trials may have been cut off, and taken for hangs.
-    throw Declined("the tuning was cancelled");
+    throw Declined::cancelled();
   }
   return choice_of(space, std::move(tuning), Outcome::tuned);
 }

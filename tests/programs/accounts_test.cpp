@@ -37,6 +37,30 @@ TEST(InApplication, WorkThatShrinksFromLaunchToLaunchHidesNoGainAndMakesNone) {
   EXPECT_EQ(compare_in_application(1.0, shrinking), Comparison::not_faster);
 }
 
+/// The baseline takes 100 us, and each launch after one of the winner's 10 us more.
+KernelUsage compare_with_cache_left_cold(double winner_us, bool overlaps = false) {
+  Allowance allowance(true);
+  Account account({}, allowance);
+  account.set_winner("code", "-dlcm=cs", overlaps);
+  bool is_cold = false;
+  for (int i = 0; i < 1000 && account.is_comparing(); ++i) {
+    const Sample sample = account.next_in_comparison(account.count_launch());
+    account.add(sample, (sample.is_winner ? winner_us : 100) + (is_cold ? 10 : 0));
+    is_cold = sample.is_winner;
+  }
+  return account.usage();
+}
+
+TEST(InApplication, WinnerIsNotCreditedWithWhatTheBaselineLeftInTheCache) {
+  EXPECT_EQ(compare_with_cache_left_cold(93).comparison, Comparison::not_faster);
+  EXPECT_EQ(compare_with_cache_left_cold(70).speed_up, 1.25);
+}
+
+TEST(InApplication, WinnerIsTimedAgainOnlyIfAnOverlapCouldMakeUpItsLoss) {
+  EXPECT_EQ(compare_with_cache_left_cold(91, true).alone_us, 100);
+  EXPECT_EQ(compare_with_cache_left_cold(93, true).comparison, Comparison::not_faster);
+}
+
 TEST(InApplication, ProgramOfOneLaunchDropsAWinnerThatCouldGainOnlyByOverlapping) {
   Allowance allowance(true);
   KernelUsage stored;

@@ -68,7 +68,8 @@ void Account::add(const Sample& sample, double time_us) {
     usage_.comparison = conclude(usage_);
     if (usage_.comparison == Comparison::faster) {
       usage_.speed_up = seen_speed_up(usage_);
-    } else if (usage_.comparison == Comparison::not_faster && overlaps_ && usage_.alone_us == 0) {
+    } else if (usage_.comparison == Comparison::not_faster && overlaps_ && usage_.alone_us == 0 &&
+               may_gain_by_overlap(usage_)) {
       begin_comparison(seen_baseline_us(usage_));
     }
   }
@@ -82,6 +83,7 @@ void Account::begin_comparison(double alone_us) {
   usage_.compared_routes = 0;
   usage_.alone_us = alone_us;
   in_flight_ = {};
+  last_turn_.is_warm_up = false;
   ++round_;
 }
 
@@ -108,19 +110,27 @@ void Account::set_reason(std::string why_the_baseline_runs) {
   usage_.reason = std::move(why_the_baseline_runs);
 }
 
-Sample Account::next_in_comparison(std::uint64_t number, bool is_led_in) {
-  if (!is_comparing() || in_flight_[0] >= most_in_flight || is_led_in != (usage_.alone_us != 0)) {
-    return {number, true};
-  }
+bool Account::is_winners_turn(std::uint64_t number) {
   const std::size_t plain = usage_.baseline_us.size() + in_flight_[0];
   const std::size_t tuned = usage_.winner_us.size() + in_flight_[1];
   const bool has_pair = !usage_.baseline_us.empty() && !usage_.winner_us.empty();
   const bool is_trusted = number == 0 && plain != 0 && tuned < plain + most_lead &&
                           (!has_pair || seen_speed_up(usage_) > 1);
-  const bool is_winner =
-      is_trusted || (plain == tuned ? plain != 0 && lot_() % 2 == 0 : tuned < plain);
+  return is_trusted || (plain == tuned ? plain != 0 && lot_() % 2 == 0 : tuned < plain);
+}
+
+Sample Account::next_in_comparison(std::uint64_t number, bool is_led_in) {
+  if (!is_comparing() || in_flight_[0] >= most_in_flight || is_led_in != (usage_.alone_us != 0)) {
+    return last_turn_ = {number, true};
+  }
+  const bool is_winner = last_turn_.is_warm_up ? last_turn_.is_winner : is_winners_turn(number);
+  // A variant that streams past the cache gains from what the other has left there, and leaves the
+  // other nothing. In strict turns it would seem faster than it is.
+  if (is_winner != last_turn_.is_winner && number != 0 && !is_led_in) {
+    return last_turn_ = {.number = number, .is_winner = is_winner, .is_warm_up = true};
+  }
   ++in_flight_.at(is_winner ? 1 : 0);
-  return {number, is_winner, round_};
+  return last_turn_ = {number, is_winner, round_};
 }
 
 void Account::add_to(KernelUsage& stored) {

@@ -18,6 +18,8 @@ struct Sample {
   std::uint32_t round = 0;
   bool is_led_in = false;  ///< its time takes in the launch before it
   std::size_t route = 0;   ///< of the winner's Plan
+  /// It is part of no comparison, but leaves the GPU's caches as the next one is to find them.
+  bool is_warm_up = false;
 };
 
 /// The usage of one size class, in this run and the earlier ones. Only the first three methods
@@ -73,6 +75,7 @@ class Account {
   void cover(std::uint64_t launches, bool by_winner);
   void count_time(const Sample& sample, double time_us);
   void begin_comparison(double alone_us);
+  [[nodiscard]] bool is_winners_turn(std::uint64_t number);
 
   const void* first_thread_ = __builtin_thread_pointer();
   std::atomic<std::uint64_t> by_first_thread_ = 0;
@@ -87,6 +90,7 @@ class Account {
   double typical_us_ = 0;
   bool last_was_winner_ = false;
   bool overlaps_ = false;
+  Sample last_turn_;  ///< what next_in_comparison() gave
   std::uint32_t round_ = 1;
   std::array<std::size_t, 2> in_flight_{};  ///< for the comparison: the baseline's, the winner's
   std::minstd_rand lot_{std::random_device()()};

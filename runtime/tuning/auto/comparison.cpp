@@ -35,6 +35,10 @@ double seen_baseline_us(const KernelUsage& usage) {
 
 double seen_speed_up(const KernelUsage& usage) { return median(ratios_of(usage)); }
 
+bool may_gain_by_overlap(const KernelUsage& usage) {
+  return seen_baseline_us(usage) * (1 / seen_speed_up(usage) - 1) <= most_saved_by_overlap_us;
+}
+
 Comparison conclude(const KernelUsage& usage) {
   const std::vector<double> ratios = ratios_of(usage);
   if (ratios.size() < fewest_pairs) {

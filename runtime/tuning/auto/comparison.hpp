@@ -9,6 +9,8 @@ namespace hone {
 [[nodiscard]] double seen_baseline_us(const KernelUsage& usage);
 /// The median ratio of the pairs. There must be one.
 [[nodiscard]] double seen_speed_up(const KernelUsage& usage);
+/// Whether the winner, timed alone, loses no more than an overlap can save.
+[[nodiscard]] bool may_gain_by_overlap(const KernelUsage& usage);
 
 [[nodiscard]] Comparison conclude(const KernelUsage& usage);
 

@@ -45,6 +45,8 @@ struct KernelUsage {
   /// A bit for each route of the choice's Plan that winner_us has a time of.
   std::uint32_t compared_routes = 0;
   double claim_seconds = 0;  ///< at stake in a search that is yet to end
+  /// Whether the winner fitted more than one launch of the last run.
+  bool has_several_turns = false;
 };
 
 struct ProgramUsage {

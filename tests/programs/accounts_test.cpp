@@ -61,6 +61,52 @@ TEST(InApplication, WinnerIsTimedAgainOnlyIfAnOverlapCouldMakeUpItsLoss) {
   EXPECT_EQ(compare_with_cache_left_cold(93, true).comparison, Comparison::not_faster);
 }
 
+/// The winner fits the launches from `first` on. Gives the verdict of 200 runs at most.
+Comparison compare_over_runs(int first, int launches,
+                             const std::function<double(int, bool)>& time) {
+  Allowance allowance(true);
+  KernelUsage stored;
+  for (int run = 0; run < 200 && stored.comparison == Comparison::open; ++run) {
+    Account account(stored, allowance);
+    account.set_winner("code", "-flag");
+    for (int i = 0; i < launches; ++i) {
+      const std::uint64_t number = account.count_launch();
+      const Sample sample = i < first ? Sample{number} : account.next_in_comparison(number);
+      account.add(sample, time(i, sample.is_winner));
+    }
+    account.add_to(stored);
+  }
+  return stored.comparison;
+}
+
+TEST(InApplication, WinnerThatFitsOnlyALateLaunchOfEachRunIsJudged) {
+  const auto time = [](int, bool is_winner) { return is_winner ? 125 : 100; };
+  EXPECT_EQ(compare_over_runs(2, 3, time), Comparison::not_faster);
+}
+
+TEST(InApplication, FirstLaunchOfEachRunThatIsUnlikeTheOthersDecidesNothing) {
+  const auto light = [](int i, bool is_winner) {
+    return (is_winner ? 110 : 100) - (i == 0 ? 30 : 0);
+  };
+  const auto cold = [](int i, bool is_winner) {
+    return (is_winner ? 90 : 100) + (i == 0 ? 30 : 0);
+  };
+  for (int i = 0; i < 40; ++i) {
+    EXPECT_EQ(compare_over_runs(0, 2 + i % 4, light), Comparison::not_faster);
+    EXPECT_EQ(compare_over_runs(0, 2 + i % 4, cold), Comparison::faster);
+  }
+}
+
+TEST(InApplication, NextTurnIsAwaitedOverAFewMisses) {
+  Allowance allowance(true);
+  Account account({}, allowance);
+  account.set_winner("code", "-flag");
+  EXPECT_FALSE(account.awaits_turn(0));
+  (void)account.next_in_comparison(0);
+  EXPECT_TRUE(account.awaits_turn(3));
+  EXPECT_FALSE(account.awaits_turn(30));
+}
+
 TEST(InApplication, ProgramOfOneLaunchDropsAWinnerThatCouldGainOnlyByOverlapping) {
   Allowance allowance(true);
   KernelUsage stored;

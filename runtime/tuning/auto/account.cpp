@@ -10,11 +10,15 @@ constexpr std::size_t recent_samples = 5;
 constexpr std::size_t most_in_flight = 12;
 // A program that launches a kernel once runs the baseline in every fourth run.
 constexpr std::size_t most_lead = 3;
+constexpr std::uint64_t most_misses_between_turns = 8;
 
 }  // namespace
 
 Account::Account(KernelUsage stored, Allowance& allowance)
-    : allowance_(allowance), usage_(std::move(stored)), written_(usage_) {
+    : allowance_(allowance),
+      usage_(std::move(stored)),
+      written_(usage_),
+      expects_several_turns_(std::exchange(usage_.has_several_turns, false)) {
   usage_.claim_seconds /= 2;  // so that one which is not made again gives way in the end
   // The last run gave it no lead-in, and one that launches the kernel once never will.
   if (usage_.alone_us != 0 && usage_.baseline_us.empty()) {
@@ -83,7 +87,6 @@ void Account::begin_comparison(double alone_us) {
   usage_.compared_routes = 0;
   usage_.alone_us = alone_us;
   in_flight_ = {};
-  last_turn_.is_warm_up = false;
   ++round_;
 }
 
@@ -119,18 +122,29 @@ bool Account::is_winners_turn(std::uint64_t number) {
   return is_trusted || (plain == tuned ? plain != 0 && lot_() % 2 == 0 : tuned < plain);
 }
 
-Sample Account::next_in_comparison(std::uint64_t number, bool is_led_in) {
+Sample Account::choose_turn(std::uint64_t number, bool is_led_in) {
   if (!is_comparing() || in_flight_[0] >= most_in_flight || is_led_in != (usage_.alone_us != 0)) {
-    return last_turn_ = {number, true};
+    return {number, true};
   }
-  const bool is_winner = last_turn_.is_warm_up ? last_turn_.is_winner : is_winners_turn(number);
+  const bool is_warm = last_turn_ && last_turn_->is_warm_up;
+  const bool is_winner = is_warm ? last_turn_->is_winner : is_winners_turn(number);
   // A variant that streams past the cache gains from what the other has left there, and leaves the
   // other nothing. In strict turns it would seem faster than it is.
-  if (is_winner != last_turn_.is_winner && number != 0 && !is_led_in) {
-    return last_turn_ = {.number = number, .is_winner = is_winner, .is_warm_up = true};
+  if (!is_led_in && (last_turn_ ? last_turn_->is_winner != is_winner : expects_several_turns_)) {
+    return {.number = number, .is_winner = is_winner, .is_warm_up = true};
   }
   ++in_flight_.at(is_winner ? 1 : 0);
-  return last_turn_ = {number, is_winner, round_};
+  return {number, is_winner, round_};
+}
+
+Sample Account::next_in_comparison(std::uint64_t number, bool is_led_in) {
+  usage_.has_several_turns = last_turn_.has_value();
+  return last_turn_.emplace(choose_turn(number, is_led_in));
+}
+
+bool Account::awaits_turn(std::uint64_t number) const {
+  return is_comparing() && last_turn_ && (last_turn_->round != 0 || last_turn_->is_warm_up) &&
+         number - last_turn_->number <= most_misses_between_turns;
 }
 
 void Account::add_to(KernelUsage& stored) {

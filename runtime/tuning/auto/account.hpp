@@ -59,12 +59,15 @@ class Account {
     return !usage_.flags.empty() && usage_.comparison == Comparison::open;
   }
   /// An event between two launches keeps them from overlapping. So a winner that overlaps, and is
-  /// no faster alone, is compared again with the launch before it.
+  /// about as fast as the baseline alone, is compared again with the launch before it.
   [[nodiscard]] bool needs_lead_in() const;
   /// For one that could not be given a lead-in.
   void end_comparison();
   /// What the next launch that the winner fits is to run.
   [[nodiscard]] Sample next_in_comparison(std::uint64_t number, bool is_led_in = false);
+  /// Whether the launch after this one may be the comparison's next turn, also after a few that the
+  /// winner does not fit. If it were no visit, it would run the winner, and undo a warm-up.
+  [[nodiscard]] bool awaits_turn(std::uint64_t number) const;
 
   [[nodiscard]] const KernelUsage& usage() const { return usage_; }
   [[nodiscard]] KernelUsage& usage() { return usage_; }
@@ -76,6 +79,7 @@ class Account {
   void count_time(const Sample& sample, double time_us);
   void begin_comparison(double alone_us);
   [[nodiscard]] bool is_winners_turn(std::uint64_t number);
+  [[nodiscard]] Sample choose_turn(std::uint64_t number, bool is_led_in);
 
   const void* first_thread_ = __builtin_thread_pointer();
   std::atomic<std::uint64_t> by_first_thread_ = 0;
@@ -90,7 +94,8 @@ class Account {
   double typical_us_ = 0;
   bool last_was_winner_ = false;
   bool overlaps_ = false;
-  Sample last_turn_;  ///< what next_in_comparison() gave
+  bool expects_several_turns_;
+  std::optional<Sample> last_turn_;  ///< what next_in_comparison() gave
   std::uint32_t round_ = 1;
   std::array<std::size_t, 2> in_flight_{};  ///< for the comparison: the baseline's, the winner's
   std::minstd_rand lot_{std::random_device()()};

@@ -163,8 +163,8 @@ void AutoMachine::launch_timed(const Request& request, const std::function<void(
   }
   sample.is_led_in = is_led_in;
   sample.route = selection ? selection->route : 0;
-  is_in_comparison_ = sample.round != 0 || sample.is_warm_up ||
-                      (may_compare && !is_timed && account_.is_comparing());
+  is_in_comparison_ =
+      account_.awaits_turn(number_) || (may_compare && !is_timed && account_.is_comparing());
   if (is_in_comparison_) {
     autopilot_.note_comparison();
   }

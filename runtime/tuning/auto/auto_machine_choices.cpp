@@ -67,7 +67,9 @@ void AutoMachine::load(const Request& request) {
   } else if (is_quiet(request.shape.stream)) {
     const Deadline began = deadline_in({});
     in_force_ = winners_.emplace_back(std::make_unique<Winner>(choice, is_pinned_, modules_)).get();
-    account_.set_winner(winner_identity(choice), report.winner.flags, overlaps(choice));
+    // A lead-in runs the winner, which must then not leave the baseline a cold cache.
+    account_.set_winner(winner_identity(choice), report.winner.flags,
+                        overlaps(choice) && !contains(report.winner.flags, "-dlcm=cs"));
     autopilot_.allowance().spend_on_bookkeeping(-time_left(began));
     if (is_pinned_ || !engine_.may_tune()) {
       for (const Report* each : reports) {

@@ -144,7 +144,8 @@ void BackgroundJob::run() {
   } catch (...) {
     result_ = Declined("a function of the application's threw");
   }
-  if (cancel_.stop_requested() && std::holds_alternative<Declined>(result_)) {
+  if (const auto* why = std::get_if<Declined>(&result_);
+      why != nullptr && cancel_.stop_requested() && why->until() != Declined::Until::affordable) {
     // A wait that a cancel ends looks like a hang, which would be held against the kernel.
     result_ = Declined::cancelled();
   }

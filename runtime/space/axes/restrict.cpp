@@ -183,9 +183,13 @@ void apply_restrict(const Axis& /*axis*/, const std::string& value, const Launch
     apply_read_only(value, launch_info, variant);
     return;
   }
-  for (const Position i : positions_of(value, launch_info)) {
+  const auto positions = positions_of(value, launch_info);
+  if (positions.empty()) {
+    return;
+  }
+  guard_ends(launch_info, variant.guard.pointers);
+  for (const Position i : positions) {
     wrapper_of(variant, launch_info).restricted.push_back(i);
-    guard_ends(launch_info, variant.guard.pointers);
     for (const Position other : rivals_of(launch_info, i)) {
       const NoAlias pair{std::min(i, other), std::max(i, other)};
       if (std::ranges::count(variant.guard.no_alias, pair) == 0) {

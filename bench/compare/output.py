@@ -115,6 +115,15 @@ def _winners(rows: Json) -> str:
     return _table(["kernel", "nvcc -O3 (us)", *tools.values()], lines)
 
 
+def _axes(rows: Json) -> str:
+    def line(name: str, gains: Json) -> list[str]:
+        cells = [f"`{flag}` {gain:.2f}x" if gain else f"`{flag}`" for flag, gain in gains.items()]
+        return [f"`{name}`", ", ".join(cells) or "the baseline wins"]
+
+    header = ["kernel", "the winner's flags, and what each adds"]
+    return _table(header, (line(*item) for item in rows.items()))
+
+
 def _throughput(rows: Json) -> str:
     def line(name: str, row: Json) -> list[object]:
         own = [row[key] / row["wall"] for key in ["configurations", "timed"]]
@@ -202,6 +211,7 @@ def _exhaustive(rows: Json) -> str:
 
 SECTIONS: dict[str, tuple[str, Callable[[Json], str]]] = {
     "winners": ("The winners: speed-up over nvcc -O3 (and error)", _winners),
+    "axes": ("What each axis adds", _axes),
     "launch": ("A warm launch", _launch),
     "first": ("The first launch, with an empty cache", _first),
     "exhaustive": ("The default budget against an exhaustive search", _exhaustive),

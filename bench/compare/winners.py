@@ -4,7 +4,7 @@ import functools
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 
-from . import compilers, problems, timer
+from . import axes, compilers, problems, timer
 from .hone import TOLERANCE, Json, Kernel, Problem, call, new_cache, tune_once, workloads
 
 # Tunes on the first problem. Gives its winner's launch on the second, and the seconds it took.
@@ -112,6 +112,13 @@ def against_exhaustive(names: list[str], cache: str) -> Json:
         )
 
     return {pair[0].name: functools.partial(row, *pair) for pair in _pairs(*names)}
+
+
+def gains_of_axes(names: list[str], cache: str) -> Json:
+    return {
+        problem.name: functools.partial(axes.gains, problem, fresh, f"{cache}/{problem.name}")
+        for problem, fresh in _pairs(*names)
+    }
 
 
 def repeatability(runs: int) -> Json:

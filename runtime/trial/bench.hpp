@@ -60,6 +60,7 @@ class Bench {
     Traits traits;
     int carveout = -1;
     bool has_passed = false;
+    bool is_short = false;  ///< a launch has been so short that the caches count
     /// Of an Original: the program's variables, each with the address of the module's own copy.
     std::vector<std::pair<Mirror, CUdeviceptr>> copies{};
   };

@@ -22,6 +22,19 @@ TEST_F(RewritingSearch, FindsAnotherBlockForALaunchThatFixesIt) {
   EXPECT_EQ(report.general.block, Dim(20));
 }
 
+TEST_F(RewritingSearch, ShortVariantsOfALongKernelAreTimedWithWarmCaches) {
+  const ScopedVariable made_up("STANDIN_RULES",
+                               "scale: -> time=1000; scale: block>=64 -> time=60;"
+                               "scale: block=64 -> time=45; scale: !again -> time*2");
+  settings.flags = search_only({"remap"});
+  const Buffer<float> in(ramp(n));
+  const Buffer<float> out(n);
+  const Report report = kernel("scale").tune(grid(50, 20), out, in, 2, n);
+  EXPECT_EQ(report.winner.block, Dim(64));
+  EXPECT_NEAR(report.winner.time_us.value(), 45, 0.1);
+  EXPECT_NEAR(trial_with(report, "-remap=512").time_us.value(), 60, 0.1);
+}
+
 TEST_F(RewritingSearch, RegroupedVariantThatAgreesAtFirstByLuckDoesNotWin) {
   const Report report =
       tuned("remap", "increment: block=128 -> time*0.5; increment: block=128 run=4 -> error=1e-3");

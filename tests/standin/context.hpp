@@ -19,6 +19,7 @@ struct Context {
   double clock_us = 0;
   /// No copy or event has come after the last launch.
   bool ends_in_kernel = false;
+  const void* last_function = nullptr;
   std::size_t stack_bytes = 1024;
   std::size_t heap_bytes = std::size_t{8} << 20U;
 };

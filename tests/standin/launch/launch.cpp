@@ -94,6 +94,7 @@ Effects effects_on(const Launch& launch, std::uint64_t count) {
                       {"precise_div", kernel.precise_div},
                       {"precise_sqrt", kernel.precise_sqrt},
                       {"overlap", launch.overlaps && current_context().ends_in_kernel},
+                      {"again", current_context().last_function == &launch.function},
                       {"cooperative", launch.is_cooperative},
                       {"cluster", volume(launch.cluster)},
                       {"stack", current_context().stack_bytes},
@@ -208,6 +209,7 @@ void api::launch(const CUlaunchConfig* config, CUfunction handle, void** argumen
       function, is_regrouped ? *static_cast<Dim3*>(arguments[own]) : launch.grid,
       is_regrouped ? Dim3{1, 1, 1} : launch.block, config->sharedMemBytes, arguments, effects);
   context.ends_in_kernel = true;
+  context.last_function = &function;
   context.clock_us += duration_us(effects, count);
   if (effects.sleep_seconds > 0) {
     hang(effects.sleep_seconds);

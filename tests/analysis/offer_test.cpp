@@ -41,12 +41,17 @@ TEST(Offers, AKernelThatPollsKeepsItsLoadsAsTheyAre) {
   EXPECT_THAT(offered("dlcm", build), IsEmpty());
 }
 
+TEST(Offers, LoadsThatEvictWhatLaterLaunchesNeedAreNotTried) {
+  EXPECT_THAT(offered("dlcm", with_three_pointers("a[threadIdx.x] += b[threadIdx.x];")),
+              ElementsAre("cg"));
+}
+
 TEST(Offers, BarriersAndReductionsLeaveRestrictOnWhatIsOnlyRead) {
   for (const char* body : {"c[threadIdx.x] = *b; __syncthreads(); a[threadIdx.x] = c[0] + b[1];",
                            "atomicAdd(a + b[threadIdx.x], 1); atomicMax(c, *b);"}) {
     const Build build = with_three_pointers(body);
     EXPECT_THAT(offered("restrict", build), ElementsAre("b")) << body;
-    EXPECT_THAT(offered("dlcm", build), ElementsAre("cg", "cs")) << body;
+    EXPECT_THAT(offered("dlcm", build), ElementsAre("cg")) << body;
   }
 }
 

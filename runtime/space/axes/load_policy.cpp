@@ -10,12 +10,13 @@ std::optional<std::string> parse_policy(std::string_view text) {
 }
 
 // The policy decides which cache serves a plain load, and so how old a value it may find.
+// "cs" is only for pins. It evicts what later launches would find in L2, which no trial shows.
 Offer offer_policies(const LaunchInfo& launch_info) {
   return launch_info.baseline->traits.accesses.communicates
              ? Offer{{},
                      "the cache policy stays, since the kernel may wait for data from outside its "
                      "block"}
-             : Offer{{"cg", "cs"}};
+             : Offer{{"cg"}};
 }
 
 void apply_policy(const Axis& axis, const std::string& value, const LaunchInfo& /*launch_info*/,

@@ -41,7 +41,7 @@ TEST(InApplication, WorkThatShrinksFromLaunchToLaunchHidesNoGainAndMakesNone) {
 KernelUsage compare_with_cache_left_cold(double winner_us, bool overlaps = false) {
   Allowance allowance(true);
   Account account({}, allowance);
-  account.set_winner("code", "-dlcm=cs", overlaps);
+  account.set_winner("code", "-flag", overlaps);
   bool is_cold = false;
   for (int i = 0; i < 1000 && account.is_comparing(); ++i) {
     const Sample sample = account.next_in_comparison(account.count_launch());
@@ -122,6 +122,25 @@ TEST(InApplication, ProgramOfOneLaunchDropsAWinnerThatCouldGainOnlyByOverlapping
 
 TEST(InApplication, NoiseInTheLaunchBeforeIsNotTakenForTheGainOfAnOverlap) {
   EXPECT_EQ(seen_speed_up({.baseline_us = {1030}, .winner_us = {1000}, .alone_us = 10}), 1.25);
+}
+
+/// Of a winner that gained 1.5x in trials and takes 10 us, against a baseline with these times.
+std::optional<double> reported_against(const std::vector<double>& baseline_us) {
+  Allowance allowance(true);
+  Account account({}, allowance);
+  account.set_winner("code", "-flag", false, 1.5);
+  for (int i = 0; i < 1000 && account.is_comparing(); ++i) {
+    const Sample sample = account.next_in_comparison(account.count_launch());
+    const std::size_t turn = account.usage().baseline_us.size() % baseline_us.size();
+    account.add(sample, sample.is_winner ? 10 : baseline_us[turn]);
+  }
+  return account.usage().speed_up;
+}
+
+TEST(InApplication, GainBeyondThatOfTheTrialsIsReportedOnlyIfEveryTimeShowsIt) {
+  EXPECT_EQ(reported_against({400, 11, 300, 12}), 1.5);
+  EXPECT_EQ(reported_against({30, 31, 32, 33}), 3);
+  EXPECT_EQ(reported_against({12}), 1.2);
 }
 
 TEST(InApplication, ProgramOfOneLaunchMostlyRunsItsWinnerAndStillComesToAVerdict) {

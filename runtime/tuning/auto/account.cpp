@@ -71,7 +71,7 @@ void Account::add(const Sample& sample, double time_us) {
     usage_.compared_routes |= sample.is_winner && sample.route < 32 ? 1U << sample.route : 0;
     usage_.comparison = conclude(usage_);
     if (usage_.comparison == Comparison::faster) {
-      usage_.speed_up = seen_speed_up(usage_);
+      usage_.speed_up = credible_speed_up(usage_, speed_up_in_trials_);
     } else if (usage_.comparison == Comparison::not_faster && overlaps_ && usage_.alone_us == 0 &&
                may_gain_by_overlap(usage_)) {
       begin_comparison(seen_baseline_us(usage_));
@@ -98,8 +98,10 @@ void Account::end_comparison() {
   usage_.comparison = needs_lead_in() ? Comparison::not_faster : usage_.comparison;
 }
 
-void Account::set_winner(const std::string& identity, std::string flags, bool overlaps) {
+void Account::set_winner(const std::string& identity, std::string flags, bool overlaps,
+                         double speed_up_in_trials) {
   overlaps_ = overlaps;
+  speed_up_in_trials_ = speed_up_in_trials;
   usage_.flags = std::move(flags);
   usage_.reason.clear();
   if (identity != usage_.winner) {

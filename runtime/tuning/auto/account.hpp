@@ -2,6 +2,7 @@
 
 #include <array>
 #include <atomic>
+#include <cmath>
 #include <cstdint>
 #include <random>
 
@@ -53,7 +54,8 @@ class Account {
   [[nodiscard]] double typical_us() const { return typical_us_; }
 
   /// Starts a new comparison, unless it is the winner that the last one was about.
-  void set_winner(const std::string& identity, std::string flags, bool overlaps = false);
+  void set_winner(const std::string& identity, std::string flags, bool overlaps = false,
+                  double speed_up_in_trials = INFINITY);
   void set_reason(std::string why_the_baseline_runs);
   [[nodiscard]] bool is_comparing() const {
     return !usage_.flags.empty() && usage_.comparison == Comparison::open;
@@ -94,6 +96,7 @@ class Account {
   double typical_us_ = 0;
   bool last_was_winner_ = false;
   bool overlaps_ = false;
+  double speed_up_in_trials_ = 1;
   bool expects_several_turns_;
   std::optional<Sample> last_turn_;  ///< what next_in_comparison() gave
   std::uint32_t round_ = 1;

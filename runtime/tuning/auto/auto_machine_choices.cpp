@@ -1,5 +1,4 @@
 // An AutoMachine's way from a choice to a winner that is in force, or has been dropped.
-#include "support/text.hpp"
 #include "tuning/auto/auto_machine.hpp"
 #include "tuning/auto/comparison.hpp"
 
@@ -67,9 +66,8 @@ void AutoMachine::load(const Request& request) {
   } else if (is_quiet(request.shape.stream)) {
     const Deadline began = deadline_in({});
     in_force_ = winners_.emplace_back(std::make_unique<Winner>(choice, is_pinned_, modules_)).get();
-    // A lead-in runs the winner, which must then not leave the baseline a cold cache.
-    account_.set_winner(winner_identity(choice), report.winner.flags,
-                        overlaps(choice) && !contains(report.winner.flags, "-dlcm=cs"));
+    account_.set_winner(winner_identity(choice), report.winner.flags, overlaps(choice),
+                        std::ranges::max(reports, {}, &Report::speedup)->speedup());
     autopilot_.allowance().spend_on_bookkeeping(-time_left(began));
     if (is_pinned_ || !engine_.may_tune()) {
       for (const Report* each : reports) {

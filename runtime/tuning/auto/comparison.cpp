@@ -35,6 +35,11 @@ double seen_baseline_us(const KernelUsage& usage) {
 
 double seen_speed_up(const KernelUsage& usage) { return median(ratios_of(usage)); }
 
+double credible_speed_up(const KernelUsage& usage, double in_trials) {
+  const double least = std::ranges::min(usage.baseline_us) / std::ranges::max(usage.winner_us);
+  return std::min(seen_speed_up(usage), std::max({in_trials, least, least_seen_gain}));
+}
+
 bool may_gain_by_overlap(const KernelUsage& usage) {
   return seen_baseline_us(usage) * (1 / seen_speed_up(usage) - 1) <= most_saved_by_overlap_us;
 }

@@ -9,6 +9,9 @@ namespace hone {
 [[nodiscard]] double seen_baseline_us(const KernelUsage& usage);
 /// The median ratio of the pairs. There must be one.
 [[nodiscard]] double seen_speed_up(const KernelUsage& usage);
+/// The same, but above the trials' figure only as far as the winner's worst time and the baseline's
+/// best bear out. A few times that hold pauses of the host's can give any median.
+[[nodiscard]] double credible_speed_up(const KernelUsage& usage, double in_trials);
 /// Whether the winner, timed alone, loses no more than an overlap can save.
 [[nodiscard]] bool may_gain_by_overlap(const KernelUsage& usage);
 

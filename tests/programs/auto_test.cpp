@@ -63,7 +63,9 @@ TEST_F(ModeAuto, ShortRunsAddUpToAWinner) {
 
 TEST_F(ModeAuto, ProgramThatQueuesAllItsLaunchesAtOnceIsTunedToo) {
   for (int runs = 0; runs < 50 && by_variants() == 0; ++runs) {
-    ASSERT_EQ(busy_run("burst", {}, "3000").out, plain_output);
+    const Exit exit = busy_run("burst", {{"HONE_LOG", "debug"}}, "3000");
+    ASSERT_EQ(exit.out, plain_output);
+    EXPECT_THAT(exit.err, testing::Not(testing::HasSubstr("the snapshot -")));
   }
   EXPECT_GT(by_variants(), 0U);
 }

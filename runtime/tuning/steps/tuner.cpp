@@ -129,6 +129,7 @@ Choice Tuner::search_alone(const Space& space, TrialData data, const std::stop_t
   compiled_ += builder.compiled();
   const double ended = clock.seconds();
   trials.reset();
+  tuning.profile.before -= charged().count();  // leaves the snapshot's time
   log_profile(tuning.profile, clock.seconds() - ended);
   if (cancel.stop_requested()) {
     // Its last trials may have been cut off, and taken for hangs.
@@ -142,7 +143,9 @@ Choice Tuner::tune(const Space& space, Builder& builder, Measurer& measurer) {
 }
 
 Choice Tuner::tune(const Space& space, Builder& builder, Measurer& measurer, const Clock& clock) {
+  const double began = clock.seconds();
   Tuning tuning = search(space, builder, measurer, clock);
+  tuning.profile.before -= began;
   log_profile(tuning.profile, 0);
   return choice_of(space, std::move(tuning), Outcome::tuned);
 }
@@ -186,7 +189,6 @@ Tuning Tuner::search(const Space& space, Builder& builder, Measurer& measurer,
         hone::tune({space, Seconds(budget_).count(), spec_.budget == exhaustive, progress}, builder,
                    measurer, clock);
     engine_.show_progress(blank_.kernel, done, done);
-    tuning.profile.before -= charged().count();  // leaves the snapshot's time
     return tuning;
   } catch (const Error&) {
     engine_.show_progress(blank_.kernel, done, done);

@@ -22,11 +22,10 @@ def gains(problem: Problem, fresh: Problem, cache: str) -> dict[str, float | Non
         kernels = {"": winner}
         for flag in flags:
             others = " ".join(other for other in flags if other != flag)
-            try:
-                kernel = Kernel(problem, flags=f"-rest=baseline {others}", service=winner.service)
-                report = stack.enter_context(closing(kernel)).tune()
-            except RuntimeError:
+            if flag.startswith(("-block=", "-remap=")) and "-launch-bounds=" in others:
                 continue
+            kernel = Kernel(problem, flags=f"-rest=baseline {others}", service=winner.service)
+            report = stack.enter_context(closing(kernel)).tune()
             if set(others.split()) <= set(report["winner"]["flags"].split()):
                 kernels[flag] = kernel
         launches: dict[str, timer.Launch] = {

@@ -200,8 +200,7 @@ double Bench::sample(const Entrant& entrant) {
     }
   };
   // One untimed launch leaves the caches as the application's own loop would.
-  const std::size_t untimed =
-      baseline_us_ < settled_kernel_us || loaded_.at(entrant.code).is_short ? 1 : 0;
+  const std::size_t untimed = baseline_us_ < settled_kernel_us || has_short_variant_ ? 1 : 0;
   return stopwatch_.time(
              1, batch + untimed, [&] { launch_times(untimed); }, [&] { launch_times(batch); }) /
          static_cast<double>(batch);
@@ -214,7 +213,7 @@ Measurement Bench::check(const Entrant& entrant, double enough_us) {
   if (measurement.status != Status::ok) {
     return measurement;
   }
-  loaded_.at(entrant.code).is_short |= first_us < settled_kernel_us;
+  has_short_variant_ |= first_us < settled_kernel_us;
   const bool is_long = first_us > long_kernel_us;
   const bool needs_no_time = entrant.check.is_final || (is_long && first_us > 1.5 * enough_us);
   measurement.times_us = {needs_no_time ? first_us : sample(entrant)};

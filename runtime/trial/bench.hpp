@@ -60,7 +60,6 @@ class Bench {
     Traits traits;
     int carveout = -1;
     bool has_passed = false;
-    bool is_short = false;  ///< a launch has been so short that the caches count
     /// Of an Original: the program's variables, each with the address of the module's own copy.
     std::vector<std::pair<Mirror, CUdeviceptr>> copies{};
   };
@@ -85,6 +84,7 @@ class Bench {
   Stopwatch stopwatch_;
   std::map<std::string, Loaded> loaded_;
   std::optional<Checker> checker_;
+  bool has_short_variant_ = false;  ///< so short that the caches count
   bool is_repeatable_ = false;
   std::optional<double> lead_in_us_;
   double baseline_us_ = 0;

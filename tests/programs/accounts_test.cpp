@@ -125,7 +125,7 @@ TEST(InApplication, NoiseInTheLaunchBeforeIsNotTakenForTheGainOfAnOverlap) {
 }
 
 /// Of a winner that gained 1.5x in trials and takes 10 us, against a baseline with these times.
-std::optional<double> reported_against(const std::vector<double>& baseline_us) {
+KernelUsage compare_against(const std::vector<double>& baseline_us) {
   Allowance allowance(true);
   Account account({}, allowance);
   account.set_winner("code", "-flag", false, 1.5);
@@ -134,13 +134,14 @@ std::optional<double> reported_against(const std::vector<double>& baseline_us) {
     const std::size_t turn = account.usage().baseline_us.size() % baseline_us.size();
     account.add(sample, sample.is_winner ? 10 : baseline_us[turn]);
   }
-  return account.usage().speed_up;
+  return account.usage();
 }
 
 TEST(InApplication, GainBeyondThatOfTheTrialsIsReportedOnlyIfEveryTimeShowsIt) {
-  EXPECT_EQ(reported_against({400, 11, 300, 12}), 1.5);
-  EXPECT_EQ(reported_against({30, 31, 32, 33}), 3);
-  EXPECT_EQ(reported_against({12}), 1.2);
+  EXPECT_EQ(compare_against({400, 11, 300, 12}).speed_up, 1.5);
+  EXPECT_EQ(credible_baseline_us(compare_against({400, 11, 300, 12})), 15);
+  EXPECT_EQ(compare_against({30, 31, 32, 33}).speed_up, 3);
+  EXPECT_EQ(compare_against({12}).speed_up, 1.2);
 }
 
 TEST(InApplication, ProgramOfOneLaunchMostlyRunsItsWinnerAndStillComesToAVerdict) {

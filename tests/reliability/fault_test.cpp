@@ -80,7 +80,7 @@ TEST_F(CompilerFault, KernelThatCompilesSlowlyGetsItsVariantsFromItsPtx) {
   const ScopedVariable fault("FAULTY_NVRTC", "slow");
   const Report report = launch();
   EXPECT_EQ(report.outcome, Outcome::tuned) << report.reason;
-  EXPECT_EQ(count_trials(report, Status::ok), 6) << to_table(report);
+  EXPECT_EQ(count_trials(report, Status::ok), 4) << to_table(report);
 }
 
 TEST_F(CompilerFault, CrashOnTheBaselineIsAnErrorAndNoCrash) {

@@ -105,7 +105,7 @@ void AutoMachine::review_comparison() {
 // The winners of one class take their turns with the baseline together, and share the figure.
 void AutoMachine::report_seen_gain() {
   Choice& choice = choice_.value();
-  const double baseline_us = seen_baseline_us(account_.usage());
+  const double baseline_us = credible_baseline_us(account_.usage());
   const double speed_up = account_.usage().speed_up.value_or(1);
   bool has_changed = false;
   for (Report* report : winning_reports(choice, account_.usage().compared_routes)) {

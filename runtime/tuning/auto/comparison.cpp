@@ -15,14 +15,18 @@ constexpr std::size_t most_pairs = 64;
 constexpr double telling_split = 2.5;
 constexpr double most_saved_by_overlap_us = 2;
 
+double ratio_of(const KernelUsage& usage, double baseline_us, double winner_us) {
+  // Anything more is noise in the launch before.
+  const double saved_us =
+      std::min({baseline_us - winner_us, most_saved_by_overlap_us, usage.alone_us / 2});
+  return usage.alone_us != 0 ? usage.alone_us / (usage.alone_us - saved_us)
+                             : baseline_us / winner_us;
+}
+
 std::vector<double> ratios_of(const KernelUsage& usage) {
   std::vector<double> ratios(std::min(usage.baseline_us.size(), usage.winner_us.size()));
   for (std::size_t i = 0; i < ratios.size(); ++i) {
-    // Anything more is noise in the launch before.
-    const double saved_us = std::min(
-        {usage.baseline_us[i] - usage.winner_us[i], most_saved_by_overlap_us, usage.alone_us / 2});
-    ratios[i] = usage.alone_us != 0 ? usage.alone_us / (usage.alone_us - saved_us)
-                                    : usage.baseline_us[i] / usage.winner_us[i];
+    ratios[i] = ratio_of(usage, usage.baseline_us[i], usage.winner_us[i]);
   }
   return ratios;
 }
@@ -36,8 +40,13 @@ double seen_baseline_us(const KernelUsage& usage) {
 double seen_speed_up(const KernelUsage& usage) { return median(ratios_of(usage)); }
 
 double credible_speed_up(const KernelUsage& usage, double in_trials) {
-  const double least = std::ranges::min(usage.baseline_us) / std::ranges::max(usage.winner_us);
+  const double least =
+      ratio_of(usage, std::ranges::min(usage.baseline_us), std::ranges::max(usage.winner_us));
   return std::min(seen_speed_up(usage), std::max({in_trials, least, least_seen_gain}));
+}
+
+double credible_baseline_us(const KernelUsage& usage) {
+  return std::min(seen_baseline_us(usage), median(usage.winner_us) * usage.speed_up.value_or(1));
 }
 
 bool may_gain_by_overlap(const KernelUsage& usage) {

@@ -12,6 +12,8 @@ namespace hone {
 /// The same, but above the trials' figure only as far as the winner's worst time and the baseline's
 /// best bear out. A few times that hold pauses of the host's can give any median.
 [[nodiscard]] double credible_speed_up(const KernelUsage& usage, double in_trials);
+/// No more than the winner's time and the usage's speed_up imply.
+[[nodiscard]] double credible_baseline_us(const KernelUsage& usage);
 /// Whether the winner, timed alone, loses no more than an overlap can save.
 [[nodiscard]] bool may_gain_by_overlap(const KernelUsage& usage);
 

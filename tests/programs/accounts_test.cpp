@@ -12,16 +12,25 @@
 namespace hone::test {
 namespace {
 
-/// Runs launches that take `work(i)`, over `gain` by the winner, until the comparison ends.
-Comparison compare_in_application(double gain, const std::function<double(int)>& work) {
+/// Runs launches until the comparison ends. `time_us` gives each one's time.
+KernelUsage compare(const std::function<double(const Sample&, const KernelUsage&)>& time_us,
+                    bool overlaps = false, double speed_up_in_trials = INFINITY) {
   Allowance allowance(true);
   Account account({}, allowance);
-  account.set_winner("code", "-flag");
+  account.set_winner("code", "-flag", overlaps, speed_up_in_trials);
   for (int i = 0; i < 1000 && account.is_comparing(); ++i) {
     const Sample sample = account.next_in_comparison(account.count_launch());
-    account.add(sample, work(i) / (sample.is_winner ? gain : 1));
+    account.add(sample, time_us(sample, account.usage()));
   }
-  return account.usage().comparison;
+  return account.usage();
+}
+
+/// Launch i takes `work(i)`, over `gain` by the winner.
+Comparison compare_in_application(double gain, const std::function<double(int)>& work) {
+  const auto time_us = [&](const Sample& sample, const KernelUsage&) {
+    return work(static_cast<int>(sample.number)) / (sample.is_winner ? gain : 1);
+  };
+  return compare(time_us).comparison;
 }
 
 TEST(InApplication, WinnerStaysOnlyIfItIsFaster) {
@@ -39,16 +48,12 @@ TEST(InApplication, WorkThatShrinksFromLaunchToLaunchHidesNoGainAndMakesNone) {
 
 /// The baseline takes 100 us, and each launch after one of the winner's 10 us more.
 KernelUsage compare_with_cache_left_cold(double winner_us, bool overlaps = false) {
-  Allowance allowance(true);
-  Account account({}, allowance);
-  account.set_winner("code", "-flag", overlaps);
   bool is_cold = false;
-  for (int i = 0; i < 1000 && account.is_comparing(); ++i) {
-    const Sample sample = account.next_in_comparison(account.count_launch());
-    account.add(sample, (sample.is_winner ? winner_us : 100) + (is_cold ? 10 : 0));
-    is_cold = sample.is_winner;
-  }
-  return account.usage();
+  const auto time_us = [&](const Sample& sample, const KernelUsage&) {
+    const bool was_cold = std::exchange(is_cold, sample.is_winner);
+    return (sample.is_winner ? winner_us : 100) + (was_cold ? 10 : 0);
+  };
+  return compare(time_us, overlaps);
 }
 
 TEST(InApplication, WinnerIsNotCreditedWithWhatTheBaselineLeftInTheCache) {
@@ -126,15 +131,10 @@ TEST(InApplication, NoiseInTheLaunchBeforeIsNotTakenForTheGainOfAnOverlap) {
 
 /// Of a winner that gained 1.5x in trials and takes 10 us, against a baseline with these times.
 KernelUsage compare_against(const std::vector<double>& baseline_us) {
-  Allowance allowance(true);
-  Account account({}, allowance);
-  account.set_winner("code", "-flag", false, 1.5);
-  for (int i = 0; i < 1000 && account.is_comparing(); ++i) {
-    const Sample sample = account.next_in_comparison(account.count_launch());
-    const std::size_t turn = account.usage().baseline_us.size() % baseline_us.size();
-    account.add(sample, sample.is_winner ? 10 : baseline_us[turn]);
-  }
-  return account.usage();
+  const auto time_us = [&](const Sample& sample, const KernelUsage& usage) {
+    return sample.is_winner ? 10 : baseline_us[usage.baseline_us.size() % baseline_us.size()];
+  };
+  return compare(time_us, false, 1.5);
 }
 
 TEST(InApplication, GainBeyondThatOfTheTrialsIsReportedOnlyIfEveryTimeShowsIt) {

@@ -49,7 +49,7 @@ share  GPU s  launches  tuning s  saved s  speed-up  tolerance  kernel
 10.0%   2.00       100      0.00     0.00         -          -  pack [2]
  5.0%   1.00       100      0.00     0.00         -          -  halo [2]
 
-[1] A winner is yet to be compared with the baseline in the program.
+[1] A winner has not been compared with the baseline in the program.
 [2] The baseline runs: it uses textures.
 
 'tolerance' is the further speed-up that trials found for a tolerance in HONE_PRECISION.

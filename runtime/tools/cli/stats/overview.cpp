@@ -46,7 +46,7 @@ std::size_t kernels_that_matter(const ProgramStats& program) {
 
 std::string note_on(const SizeClassStats& size) {
   if (!size.flags.empty()) {
-    return size.speedup ? "" : "A winner is yet to be compared with the baseline in the program.";
+    return size.speedup ? "" : "A winner has not been compared with the baseline in the program.";
   }
   return size.reason.empty() ? "The baseline runs."
                              : cat("The baseline runs: ",

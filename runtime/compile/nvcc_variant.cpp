@@ -96,6 +96,27 @@ ptx::Module from_source(const cuda::Nvrtc& nvrtc, Source source, const Recipe& r
   return module;
 }
 
+ptx::Module by_best_route(const cuda::Nvrtc& nvrtc, const Source& source, const Recipe& recipe,
+                          const Options& options, const Options& changes) {
+  const NvccKernel& kernel = source.nvcc.value();
+  if (kernel.from_source == FromSource::all) {
+    return from_source(nvrtc, source, recipe, options);
+  }
+  if (kernel.from_source == FromSource::where_it_helps && gains_by_source(recipe, changes)) {
+    try {
+      return from_source(nvrtc, source, recipe, options);
+    } catch (const CompileError&) {
+      // The source was chosen by its plain build. It may still be one that cannot be wrapped.
+      if (!recipe.wrapper) {
+        throw;
+      }
+    }
+  }
+  ptx::Module module = ptx::parse(kernel.ptx);
+  ptx::run_passes(module, kernel.symbol, as_passes(recipe, changes));
+  return module;
+}
+
 /// NVRTC gives a variable with internal linkage another symbol than nvcc does.
 std::size_t place_among(const std::vector<std::string>& variables, const std::string& symbol) {
   auto found = std::ranges::find(variables, symbol);
@@ -116,14 +137,7 @@ Build compile_nvcc_variant(const cuda::Nvrtc& nvrtc, const Source& source, const
   const NvccKernel& kernel = source.nvcc.value();
   const Options changes = changes_in(recipe.options, kernel.options);
   Options options = laid_over(kernel.options, changes);
-  ptx::Module module;
-  if (kernel.from_source == FromSource::all ||
-      (kernel.from_source == FromSource::where_it_helps && gains_by_source(recipe, changes))) {
-    module = from_source(nvrtc, source, recipe, options);
-  } else {
-    module = ptx::parse(kernel.ptx);
-    ptx::run_passes(module, kernel.symbol, as_passes(recipe, changes));
-  }
+  ptx::Module module = by_best_route(nvrtc, source, recipe, options, changes);
   rewrite(module, kernel.symbol, recipe.passes, options);
   Traits traits = analyze_kernel(module, *module.find(kernel.symbol));
 

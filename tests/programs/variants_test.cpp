@@ -174,6 +174,20 @@ TEST_F(RecordedKernel, SourceJoinsInOnlyWhereItGivesTheSameCode) {
   EXPECT_EQ(members.at(2).kind, TypeKind::floating);
 }
 
+TEST_F(RecordedKernel, SourceThatCannotBeWrappedLeavesItsVariantsToThePtx) {
+  for (const std::string neighbour :
+       {"__global__ void other(const __grid_constant__ int n) {}",
+        "#define PAIRED __cluster_dims__(2)", "inline __global__ void other() {}"}) {
+    record(neighbour + "\n#define SCALE 3\n" + looping);
+    const Prepared made = prepared();
+    ASSERT_EQ(made.spec.source->nvcc.value().from_source, FromSource::where_it_helps) << neighbour;
+    const Recipe folded{.wrapper = Wrapper{.parameters = 2, .folds = {{1, 4, 5}}}};
+    const Build build = compile_nvcc_variant(nvrtc(), *made.spec.source, folded, "sm_80");
+    EXPECT_EQ(build.code, variant(folded).code) << neighbour;
+    EXPECT_NE(build.code, made.baseline->code) << neighbour;
+  }
+}
+
 TEST(KernelNames, AreThoseThatTheLibrarysCallerWouldGive) {
   EXPECT_EQ(kernel_name("plain_c"), "plain_c");
   EXPECT_EQ(kernel_name("_Z5scaleIfEvPT_PKS0_S0_i"), "scale<float>");

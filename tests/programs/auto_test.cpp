@@ -75,9 +75,16 @@ TEST_F(ModeAuto, SearchThatRunsOutOfTimeIsOnlyPutOff) {
   const std::map<std::string, Variables> ways{
       {"the compiler takes too long", {{"HONE_WORKER", slow_worker}}},
       {"the budget ended before", {}}};
+  // On busy cores the baseline's compile would be what runs out of time, so it is in the cache.
+  steps({"plain", "1"}, {{"HONE_MODE", "tune"},
+                         {"HONE_FLAGS", "-rest=baseline -carveout=auto"},
+                         {"HONE_CACHE_DIR", dir.path() / "the budget ended before"}});
   for (auto [reason, variables] : ways) {
-    variables.insert(
-        {{"HONE_BUDGET", "1ms"}, {"HONE_LOG", "debug"}, {"HONE_CACHE_DIR", dir.path() / reason}});
+    // Mode background has the same jobs, but no allowance for a slow host to use up first.
+    variables.insert({{"HONE_MODE", "background"},
+                      {"HONE_BUDGET", "1ms"},
+                      {"HONE_LOG", "debug"},
+                      {"HONE_CACHE_DIR", dir.path() / reason}});
     std::string log;
     for (int runs = 0; runs < 50 && log.find(reason) == std::string::npos; ++runs) {
       log = busy_run("plain", variables).err;

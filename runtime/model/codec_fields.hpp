@@ -107,7 +107,7 @@ HONE_FIELDS(KernelUsage, key, kernel, source, device, problem, launches, gpu_sec
             has_several_turns, claim_seconds);
 HONE_FIELDS(ProgramUsage, path, runs, last_run, kernels, recent_seconds);
 HONE_FIELDS(RecordedTrial, identity, check, later_us);
-HONE_FIELDS(SearchRecord, reference, trials, has_met_other_problem);
+HONE_FIELDS(SearchRecord, reference, trials, has_met_other_problem, was_unaffordable);
 
 namespace codec {
 

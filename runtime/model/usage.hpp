@@ -69,6 +69,7 @@ struct SearchRecord {
   Reference reference;  ///< with one time, or none before the first search
   std::vector<RecordedTrial> trials;
   bool has_met_other_problem = false;  ///< in the last run that started a worker
+  bool was_unaffordable = false;       ///< for the last run that took a snapshot
 };
 
 }  // namespace hone

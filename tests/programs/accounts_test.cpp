@@ -401,6 +401,27 @@ TEST_F(Pacing, ShortRunsDropTheirTrialsOnlyForAProblemThatComesTwiceRunning) {
               ::testing::ElementsAre(3));
 }
 
+TEST_F(Pacing, OneRunThatCannotAffordTrialsDoesNotPutTheSearchOffForMany) {
+  const auto run_that_has_spent = [&](Seconds spent) -> std::optional<Declined::Until> {
+    make_runs_short();
+    short_run->spend(spent);
+    try {
+      (void)next_run();
+      return std::nullopt;
+    } catch (const Declined& why) {
+      return why.until();
+    }
+  };
+  constexpr Seconds much{0.02};
+  EXPECT_EQ(run_that_has_spent(much), Declined::Until::affordable);
+  EXPECT_EQ(run_that_has_spent({}), std::nullopt);
+  EXPECT_EQ(run_that_has_spent(much), Declined::Until::affordable);
+  EXPECT_EQ(run_that_has_spent({}), std::nullopt);
+  EXPECT_EQ(starts, 1);
+  EXPECT_EQ(run_that_has_spent(much), Declined::Until::affordable);
+  EXPECT_EQ(run_that_has_spent(much), Declined::Until::later);
+}
+
 TEST_F(Pacing, LaunchThatShowsNothingLeavesTheStoredTrials) {
   (void)next_run()->check(variant, 0);
   EXPECT_THROW(next_run(Status::ok, {.inconclusive = "it writes nothing", .times_us = {3}}),

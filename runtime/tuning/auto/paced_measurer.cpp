@@ -70,12 +70,24 @@ RecordedTrial* PacedMeasurer::find(const std::string& identity) {
   return found != record_.trials.end() ? &*found : nullptr;
 }
 
-Reference PacedMeasurer::prepare(const Candidate& baseline) {
-  // The snapshot's size was not known when the search was begun.
-  if (!setup_.allowance.is_long_run() && !setup_.allowance.covers(setup_.costs.least_in_a_run())) {
-    throw Declined(too_short_for_trials, Declined::Until::later);
+// The snapshot's size and cost were not known when the search was begun.
+void PacedMeasurer::decline_if_unaffordable() {
+  const bool is_unaffordable =
+      !setup_.allowance.is_long_run() && !setup_.allowance.covers(setup_.costs.least_in_a_run());
+  const bool was_unaffordable = std::exchange(record_.was_unaffordable, is_unaffordable);
+  if (is_unaffordable != was_unaffordable) {
+    setup_.cache.keep(setup_.key, record_);
   }
+  // The wait for a later try grows with all the runs so far, too much for one stall of the host.
+  if (is_unaffordable) {
+    throw was_unaffordable ? Declined(too_short_for_trials, Declined::Until::later)
+                           : Declined("the run cannot afford trials", Declined::Until::affordable);
+  }
+}
+
+Reference PacedMeasurer::prepare(const Candidate& baseline) {
   record_ = setup_.cache.find<SearchRecord>(setup_.key).value_or(SearchRecord());
+  decline_if_unaffordable();
   unprepared_ = baseline;
   checked_.insert(identity(baseline));
   const Reference& reference = record_.reference;

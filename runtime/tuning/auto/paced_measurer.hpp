@@ -73,6 +73,7 @@ class PacedMeasurer final : public Measurer, public Clock {
   [[nodiscard]] Seconds unheld() const;
   [[nodiscard]] bool start_trials();
   void await(Seconds cost);
+  void decline_if_unaffordable();
   void charge_as_hang(Deadline began) const;
   [[nodiscard]] Measurement run(const Candidate& candidate, std::optional<double> enough_us);
   [[nodiscard]] RecordedTrial* find(const std::string& identity);

@@ -2,6 +2,7 @@ find_package(GTest REQUIRED)
 include(GoogleTest)
 
 set(HONE_TEST_LABEL "" CACHE STRING "Build only the tests with this label")
+option(HONE_TESTS_SHARE_GPU "Let GPU tests run side by side, which can fail a few of them" OFF)
 mark_as_advanced(HONE_TEST_LABEL)
 
 # Putting this directory on LD_LIBRARY_PATH makes hone and its workers load the stand-in driver.
@@ -110,8 +111,12 @@ function(hone_add_tests program)
     endif()
   endif()
   if(arg_DRIVER MATCHES "gpu|both")
+    set(properties TIMEOUT 300 LABELS gpu)
+    if(NOT HONE_TESTS_SHARE_GPU)
+      list(APPEND properties RESOURCE_LOCK gpu)
+    endif()
     gtest_discover_tests(${discovery} TEST_PREFIX gpu. TEST_FILTER ${files}
-      PROPERTIES TIMEOUT 300 LABELS gpu RESOURCE_LOCK gpu)
+      PROPERTIES ${properties})
   endif()
 endfunction()
 

@@ -2,8 +2,8 @@ find_package(GTest REQUIRED)
 include(GoogleTest)
 
 set(HONE_TEST_LABEL "" CACHE STRING "Build only the tests with this label")
-option(HONE_TESTS_SHARE_GPU "Let GPU tests run side by side, which can fail a few of them" OFF)
 mark_as_advanced(HONE_TEST_LABEL)
+option(HONE_TESTS_SHARE_GPU "Let GPU tests run side by side, which can fail a few of them" OFF)
 
 # Putting this directory on LD_LIBRARY_PATH makes hone and its workers load the stand-in driver.
 set(HONE_STANDIN_DIR ${PROJECT_BINARY_DIR}/standin)

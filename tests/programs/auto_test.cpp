@@ -72,13 +72,13 @@ TEST_F(ModeAuto, ProgramThatQueuesAllItsLaunchesAtOnceIsTunedToo) {
 
 TEST_F(ModeAuto, SearchThatRunsOutOfTimeIsOnlyPutOff) {
   const std::string slow_worker = dir.write_script("worker", "sleep 3");
+  const std::string out_of_budget = "the budget ended before";
   const std::map<std::string, Variables> ways{
-      {"the compiler takes too long", {{"HONE_WORKER", slow_worker}}},
-      {"the budget ended before", {}}};
+      {"the compiler takes too long", {{"HONE_WORKER", slow_worker}}}, {out_of_budget, {}}};
   // On busy cores the baseline's compile would be what runs out of time, so it is in the cache.
   steps({"plain", "1"}, {{"HONE_MODE", "tune"},
                          {"HONE_FLAGS", "-rest=baseline -carveout=auto"},
-                         {"HONE_CACHE_DIR", dir.path() / "the budget ended before"}});
+                         {"HONE_CACHE_DIR", dir.path() / out_of_budget}});
   for (auto [reason, variables] : ways) {
     // Mode background has the same jobs, but no allowance for a slow host to use up first.
     variables.insert({{"HONE_MODE", "background"},

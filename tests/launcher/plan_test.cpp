@@ -96,6 +96,13 @@ TEST(LauncherPlan, CompilesAndThenLinksInTheSameOrder) {
               ElementsAre("-c -x cu " + keep + " -o /t/a.o a.cpp", quiet + " -run /t/a.o"));
 }
 
+TEST(LauncherPlan, ResourceUsageIsAskedOfTheStepThatKnowsIt) {
+  EXPECT_THAT(runs_of("-res-usage -rdc=true a.cu"),
+              ElementsAre("-c -rdc=true " + keep + " -o /t/a.o a.cu",
+                          quiet + " -res-usage -rdc=true /t/a.o"));
+  EXPECT_EQ(runs_of("-res-usage a.cu").at(0), "-c -res-usage " + keep + " -o /t/a.o a.cu");
+}
+
 TEST(LauncherPlan, SourcesOfOneNameAreCompiledApartAndWarnOnce) {
   EXPECT_THAT(runs_of("-lib -O1 -O2 a.c d/a.c"),
               ElementsAre("-c -O1 -O2 -o /t/0_a.o a.c", "-c -O2 " + quiet + " -o /t/1_a.o d/a.c",

@@ -151,12 +151,19 @@ Words dependency_names(const Arguments& arguments, const Unit& unit) {
   return words;
 }
 
+/// nvcc warns of it in a command that only compiles.
+bool is_for_device_link(const Arguments& arguments, const Argument& argument) {
+  return argument.name == "resource-usage" &&
+         value_of(arguments, "relocatable-device-code") == "true";
+}
+
 Step compile_step(const Arguments& arguments, const Units& units, const Path& kept, bool is_first) {
   Words words{"-c"};
   for (const Argument& argument : arguments) {
     if ((!is_replaced(arguments, argument) || argument.role == Role::language ||
          argument.role == Role::dependencies) &&
-        (is_first || !is_overridden(arguments, argument))) {
+        (is_first || !is_overridden(arguments, argument)) &&
+        !is_for_device_link(arguments, argument)) {
       add(words, argument.words);
     }
   }

@@ -4,6 +4,7 @@
 #include <fcntl.h>
 #include <gnu/lib-names.h>
 #include <spawn.h>
+#include <sys/resource.h>
 #include <sys/socket.h>
 #include <sys/wait.h>
 
@@ -19,6 +20,7 @@
 #include "support/io/files.hpp"
 #include "support/settings.hpp"
 #include "support/text.hpp"
+#include "support/thread.hpp"
 
 namespace hone::ipc {
 namespace {
@@ -85,6 +87,10 @@ Process::Process(const std::string& program, const std::string& argument,
     errno = error;
     throw UnavailableError(cat("cannot start ", program, ": ", system_error_text(),
                                ". Set HONE_WORKER to the hone-worker that came with this libhone"));
+  }
+  if (starts_workers_at_lowest_priority()) {
+    // Its group takes in any threads that it has by now.
+    setpriority(PRIO_PGRP, static_cast<id_t>(pid_), PRIO_MAX - 1);
   }
 }
 

@@ -9,6 +9,8 @@
 namespace hone {
 namespace {
 
+thread_local bool gives_way = false;
+
 class SignalsBlocked {
  public:
   SignalsBlocked() {
@@ -29,10 +31,17 @@ class SignalsBlocked {
 std::thread start_thread(std::function<void()> body) {
   try {
     const SignalsBlocked blocked;
-    return std::thread(std::move(body));
+    return std::thread([inherited = gives_way, body = std::move(body)] {
+      gives_way = inherited;
+      body();
+    });
   } catch (const std::system_error& error) {
     throw UnavailableError(cat("cannot start a thread: ", error.what()));
   }
 }
+
+void start_workers_at_lowest_priority() { gives_way = true; }
+
+bool starts_workers_at_lowest_priority() { return gives_way; }
 
 }  // namespace hone

@@ -1,11 +1,9 @@
 // An AutoMachine's way from GPU time to a choice.
-#include <sys/resource.h>
-#include <unistd.h>
-
 #include "backend/worker_measurer.hpp"
 #include "support/build_info.hpp"
 #include "support/hash.hpp"
 #include "support/text.hpp"
+#include "support/thread.hpp"
 #include "tuning/auto/auto_machine.hpp"
 #include "tuning/auto/paced_search.hpp"
 #include "tuning/steps/call_facts.hpp"
@@ -19,10 +17,8 @@ constexpr const char* has_begun = "its tuning has begun, and goes on in later ru
 constexpr int most_searches = 4;
 constexpr std::uint64_t fewest_misses = 4;
 
-/// The workers that this thread starts inherit it.
-void give_way_to_application() { setpriority(PRIO_PROCESS, static_cast<id_t>(gettid()), 19); }
-
-/// Jobs have the lowest priority, so one may run out of time only because the cores are busy.
+/// Jobs' workers have the lowest priority, so one may run out of time only because the cores are
+/// busy.
 auto put_off_if_slow(const auto& job) {
   return [job](const std::stop_token& cancel) -> TuningResult {
     try {
@@ -127,7 +123,7 @@ std::shared_ptr<const Prepared> AutoMachine::recall_preparation() const {
 }
 
 std::shared_ptr<const Prepared> AutoMachine::prepare_in_job(const std::stop_token& cancel) const {
-  give_way_to_application();
+  start_workers_at_lowest_priority();
   // Or a program that always ends too soon would begin the same compile in every run.
   const Deadline deadline = deadline_in(time_left(autopilot_.allowance().end_of_trials()) / 2);
   auto prepared = kernel_.prepare(records_.target(), {deadline, cancel});

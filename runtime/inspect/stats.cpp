@@ -31,7 +31,9 @@ SizeClassStats size_class_stats(const KernelUsage& usage) {
           .flags = usage.flags,
           .reason = usage.reason,
           // That of a winner which was dropped says nothing about what runs.
-          .speedup = usage.flags.empty() ? std::nullopt : usable_factor(usage.speed_up),
+          .speedup = usage.flags.empty() || usage.comparison == Comparison::not_faster
+                         ? std::nullopt
+                         : usable_factor(usage.speed_up),
           .with_tolerance = usable_factor(usage.with_tolerance)};
 }
 
@@ -63,10 +65,22 @@ void sort_costliest_first(std::vector<Stats>& all) {
   });
 }
 
+/// By the same size class with other code or settings, in a later run.
+bool is_superseded(const KernelUsage& one, const ProgramUsage& usage) {
+  return std::ranges::any_of(usage.kernels, [&](const KernelUsage& other) {
+    return other.last_run > one.last_run &&
+           std::tie(other.problem, other.kernel, other.source, other.device) ==
+               std::tie(one.problem, one.kernel, one.source, one.device);
+  });
+}
+
 ProgramStats program_stats(const ProgramUsage& usage) {
   ProgramStats program{.path = usage.path, .runs = usage.runs, .last_run = usage.last_run};
   std::map<std::tuple<std::string, std::string, std::string>, std::size_t> places;
   for (const KernelUsage& one : usage.kernels) {
+    if (is_superseded(one, usage)) {
+      continue;
+    }
     const auto [place, is_new] =
         places.try_emplace({one.kernel, one.source, one.device}, program.kernels.size());
     if (is_new) {

@@ -104,7 +104,7 @@ HONE_FIELDS(OutputCheck, tolerance, may_flush, folded, runs, is_final);
 HONE_FIELDS(KernelUsage, key, kernel, source, device, problem, launches, gpu_seconds,
             tuning_seconds, saved_seconds, flags, reason, speed_up, with_tolerance, winner,
             comparison, baseline_us, winner_us, alone_us, retry_at_seconds, compared_routes,
-            has_several_turns, claim_seconds);
+            has_several_turns, claim_seconds, verdict_at, last_run);
 HONE_FIELDS(ProgramUsage, path, runs, last_run, kernels, recent_seconds);
 HONE_FIELDS(RecordedTrial, identity, check, later_us);
 HONE_FIELDS(SearchRecord, reference, trials, has_met_other_problem, was_unaffordable);

@@ -21,6 +21,7 @@ struct KernelUsage {
   std::string device;
   std::string problem;  ///< the size class in words
 
+  std::uint64_t last_run = 0;  ///< the last of the program's runs that launched it, from 1
   std::uint64_t launches = 0;
   double gpu_seconds = 0;     ///< estimated from the launches that were timed
   double tuning_seconds = 0;  ///< that tuning has taken from the application
@@ -29,7 +30,8 @@ struct KernelUsage {
   std::string flags;  ///< of the winner; empty if the baseline runs
   /// Why the baseline runs; empty if a winner does.
   std::string reason;
-  /// The baseline's time over the winner's, inside the application.
+  /// The baseline's time over the winner's, inside the application. It stays while they are
+  /// compared again.
   std::optional<double> speed_up;
   /// The winner's time over that of the best variant under a tolerance, in trials.
   std::optional<double> with_tolerance;
@@ -41,7 +43,8 @@ struct KernelUsage {
   std::vector<double> winner_us;
   /// Unless 0, those times take in the launch before, and this is the baseline's without it.
   double alone_us = 0;
-  double retry_at_seconds = 0;  ///< of gpu_seconds, after a tuning that came to nothing
+  std::uint64_t verdict_at = 0;  ///< of launches, when the last comparison ended
+  double retry_at_seconds = 0;   ///< of gpu_seconds, after a tuning that came to nothing
   /// A bit for each route of the choice's Plan that winner_us has a time of.
   std::uint32_t compared_routes = 0;
   double claim_seconds = 0;  ///< at stake in a search that is yet to end

@@ -1,4 +1,9 @@
+#include <sys/resource.h>
+
+#include <csignal>
+
 #include "programs/steps.hpp"
+#include "support/text.hpp"
 
 namespace hone::test {
 namespace {
@@ -30,6 +35,22 @@ TEST_F(ModeAuto, ShortRunIsMeasuredAndStartsNothing) {
   EXPECT_EQ(stats()["launches"], 100);
   EXPECT_NEAR(stats()["gpu_seconds"].get<double>(), 0.01, 1e-4);
   EXPECT_THAT(stats()["reason"].get<std::string>(), HasSubstr("not yet run for long enough"));
+}
+
+TEST_F(ModeAuto, RunThatIsKilledAfterAFewSecondsStillCounts) {
+  EXPECT_EQ(steps({"killed", "1000", "3000"}, {{"STANDIN_CLOCK_STEP", ""}}).status, -SIGKILL);
+  EXPECT_GE(stats()["launches"], 1);
+}
+
+TEST_F(ModeAuto, WorkersHaveTheLowestPriorityAndTheProgramsThreadsKeepTheirs) {
+  const std::filesystem::path seen = dir.path() / "priorities";
+  const std::string worker = dir.write_script(
+      "worker", cat("sleep 0.2; { nice; cut -d' ' -f19 /proc/$PPID/task/*/stat | sort -u; } >'",
+                    seen.native(), ".new'; mv '", seen.native(), ".new' '", seen.native(), "'"));
+  for (int runs = 0; runs < 50 && !exists(seen); ++runs) {
+    busy_run("plain", {{"HONE_MODE", "background"}, {"HONE_WORKER", worker}});
+  }
+  EXPECT_EQ(read_text(seen), cat("19\n", getpriority(PRIO_PROCESS, 0), '\n'));
 }
 
 TEST_F(ModeAuto, HostTooSlowToLookForAWinnerRunsThePlainKernelAndKeepsTheWinner) {

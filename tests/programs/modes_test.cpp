@@ -36,6 +36,25 @@ TEST_F(Unedited, WinnerThatIsFasterOnlyInTrialsIsDroppedForGood) {
   EXPECT_EQ(by_variants(), 0U);
 }
 
+TEST_F(Unedited, WinnerThatIsSlowerOnLaterDataIsDroppedAndCreditedNoMore) {
+  tune();
+  set_speed("", "2");
+  EXPECT_EQ(steps({"plain", "5000"}).out, plain_output);
+  EXPECT_LT(by_variants(), 250U);
+  EXPECT_LT(stats()["saved_seconds"].get<double>(), 0.05);
+  EXPECT_THAT(stats()["reason"].get<std::string>(), HasSubstr("not faster inside the application"));
+  steps({"plain", "40"});
+  EXPECT_EQ(by_variants(), 0U);
+}
+
+TEST_F(Unedited, StatsLeaveOutTheSizeClassThatOtherSettingsHaveReplaced) {
+  steps({"plain", "100"});
+  steps({"plain", "7"}, {{"HONE_PRECISION", "1e-5"}});
+  EXPECT_EQ(stats()["launches"], 7);
+  steps({"plain", "1"});
+  EXPECT_EQ(stats()["launches"], 101);
+}
+
 TEST_F(Unedited, GainThatIsReportedIsTheOneSeenInTheProgram) {
   rules += "; divide: !worker code!=" + own_code + " -> time*1.6";
   tune();

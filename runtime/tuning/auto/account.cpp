@@ -11,6 +11,11 @@ constexpr std::size_t most_in_flight = 12;
 // A program that launches a kernel once runs the baseline in every fourth run.
 constexpr std::size_t most_lead = 3;
 constexpr std::uint64_t most_misses_between_turns = 8;
+// Other data may make a winner slower, so it is compared again. That runs the baseline about ten
+// times, and waits until the winner has used the time of so many of the baseline's launches.
+constexpr double launches_before_doubt = 64;
+constexpr double launches_before_routine = 1000;
+constexpr double seconds_before_routine = 5;
 
 }  // namespace
 
@@ -38,7 +43,7 @@ void Account::cover(std::uint64_t launches, bool by_winner) {
   const double seconds = 1e-6 * typical_us_ * static_cast<double>(launches);
   usage_.gpu_seconds += seconds;
   covered_ += launches;
-  if (by_winner && usage_.speed_up) {
+  if (by_winner && usage_.speed_up && !is_comparing()) {
     usage_.saved_seconds += seconds * (*usage_.speed_up - 1);
     allowance_.earn(Seconds(seconds * (*usage_.speed_up - 1)));
   }
@@ -60,7 +65,11 @@ void Account::count_time(const Sample& sample, double time_us) {
 
 void Account::add(const Sample& sample, double time_us) {
   if (!sample.is_led_in) {
+    const double seconds_before = usage_.gpu_seconds;
     count_time(sample, time_us);
+    if (sample.is_winner && usage_.comparison == Comparison::faster) {
+      doubt_verdict(time_us, usage_.gpu_seconds - seconds_before);
+    }
   }
   if (sample.round != round_) {
     return;
@@ -70,6 +79,7 @@ void Account::add(const Sample& sample, double time_us) {
     (sample.is_winner ? usage_.winner_us : usage_.baseline_us).push_back(time_us);
     usage_.compared_routes |= sample.is_winner && sample.route < 32 ? 1U << sample.route : 0;
     usage_.comparison = conclude(usage_);
+    usage_.verdict_at = usage_.launches + covered_;
     if (usage_.comparison == Comparison::faster) {
       usage_.speed_up = credible_speed_up(usage_, speed_up_in_trials_);
     } else if (usage_.comparison == Comparison::not_faster && overlaps_ && usage_.alone_us == 0 &&
@@ -79,12 +89,27 @@ void Account::add(const Sample& sample, double time_us) {
   }
 }
 
+void Account::doubt_verdict(double winner_us, double seconds) {
+  stray_seconds_ = is_as_compared(usage_, winner_us) ? 0 : stray_seconds_ + seconds;
+  const double launches =
+      static_cast<double>(usage_.launches + covered_) - static_cast<double>(usage_.verdict_at);
+  const double as_baseline = launches / usage_.speed_up.value_or(1);
+  if (stray_seconds_ >= most_stray_seconds_ && as_baseline >= launches_before_doubt) {
+    // A kernel whose work always varies is not to be compared all the time.
+    most_stray_seconds_ *= 4;
+  } else if (as_baseline < launches_before_routine ||
+             1e-6 * typical_us_ * launches < seconds_before_routine) {
+    return;
+  }
+  begin_comparison(usage_.alone_us != 0 ? typical_us_ : 0);
+}
+
 void Account::begin_comparison(double alone_us) {
   usage_.comparison = Comparison::open;
-  usage_.speed_up.reset();
+  stray_seconds_ = 0;
   usage_.baseline_us.clear();
   usage_.winner_us.clear();
-  usage_.compared_routes = 0;
+  usage_.compared_routes = usage_.speed_up ? usage_.compared_routes : 0;
   usage_.alone_us = alone_us;
   in_flight_ = {};
   ++round_;
@@ -95,7 +120,10 @@ bool Account::needs_lead_in() const {
 }
 
 void Account::end_comparison() {
-  usage_.comparison = needs_lead_in() ? Comparison::not_faster : usage_.comparison;
+  if (needs_lead_in()) {
+    usage_.comparison = usage_.speed_up ? Comparison::faster : Comparison::not_faster;
+    usage_.verdict_at = usage_.launches + covered_;
+  }
 }
 
 void Account::set_winner(const std::string& identity, std::string flags, bool overlaps,
@@ -106,6 +134,7 @@ void Account::set_winner(const std::string& identity, std::string flags, bool ov
   usage_.reason.clear();
   if (identity != usage_.winner) {
     usage_.winner = identity;
+    usage_.speed_up.reset();
     begin_comparison(0);
   }
 }

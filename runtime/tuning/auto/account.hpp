@@ -63,7 +63,7 @@ class Account {
   /// An event between two launches keeps them from overlapping. So a winner that overlaps, and is
   /// about as fast as the baseline alone, is compared again with the launch before it.
   [[nodiscard]] bool needs_lead_in() const;
-  /// For one that could not be given a lead-in.
+  /// For one that could not be given a lead-in. An earlier verdict then stands.
   void end_comparison();
   /// What the next launch that the winner fits is to run.
   [[nodiscard]] Sample next_in_comparison(std::uint64_t number, bool is_led_in = false);
@@ -79,6 +79,8 @@ class Account {
  private:
   void cover(std::uint64_t launches, bool by_winner);
   void count_time(const Sample& sample, double time_us);
+  /// Begins another comparison, if a time of the winner's that speaks for `seconds` calls for it.
+  void doubt_verdict(double winner_us, double seconds);
   void begin_comparison(double alone_us);
   [[nodiscard]] bool is_winners_turn(std::uint64_t number);
   [[nodiscard]] Sample choose_turn(std::uint64_t number, bool is_led_in);
@@ -94,6 +96,8 @@ class Account {
   std::uint64_t written_launches_ = 0;
   std::vector<double> recent_us_;
   double typical_us_ = 0;
+  double stray_seconds_ = 0;  ///< since a time of the winner's was last as in its comparison
+  double most_stray_seconds_ = 0.025;
   bool last_was_winner_ = false;
   bool overlaps_ = false;
   double speed_up_in_trials_ = 1;

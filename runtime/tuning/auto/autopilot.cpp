@@ -15,7 +15,9 @@
 namespace hone {
 namespace {
 
-constexpr Seconds store_period{30};
+// In between, the period is as long as the run so far.
+constexpr Seconds first_store{2};
+constexpr Seconds longest_store_period{30};
 // Trials would disturb the times of a comparison.
 constexpr Seconds comparison_gap{0.05};
 constexpr std::size_t recent_runs = 3;
@@ -67,7 +69,7 @@ Autopilot::Autopilot(detail::Engine& engine, ProgramUsage stored)
       program_(stored.path),
       stored_(by_key(std::move(stored.kernels))),
       claims_(stored_),
-      next_store_(deadline_in(store_period)) {
+      next_store_(deadline_in(first_store)) {
   engine.background().hurry_at_exit();
   // The CUDA runtime has started by now, so this runs before that shuts down.
   [[maybe_unused]] static const int registered = std::atexit(end_all);
@@ -152,7 +154,7 @@ bool Autopilot::claim_turn(const Account& account, double seconds_at_stake) {
 
 void Autopilot::store_if_due() {
   if (time_left(next_store_) < Seconds(0)) {
-    next_store_ = deadline_in(store_period);
+    next_store_ = deadline_in(std::min(time_running(), longest_store_period));
     store();
   }
 }
@@ -174,6 +176,7 @@ void Autopilot::store() {
   std::set<std::string> keys_in_use;
   for (Account& account : accounts_) {
     keys_in_use.insert(account.usage().key);
+    account.usage().last_run = usage.runs;
     account.add_to(kernels[account.usage().key]);
   }
   for (auto& [kernel_key, kernel] : kernels) {

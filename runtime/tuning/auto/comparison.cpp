@@ -11,6 +11,9 @@ constexpr double least_seen_gain = 1.01;
 // So few pairs decide only if the two sets of times do not overlap.
 constexpr std::size_t fewest_pairs = 4;
 constexpr std::size_t most_pairs = 64;
+// A winner is compared many times in its life, and chance is not to end it.
+constexpr std::size_t fewest_pairs_to_overturn = 12;
+constexpr double usual_drift = 1.1;
 // Standard deviations from an even split of the pairs.
 constexpr double telling_split = 2.5;
 constexpr double most_saved_by_overlap_us = 2;
@@ -46,7 +49,9 @@ double credible_speed_up(const KernelUsage& usage, double in_trials) {
 }
 
 double credible_baseline_us(const KernelUsage& usage) {
-  return std::min(seen_baseline_us(usage), median(usage.winner_us) * usage.speed_up.value_or(1));
+  return usage.winner_us.empty() ? seen_baseline_us(usage)
+                                 : std::min(seen_baseline_us(usage),
+                                            median(usage.winner_us) * usage.speed_up.value_or(1));
 }
 
 bool may_gain_by_overlap(const KernelUsage& usage) {
@@ -61,14 +66,29 @@ Comparison conclude(const KernelUsage& usage) {
   const auto [best, worst] = std::ranges::minmax(usage.winner_us);
   const auto [best_plain, worst_plain] = std::ranges::minmax(usage.baseline_us);
   const auto pairs = static_cast<double>(ratios.size());
+  const bool was_faster = usage.speed_up.has_value();
+  const double bar = was_faster ? 1 / least_seen_gain : least_seen_gain;
   const auto won = static_cast<double>(
-      std::ranges::count_if(ratios, [](double ratio) { return ratio >= least_seen_gain; }));
-  const bool is_clear = worst * least_seen_gain < best_plain || best > worst_plain ||
+      std::ranges::count_if(ratios, [&](double ratio) { return ratio >= bar; }));
+  const bool is_clear = worst * bar < best_plain || best > worst_plain ||
                         std::abs(2 * won - pairs) >= telling_split * std::sqrt(pairs);
-  if (is_clear) {
-    return 2 * won > pairs ? Comparison::faster : Comparison::not_faster;
+  if (is_clear && 2 * won > pairs) {
+    return Comparison::faster;
   }
-  return ratios.size() < most_pairs ? Comparison::open : Comparison::not_faster;
+  if (is_clear && (!was_faster || ratios.size() >= fewest_pairs_to_overturn)) {
+    return Comparison::not_faster;
+  }
+  if (ratios.size() < most_pairs) {
+    return Comparison::open;
+  }
+  return was_faster ? Comparison::faster : Comparison::not_faster;
+}
+
+bool is_as_compared(const KernelUsage& usage, double winner_us) {
+  const auto [best, worst] =
+      std::ranges::minmax(usage.alone_us != 0 ? std::vector{usage.alone_us} : usage.winner_us);
+  return winner_us >= best / usual_drift - most_saved_by_overlap_us &&
+         winner_us <= worst * usual_drift + most_saved_by_overlap_us;
 }
 
 }  // namespace hone

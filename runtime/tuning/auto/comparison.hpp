@@ -17,6 +17,10 @@ namespace hone {
 /// Whether the winner, timed alone, loses no more than an overlap can save.
 [[nodiscard]] bool may_gain_by_overlap(const KernelUsage& usage);
 
+/// A winner that has been seen to be faster stays, unless it is now clearly slower.
 [[nodiscard]] Comparison conclude(const KernelUsage& usage);
+
+/// Whether a time of the winner's is such as its last comparison saw.
+[[nodiscard]] bool is_as_compared(const KernelUsage& usage, double winner_us);
 
 }  // namespace hone

@@ -1,5 +1,6 @@
 // Usage: steps SCENE LAUNCHES [MILLISECONDS]
 // Launches one kernel so many times, spread over that time, and prints a checksum.
+#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -94,6 +95,8 @@ int main(int argc, char** argv) {
       waitpid(child, &status, 0);
       printf("child %d\n", status);
     }
+  } else if (is("killed")) {
+    raise(SIGKILL);
   } else if (is("greedy")) {
     void* all = nullptr;
     printf("allocation %d\n", cudaMalloc(&all, strtoull(argv[4], nullptr, 10)));

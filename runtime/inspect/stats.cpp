@@ -31,9 +31,7 @@ SizeClassStats size_class_stats(const KernelUsage& usage) {
           .flags = usage.flags,
           .reason = usage.reason,
           // That of a winner which was dropped says nothing about what runs.
-          .speedup = usage.flags.empty() || usage.comparison == Comparison::not_faster
-                         ? std::nullopt
-                         : usable_factor(usage.speed_up),
+          .speedup = usage.flags.empty() ? std::nullopt : usable_factor(usage.speed_up),
           .with_tolerance = usable_factor(usage.with_tolerance)};
 }
 

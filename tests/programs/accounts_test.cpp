@@ -26,6 +26,18 @@ TEST(Accounts, SamplesSpeakForAllLaunchesAndRunsAtOnceAddUp) {
   EXPECT_NEAR(stored.gpu_seconds, 2 * (0.01 + 0.01), 1e-9);
 }
 
+TEST(Accounts, LaunchThatIsStoredBeforeItsTimeIsKnownKeepsThatTime) {
+  Allowance allowance(true);
+  Account account({}, allowance);
+  KernelUsage stored;
+  const std::uint64_t number = account.count_launch();
+  account.add_to(stored);
+  account.add({number}, 2e6);
+  account.add_to(stored);
+  EXPECT_EQ(stored.launches, 1U);
+  EXPECT_DOUBLE_EQ(stored.gpu_seconds, 2);
+}
+
 TEST(Accounts, ShortRunStartsAWorkerOnlyIfItIsKnownToOutlastIt) {
   // However long this process has run, its earnings are then gone.
   const auto short_run = [](Seconds more) {

@@ -1,5 +1,6 @@
 #include <gtest/gtest.h>
 
+#include <array>
 #include <functional>
 #include <random>
 
@@ -14,13 +15,13 @@ class LaterComparison : public ::testing::Test {
   LaterComparison() { run(40, 1000, 500); }
 
   /// Gives how many of the launches ran the baseline before the winner was dropped, if it was.
-  int run(int launches, const std::function<double(bool is_winner)>& time_us) {
+  int run(int launches, const std::function<double(const Sample&)>& time_us) {
     Account account(stored, allowance_);
     account.set_winner("code", "-flag");
     int by_baseline = 0;
     for (int i = 0; i < launches && account.usage().comparison != Comparison::not_faster; ++i) {
       const Sample sample = account.next_in_comparison(account.count_launch());
-      account.add(sample, time_us(sample.is_winner));
+      account.add(sample, time_us(sample));
       by_baseline += sample.is_winner ? 0 : 1;
     }
     account.add_to(stored);
@@ -28,7 +29,8 @@ class LaterComparison : public ::testing::Test {
   }
 
   int run(int launches, double baseline_us, double winner_us) {
-    return run(launches, [&](bool is_winner) { return is_winner ? winner_us : baseline_us; });
+    return run(launches,
+               [&](const Sample& one) { return one.is_winner ? winner_us : baseline_us; });
   }
 
   KernelUsage stored;
@@ -74,24 +76,29 @@ TEST_F(LaterComparison, WinnerThatGainsLessStaysWithItsNewFigure) {
   EXPECT_EQ(stored.speed_up, 1);
 }
 
-TEST_F(LaterComparison, WorkThatVariesNeitherEndsAWinnerNorTakesMuchOfItsGain) {
-  std::minstd_rand random(1);  // NOLINT(bugprone-random-generator-seed)
-  std::uniform_real_distribution<double> work(500, 1500);
-  int by_baseline = 0;
-  for (int runs = 0; runs < 100; ++runs) {
-    by_baseline += run(1000, [&](bool is_winner) { return work(random) / (is_winner ? 1.5 : 1); });
-  }
+TEST_F(LaterComparison, HoursOfWorkThatVariesNeitherEndASmallWinnerNorTakeMuchOfItsGain) {
+  // With a series for each side, the pairs do not depend on the lot that orders them.
+  std::array series{std::mt19937(1), std::mt19937(2)};  // NOLINT(bugprone-random-generator-seed)
+  std::uniform_real_distribution<double> work(5000, 15000);
+  const auto time_us = [&](const Sample& sample) {
+    const double us = sample.round != 0 ? work(series.at(sample.is_winner ? 1 : 0)) : 10000;
+    return us / (sample.is_winner ? 1.1 : 1);
+  };
+  const int by_baseline = run(1'000'000, time_us);
   EXPECT_NE(stored.comparison, Comparison::not_faster);
-  EXPECT_LT(by_baseline, 5000);
+  EXPECT_LT(by_baseline, 100'000);
+  EXPECT_GE(stored.speed_up, 1);
 }
 
-TEST_F(LaterComparison, VerdictStandsIfAWinnerThatOverlapsGetsNoLeadIn) {
-  stored.alone_us = 500;
-  run(300, 1000, 800);
-  EXPECT_EQ(stored.comparison, Comparison::open);
-  run(1, 1000, 800);
-  EXPECT_EQ(stored.comparison, Comparison::faster);
-  EXPECT_EQ(stored.speed_up, 2);
+TEST_F(LaterComparison, WinnerThatOverlapsAndGetsNoLeadInIsTimedAlone) {
+  for (const double winner_us : {800.0, 1300.0}) {
+    stored.alone_us = 500;
+    run(300, 1000, winner_us);
+    EXPECT_EQ(stored.comparison, Comparison::open);
+    run(100, 1000, winner_us);
+    EXPECT_EQ(stored.speed_up, winner_us < 1000 ? std::optional(1.25) : std::nullopt);
+  }
+  EXPECT_EQ(stored.comparison, Comparison::not_faster);
 }
 
 }  // namespace

@@ -82,9 +82,11 @@ void Account::add(const Sample& sample, double time_us) {
     usage_.verdict_at = usage_.launches + covered_;
     if (usage_.comparison == Comparison::faster) {
       usage_.speed_up = credible_speed_up(usage_, speed_up_in_trials_);
-    } else if (usage_.comparison == Comparison::not_faster && overlaps_ && usage_.alone_us == 0 &&
-               may_gain_by_overlap(usage_)) {
-      begin_comparison(seen_baseline_us(usage_));
+    } else if (usage_.comparison == Comparison::not_faster) {
+      usage_.speed_up.reset();
+      if (overlaps_ && usage_.alone_us == 0 && may_gain_by_overlap(usage_)) {
+        begin_comparison(seen_baseline_us(usage_));
+      }
     }
   }
 }
@@ -109,7 +111,7 @@ void Account::begin_comparison(double alone_us) {
   stray_seconds_ = 0;
   usage_.baseline_us.clear();
   usage_.winner_us.clear();
-  usage_.compared_routes = usage_.speed_up ? usage_.compared_routes : 0;
+  usage_.compared_routes = 0;
   usage_.alone_us = alone_us;
   in_flight_ = {};
   ++round_;
@@ -120,9 +122,10 @@ bool Account::needs_lead_in() const {
 }
 
 void Account::end_comparison() {
-  if (needs_lead_in()) {
-    usage_.comparison = usage_.speed_up ? Comparison::faster : Comparison::not_faster;
-    usage_.verdict_at = usage_.launches + covered_;
+  if (needs_lead_in() && usage_.speed_up) {
+    begin_comparison(0);
+  } else if (needs_lead_in()) {
+    usage_.comparison = Comparison::not_faster;
   }
 }
 
@@ -180,7 +183,10 @@ bool Account::awaits_turn(std::uint64_t number) const {
 
 void Account::add_to(KernelUsage& stored) {
   const std::uint64_t launches = this->launches();
-  cover(launches - std::min(covered_, launches), last_was_winner_);
+  // Or the first time, which is yet to come, would speak for none of them.
+  if (typical_us_ != 0) {
+    cover(launches - std::min(covered_, launches), last_was_winner_);
+  }
   KernelUsage sum = usage_;
   sum.launches = stored.launches + launches - std::exchange(written_launches_, launches);
   sum.gpu_seconds += stored.gpu_seconds - written_.gpu_seconds;

@@ -63,7 +63,7 @@ class Account {
   /// An event between two launches keeps them from overlapping. So a winner that overlaps, and is
   /// about as fast as the baseline alone, is compared again with the launch before it.
   [[nodiscard]] bool needs_lead_in() const;
-  /// For one that could not be given a lead-in. An earlier verdict then stands.
+  /// For one that could not be given a lead-in. A winner that was faster before is timed alone.
   void end_comparison();
   /// What the next launch that the winner fits is to run.
   [[nodiscard]] Sample next_in_comparison(std::uint64_t number, bool is_led_in = false);

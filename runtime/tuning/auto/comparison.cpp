@@ -12,7 +12,7 @@ constexpr double least_seen_gain = 1.01;
 constexpr std::size_t fewest_pairs = 4;
 constexpr std::size_t most_pairs = 64;
 // A winner is compared many times in its life, and chance is not to end it.
-constexpr std::size_t fewest_pairs_to_overturn = 12;
+constexpr double overturning_split = 4;
 constexpr double usual_drift = 1.1;
 // Standard deviations from an even split of the pairs.
 constexpr double telling_split = 2.5;
@@ -43,15 +43,20 @@ double seen_baseline_us(const KernelUsage& usage) {
 double seen_speed_up(const KernelUsage& usage) { return median(ratios_of(usage)); }
 
 double credible_speed_up(const KernelUsage& usage, double in_trials) {
+  if (usage.speed_up) {
+    std::vector<double> ratios = ratios_of(usage);
+    std::ranges::sort(ratios);
+    const std::size_t quarter = ratios.size() / 4;
+    return std::max(
+        1.0, std::clamp(*usage.speed_up, ratios[quarter], ratios[ratios.size() - 1 - quarter]));
+  }
   const double least =
       ratio_of(usage, std::ranges::min(usage.baseline_us), std::ranges::max(usage.winner_us));
   return std::min(seen_speed_up(usage), std::max({in_trials, least, least_seen_gain}));
 }
 
 double credible_baseline_us(const KernelUsage& usage) {
-  return usage.winner_us.empty() ? seen_baseline_us(usage)
-                                 : std::min(seen_baseline_us(usage),
-                                            median(usage.winner_us) * usage.speed_up.value_or(1));
+  return std::min(seen_baseline_us(usage), median(usage.winner_us) * usage.speed_up.value_or(1));
 }
 
 bool may_gain_by_overlap(const KernelUsage& usage) {
@@ -75,7 +80,7 @@ Comparison conclude(const KernelUsage& usage) {
   if (is_clear && 2 * won > pairs) {
     return Comparison::faster;
   }
-  if (is_clear && (!was_faster || ratios.size() >= fewest_pairs_to_overturn)) {
+  if (was_faster ? pairs - 2 * won >= overturning_split * std::sqrt(pairs) : is_clear) {
     return Comparison::not_faster;
   }
   if (ratios.size() < most_pairs) {

@@ -10,7 +10,8 @@ namespace hone {
 /// The median ratio of the pairs. There must be one.
 [[nodiscard]] double seen_speed_up(const KernelUsage& usage);
 /// The same, but above the trials' figure only as far as the winner's worst time and the baseline's
-/// best bear out. A few times that hold pauses of the host's can give any median.
+/// best bear out. A few times that hold pauses of the host's can give any median. An earlier
+/// figure is only moved into the middle half of the ratios, so that noise does not wear it down.
 [[nodiscard]] double credible_speed_up(const KernelUsage& usage, double in_trials);
 /// No more than the winner's time and the usage's speed_up imply.
 [[nodiscard]] double credible_baseline_us(const KernelUsage& usage);

@@ -45,7 +45,8 @@ TEST_F(ModeAuto, RunThatIsKilledAfterAFewSecondsStillCounts) {
 TEST_F(ModeAuto, WorkersHaveTheLowestPriorityAndTheProgramsThreadsKeepTheirs) {
   const std::filesystem::path seen = dir.path() / "priorities";
   const std::string worker = dir.write_script(
-      "worker", cat("sleep 0.2; { nice; cut -d' ' -f19 /proc/$PPID/task/*/stat | sort -u; } >'",
+      "worker", cat("unset LD_PRELOAD; sleep 0.2\n"
+                    "{ nice; cut -d' ' -f19 /proc/$PPID/task/*/stat | sort -u; } >'",
                     seen.native(), ".new'; mv '", seen.native(), ".new' '", seen.native(), "'"));
   for (int runs = 0; runs < 50 && !exists(seen); ++runs) {
     busy_run("plain", {{"HONE_MODE", "background"}, {"HONE_WORKER", worker}});

@@ -5,6 +5,7 @@
 #include <charconv>
 #include <map>
 
+#include "dispatch/modules.hpp"
 #include "model/foldable.hpp"
 #include "support/text.hpp"
 
@@ -123,9 +124,14 @@ bool ArgumentGuard::reads_nothing_written(const Passed& passed) const {
   });
 }
 
-ArgumentGuard::ArgumentGuard(const Guard& guard) {
+bool ArgumentGuard::constants_hold() const {
+  return std::ranges::all_of(
+      constants_, [](const auto* holds) { return holds->load(std::memory_order_relaxed); });
+}
+
+ArgumentGuard::ArgumentGuard(const Guard& guard, Modules& modules) {
   // This stops compiling when a guard has a new field.
-  const auto& [values, no_alias, aligned, block, grid, members, pointers] = guard;
+  const auto& [values, no_alias, aligned, block, grid, members, pointers, constants] = guard;
   std::vector<BitTest> tests;
   for (const auto* folds : {&values, &members}) {
     for (const Fold& fold : *folds) {
@@ -140,6 +146,10 @@ ArgumentGuard::ArgumentGuard(const Guard& guard) {
     tests.push_back({position, sizeof(std::uint64_t), static_cast<std::uint16_t>(offset),
                      assumed_alignment - 1, 0});
   }
+  for (const Constant& constant : constants) {
+    constants_.push_back(&modules.copy_of(constant.variable).watch(constant));
+  }
+  has_constants_ = !constants.empty();
   asks_driver_ = !no_alias.empty() || !pointers.read.empty();
   bit_tests_.assign(tests);
   no_alias_.assign(no_alias);
@@ -171,7 +181,7 @@ ArgumentGuard::ArgumentGuard(const Guard& guard) {
 }
 
 std::string to_string(const Guard& guard, const Signature& signature) {
-  const auto& [values, no_alias, aligned, block, grid, members, pointers] = guard;
+  const auto& [values, no_alias, aligned, block, grid, members, pointers, constants] = guard;
   std::vector<std::string> terms;
   for (const Fold& fold : values) {
     const Named& parameter = signature.parameters.at(fold.position);
@@ -183,6 +193,12 @@ std::string to_string(const Guard& guard, const Signature& signature) {
     const std::vector<Run> runs = signature.runs(parameter.type);
     const Run& run = *std::prev(std::ranges::upper_bound(runs, fold.offset, {}, &Run::offset));
     terms.push_back(cat(member_name(parameter.name, fold.offset), '=', value_text(fold, run.kind)));
+  }
+  for (const Constant& constant : constants) {
+    // PTX does not say which integers are signed, and most are.
+    terms.push_back(
+        cat(name_of(constant), '=',
+            value_text({.size = constant.size, .bits = constant.bits}, TypeKind::signed_integer)));
   }
   if (!no_alias.empty() || !pointers.read.empty()) {
     terms.emplace_back("pointers apart");

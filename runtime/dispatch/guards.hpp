@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <atomic>
 #include <cstdint>
 #include <cstring>
 #include <optional>
@@ -14,6 +15,8 @@
 #include "model/signature.hpp"
 
 namespace hone {
+
+class Modules;
 
 /// The arguments of one launch, as given and as the kernel receives them.
 struct Passed {
@@ -64,7 +67,8 @@ struct Passed {
 class ArgumentGuard {
  public:
   ArgumentGuard() = default;
-  explicit ArgumentGuard(const Guard& guard);
+  /// The modules say what the constants hold, and must outlive it.
+  ArgumentGuard(const Guard& guard, Modules& modules);
 
   /// The launch's context must be current.
   [[nodiscard, gnu::always_inline]] bool holds(const Passed& passed) const {
@@ -73,7 +77,7 @@ class ArgumentGuard {
         return false;
       }
     }
-    return !asks_driver_ || do_not_alias(passed);
+    return (!has_constants_ || constants_hold()) && (!asks_driver_ || do_not_alias(passed));
   }
 
  private:
@@ -113,11 +117,13 @@ class ArgumentGuard {
     std::vector<PointerPlace> rivals;
   };
 
+  [[nodiscard]] bool constants_hold() const;
   [[nodiscard]] bool ends_no_rival(const Passed& passed) const;
   [[nodiscard]] bool do_not_alias(const Passed& passed) const;
   [[nodiscard]] bool reads_nothing_written(const Passed& passed) const;
 
   bool asks_driver_ = false;
+  bool has_constants_ = false;
   ShortList<BitTest> bit_tests_;
   ShortList<NoAlias> no_alias_;
   std::vector<PointerPlace> read_;
@@ -125,6 +131,7 @@ class ArgumentGuard {
   ShortList<PointerPlace> signs_;
   bool has_backward_ = false;
   std::vector<Rivalry> rivalries_;
+  std::vector<const std::atomic<bool>*> constants_;
 };
 
 /// Such as "n=4096, pointers apart".

@@ -179,6 +179,7 @@ void Modules::set_global(const std::string& name, const void* data, std::size_t 
                          CUstream stream) {
   // A pageable copy, which the driver has read by the time that it returns.
   const std::vector<GlobalValue> update{{name, copy_bytes(data, bytes)}};
+  copy_of(name).note_write(0, data, bytes);
   const std::lock_guard lock(mutex_);
   if (is_stateful_) {
     (void)is_only_stream(stream);
@@ -217,6 +218,27 @@ std::vector<GlobalValue> Modules::global_values(CUstream stream) {
                    stream);
   }
   return values;
+}
+
+VariableCopy& Modules::copy_of(const std::string& name) {
+  const std::lock_guard lock(mutex_);
+  std::shared_ptr<VariableCopy>& copy = copies_[name];
+  copy = copy ? copy : std::make_shared<VariableCopy>();
+  return *copy;
+}
+
+void Modules::follow(const std::string& name, std::shared_ptr<VariableCopy> copy) {
+  const std::lock_guard lock(mutex_);
+  copies_.emplace(name, std::move(copy));
+}
+
+SteadyBytes Modules::steady_bytes() {
+  const std::lock_guard lock(mutex_);
+  SteadyBytes steady;
+  for (const auto& [name, copy] : copies_) {
+    steady.emplace(name, copy->steady());
+  }
+  return steady;
 }
 
 }  // namespace hone

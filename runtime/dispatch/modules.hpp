@@ -3,6 +3,8 @@
 #include <atomic>
 #include <cstdint>
 #include <deque>
+#include <map>
+#include <memory>
 #include <mutex>
 #include <optional>
 #include <string>
@@ -12,6 +14,7 @@
 
 #include "cuda/device.hpp"
 #include "cuda/module.hpp"
+#include "dispatch/variable_copy.hpp"
 
 namespace hone {
 
@@ -76,6 +79,12 @@ class Modules {
   /// What a fresh module needs to be as this Program is once the stream's work is done.
   [[nodiscard]] std::vector<GlobalValue> global_values(CUstream stream);
 
+  /// Of what set_global() has been given for the variable, unless follow() has named another.
+  [[nodiscard]] VariableCopy& copy_of(const std::string& name);
+  /// For a variable that lies in none of these modules. It must come before the first copy_of().
+  void follow(const std::string& name, std::shared_ptr<VariableCopy> copy);
+  [[nodiscard]] SteadyBytes steady_bytes();
+
  private:
   /// A global that kernels write, and the module that has its value.
   struct State {
@@ -96,6 +105,7 @@ class Modules {
   std::mutex mutex_;
   std::deque<Loaded> loaded_;
   std::vector<GlobalValue> set_values_;
+  std::map<std::string, std::shared_ptr<VariableCopy>> copies_;
   std::vector<State> state_;
   /// The thread tells per-thread streams apart.
   std::optional<std::pair<CUstream, std::thread::id>> first_stream_;

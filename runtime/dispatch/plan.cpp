@@ -41,7 +41,7 @@ Plan::Plan(Choice choice, Modules& modules) : choice_(std::move(choice)), module
 
 void Plan::add_route(const CompiledVariant& variant) {
   const Modules::Entry entry = modules_.load(variant.build, variant.launch.carveout);
-  routes_.push_back({&variant, entry, ArgumentGuard(variant.guard),
+  routes_.push_back({&variant, entry, ArgumentGuard(variant.guard, modules_),
                      ParameterValues({variant.parameters.begin(), variant.parameters.end()}),
                      attribute(entry.function, CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK),
                      static_cast<std::uint64_t>(attribute(

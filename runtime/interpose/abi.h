@@ -54,10 +54,13 @@ struct HoneInterposer {
   int (*release_memory)(void); /* NOLINT(modernize-redundant-void-arg) */
   /* Before cudaDeviceReset. */
   void (*before_reset)(void); /* NOLINT(modernize-redundant-void-arg) */
+  /* After cudaMemcpyToSymbol or its Async form, with the variable's address on the GPU. `source` is
+     null if the copy said that it is from the device. */
+  void (*variable_written)(const void* variable, size_t offset, const void* source, size_t bytes);
 };
 
 /* libhone's one entry for the stub. It does not call the driver. Null leaves the program plain. */
-const struct HoneInterposer* hone_interposer_v1(void); /* NOLINT(modernize-redundant-void-arg) */
+const struct HoneInterposer* hone_interposer_v2(void); /* NOLINT(modernize-redundant-void-arg) */
 
 #ifdef __cplusplus
 }

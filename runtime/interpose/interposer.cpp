@@ -4,6 +4,7 @@
 
 #include "interpose/recent_launches.hpp"
 #include "interpose/site.hpp"
+#include "interpose/variables.hpp"
 #include "support/text.hpp"
 
 namespace hone {
@@ -162,7 +163,8 @@ const HoneInterposer& interposer() {
                                             .launch = interposed_launch,
                                             .attributes_changed = note_attributes_changed,
                                             .release_memory = release_trial_memory,
-                                            .before_reset = prepare_for_reset};
+                                            .before_reset = prepare_for_reset,
+                                            .variable_written = note_variable_written};
   return functions;
 }
 

@@ -2,6 +2,8 @@
 
 #include <cstring>
 
+#include "interpose/variables.hpp"
+#include "support/demangle.hpp"
 #include "support/text.hpp"
 
 namespace hone {
@@ -130,6 +132,7 @@ Site::Site(Engine& engine, CUfunction function, ProgramKernel::Loaded loaded, st
   for (std::size_t i = 0; i < loaded.variables.size(); ++i) {
     const std::uint64_t address = loaded.variables[i].address;
     modules_.set_global(address_slot(i), &address, sizeof address, nullptr);
+    modules_.follow(source_name(loaded.variables[i].symbol), copy_of_variable(context, address));
   }
 }
 

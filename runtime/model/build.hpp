@@ -105,6 +105,7 @@ struct Traits {
   bool launches_kernels = false;
   std::vector<PointerPlace> handles;  ///< of textures and surfaces, among the arguments
   bool has_other_handles = false;     ///< from memory, or by a way that is not followed
+  std::vector<Constant> constants;    ///< that the kernel itself computes with; they have no bits
 };
 
 /// A __device__ or __constant__ variable.

@@ -59,13 +59,14 @@ HONE_FIELDS(Accesses, synchronizes, loads_addresses, origins, written, addresses
 HONE_FIELDS(StackFrame, function, bytes);
 HONE_FIELDS(PointerPlace, position, offset);
 HONE_FIELDS(PointerUse, place, is_written, is_backward);
+HONE_FIELDS(Constant, variable, offset, size, is_whole, bits);
 HONE_FIELDS(Traits, cooperates, has_atomics, uses_textures, uses_float, divides, takes_roots,
             quotient_becomes_integer, root_becomes_integer, limits_registers, max_threads,
             has_launch_bounds, min_blocks, max_registers, rough_quotient_becomes_integer, may_fuse,
             parameter_sizes, accesses, syncs_grid, has_clusters, cluster_blocks, unknown,
             required_block, block_uses, has_unbounded_stack, frames, globals_read, globals_written,
             uses_context, fusion, independence, pointers, has_precise_quotients, instructions,
-            is_linked, launches_kernels, handles, has_other_handles);
+            is_linked, launches_kernels, handles, has_other_handles, constants);
 HONE_FIELDS(Global, name, symbol, size, written, escapes, starts_nonzero, is_managed);
 HONE_FIELDS(GlobalValue, name, bytes);
 HONE_FIELDS(SlowCompile, seconds, ptx, arch);
@@ -73,7 +74,7 @@ HONE_FIELDS(Build, image, is_ptx, symbol, code, module, resources, traits, globa
 HONE_FIELDS(Fold, position, size, bits, offset);
 HONE_FIELDS(NoAlias, first, second);
 HONE_FIELDS(PointerGuard, aligned, read, written, backward, signs);
-HONE_FIELDS(Guard, values, apart, aligned, block, grid, members, pointers);
+HONE_FIELDS(Guard, values, apart, aligned, block, grid, members, pointers, constants);
 HONE_FIELDS(CompiledVariant, build, launch, parameters, guard, recipe);
 HONE_FIELDS(Specialisation, pick, report, packed_trials);
 HONE_FIELDS(Choice, report, general, specialisations, baseline, cut_by_budget_ms, created,

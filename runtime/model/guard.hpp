@@ -42,6 +42,8 @@ struct Guard {
   std::optional<Dim> grid;
   std::vector<Fold> members;  ///< of struct arguments
   PointerGuard pointers;
+  /// As the host has last set them. The code checks them too, and is right for any value.
+  std::vector<Constant> constants;
 
   [[nodiscard]] bool empty() const { return *this == Guard(); }
   friend bool operator==(const Guard&, const Guard&) = default;
@@ -63,7 +65,7 @@ struct Guard {
 [[nodiscard]] inline bool holds_for_shape(const Guard& guard, const LaunchRule& rule,
                                           const ShapeData& shape) {
   // This stops compiling when a guard has a new field.
-  const auto& [values, no_alias, aligned, block, grid, members, pointers] = guard;
+  const auto& [values, no_alias, aligned, block, grid, members, pointers, constants] = guard;
   return holds_for_sizes(block, grid, rule, shape) &&
          ((no_alias.empty() && pointers.read.empty()) || !reaches_indirectly(shape));
 }

@@ -71,6 +71,17 @@ struct Fold {
   friend bool operator==(const Fold&, const Fold&) = default;
 };
 
+/// An integer at a fixed place in a __constant__ variable.
+struct Constant {
+  std::string variable;  ///< as the source has it
+  std::uint32_t offset = 0;
+  std::uint32_t size = 0;
+  bool is_whole = false;  ///< the variable has nothing else
+  std::uint64_t bits = 0;
+
+  friend bool operator==(const Constant&, const Constant&) = default;
+};
+
 /// Where a pointer lies among the arguments: it is one, or a member of one.
 struct PointerPlace {
   Position position = 0;

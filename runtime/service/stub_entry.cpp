@@ -1,4 +1,4 @@
 #include "hone/export.hpp"
 #include "interpose/interposer.hpp"
 
-extern "C" HONE_API const HoneInterposer* hone_interposer_v1() { return &hone::interposer(); }
+extern "C" HONE_API const HoneInterposer* hone_interposer_v2() { return &hone::interposer(); }

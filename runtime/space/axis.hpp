@@ -12,6 +12,7 @@
 #include "hone/settings.hpp"
 #include "model/architecture.hpp"
 #include "model/build.hpp"
+#include "model/constants.hpp"
 #include "model/geometry.hpp"
 #include "model/guard.hpp"
 
@@ -59,6 +60,7 @@ struct LaunchInfo {
   std::vector<PointerFacts> pointers;  ///< all of them, or none if no struct has any
   /// Pointers, also in structs, of which the first is at the end of the second one's allocation.
   std::vector<std::pair<PointerPlace, PointerPlace>> ends;
+  SteadyBytes variables;
   bool has_pointers_in_globals = false;
   bool grid_keeps_changing = false;
   /// Why the kernel cannot be wrapped; empty if it can.

@@ -97,6 +97,7 @@ void keep_common(LaunchInfo& launch_info, const std::vector<Arrival>& members) {
   const std::vector<Passing> own = passings_of(facts);
   // The ranks do not tell one another these.
   launch_info.grid_keeps_changing = true;
+  launch_info.variables.clear();
   for (ArgumentFacts& argument : facts) {
     argument.members.clear();
   }

@@ -68,7 +68,8 @@ bool TuningMachine::specialise(Attempt attempt, Trigger trigger) {
   if (so_far.gains_nothing_without == changing) {
     return true;
   }
-  Goal goal = specialisation_goal(so_far, attempt.request().passed, std::move(changing));
+  Goal goal = specialisation_goal(so_far, attempt.request().passed,
+                                  plan()->modules().steady_bytes(), std::move(changing));
   try {
     if (trigger == Trigger::launch) {
       begin_job(attempt.start_specialising(std::move(goal)));

@@ -2,6 +2,7 @@ hone_add_tests(api_tests DRIVER both
   SOURCES argument_test.cpp deduction_test.cpp default_test.cpp globals_test.cpp repeat_test.cpp
           run_time_type_test.cpp struct_test.cpp)
 hone_add_tests(core_tests DRIVER both SOURCES guard_test.cpp)
+hone_add_tests(core_tests SOURCES variable_copy_test.cpp)
 
 set_source_files_properties(per_thread_unit.cpp TARGET_DIRECTORY api_tests PROPERTIES
   COMPILE_DEFINITIONS CUDA_API_PER_THREAD_DEFAULT_STREAM SKIP_UNITY_BUILD_INCLUSION ON)

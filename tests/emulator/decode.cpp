@@ -43,6 +43,8 @@ class Decoder {
     std::vector<const Declaration*> registers;
     std::map<std::string, Slot> slots;
     std::map<std::string, Variable> variables;
+    std::map<std::string, std::size_t> labels;
+    std::map<std::size_t, std::string> jumps;  ///< that have no target yet
   };
 
   struct Entry {
@@ -57,9 +59,22 @@ class Decoder {
       return {};
     }
     const bool is_shared = declaration.has(".shared");
-    std::uint64_t& end = is_shared ? code_.shared_bytes : code_.own_bytes;
-    const Variable variable{(is_shared ? shared_base : own_base) + end, declaration.size()};
-    end += (variable.size + 15) / 16 * 16;
+    const std::uint64_t start = is_shared ? code_.shared_bytes : code_.own.size();
+    const Variable variable{(is_shared ? shared_base : own_base) + start, declaration.size()};
+    const std::uint64_t end = start + (variable.size + 15) / 16 * 16;
+    if (is_shared) {
+      code_.shared_bytes = end;
+    } else {
+      code_.own.resize(end, declaration.has(".const") ? 0 : unset_byte);
+    }
+    if (declaration.initializer) {
+      if (!declaration.has(".b8")) {
+        throw std::runtime_error("the emulator takes initial values only as bytes");
+      }
+      std::ranges::transform(
+          declaration.initializer->parts, &code_.own.at(start),
+          [](const Operand& byte) { return static_cast<std::uint8_t>(byte.integer().value()); });
+    }
     return scopes_.back().variables[declaration.name] = variable;
   }
 
@@ -165,33 +180,47 @@ class Decoder {
     return step;
   }
 
+  void close_scope() {
+    const Scope scope = std::move(scopes_.back());
+    scopes_.pop_back();
+    for (const auto& [at, label] : scope.jumps) {
+      if (const auto found = scope.labels.find(label); found != scope.labels.end()) {
+        code_.steps[at].target = found->second;
+      } else {
+        scopes_.back().jumps[at] = label;
+      }
+    }
+  }
+
   void add(const Function& function) {
     Entry& entry = entries_[function.name] = {code_.steps.size()};
     scopes_.emplace_back();
     const auto declared = [&](const Declaration& some) { return declare(some); };
     std::ranges::transform(function.parameters, std::back_inserter(entry.parameters), declared);
     std::ranges::transform(function.results, std::back_inserter(entry.results), declared);
-    std::map<std::string, std::size_t> labels;
-    std::map<std::size_t, std::string> jumps;
     for (const ptx::Statement& statement : function.body) {
       if (const auto* instruction = std::get_if<ptx::Instruction>(&statement)) {
         if (instruction->operation() == "bra") {
-          jumps[code_.steps.size()] = instruction->operands.at(0).text;
+          scopes_.back().jumps[code_.steps.size()] = instruction->operands.at(0).text;
         }
         code_.steps.push_back(step_of(*instruction));
       } else if (const auto* label = std::get_if<ptx::Label>(&statement)) {
-        labels[label->name] = code_.steps.size();
+        scopes_.back().labels[label->name] = code_.steps.size();
       } else if (const auto* declaration = std::get_if<Declaration>(&statement)) {
         declare(*declaration);
       } else if (const auto* brace = std::get_if<ptx::Brace>(&statement)) {
-        scopes_.resize(*brace == ptx::Brace::open ? scopes_.size() + 1 : scopes_.size() - 1);
+        if (*brace == ptx::Brace::open) {
+          scopes_.emplace_back();
+        } else {
+          close_scope();
+        }
       }
     }
     code_.steps.push_back({Step::Kind::leave, "ret"});
-    for (const auto& [at, label] : jumps) {
-      code_.steps[at].target = labels.at(label);
+    close_scope();
+    if (!scopes_.back().jumps.empty()) {
+      throw std::runtime_error("the PTX has no label " + scopes_.back().jumps.begin()->second);
     }
-    scopes_.pop_back();
   }
 
   const ptx::Module& module_;

@@ -4,12 +4,15 @@
 #include <optional>
 
 #include "emulator/arithmetic.hpp"
+#include "support/bytes.hpp"
 
 namespace hone::test::emulator {
 
 /// Where a block's shared memory lies, and a thread's own: its local memory and all parameters.
 inline constexpr std::uint64_t shared_base = 0x1000'0000;
 inline constexpr std::uint64_t own_base = 0x2000'0000;
+
+inline constexpr std::uint8_t unset_byte = 0xcd;
 
 /// A place among a thread's values, which hold constants and addresses too.
 using Slot = std::size_t;
@@ -54,7 +57,7 @@ struct Code {
   std::vector<Step> steps;
   std::vector<Value> initial;
   std::uint64_t shared_bytes = 0;
-  std::uint64_t own_bytes = 0;
+  Bytes own;  ///< at the start, with the values of the __constant__ variables
   std::size_t entry = 0;
   std::vector<Variable> parameters;  ///< the kernel's
 };

@@ -10,7 +10,6 @@
 namespace hone::test::emulator {
 namespace {
 
-constexpr std::uint8_t unset_byte = 0xcd;
 constexpr std::uint64_t most_steps = 1'000'000;  ///< of one thread, between barriers
 
 struct Thread {
@@ -31,7 +30,7 @@ class Machine {
  public:
   Machine(Code code, const std::vector<Bytes>& arguments, Bytes& memory)
       : code_(std::move(code)),
-        first_{code_.initial, Bytes(code_.own_bytes, unset_byte), code_.entry},
+        first_{code_.initial, code_.own, code_.entry},
         memory_(memory),
         runs_(code_.steps.size()) {
     if (!std::ranges::equal(arguments, code_.parameters, {}, &Bytes::size, &Variable::size)) {

@@ -68,11 +68,17 @@ int release_memory() {
 
 void before_reset() { std::puts("hone before_reset"); }
 
+void variable_written(const void* variable, size_t offset, const void* source, size_t bytes) {
+  std::printf("hone variable_written known=%d offset=%zu first=%d bytes=%zu\n", variable != nullptr,
+              offset, source != nullptr ? *static_cast<const int*>(source) : -1, bytes);
+}
+
 }  // namespace
 
-extern "C" __attribute__((visibility("default"))) const HoneInterposer* hone_interposer_v1() {
-  static const HoneInterposer interposer{add_kernel,         add_handle,     remove_unit, launch,
-                                         attributes_changed, release_memory, before_reset};
+extern "C" __attribute__((visibility("default"))) const HoneInterposer* hone_interposer_v2() {
+  static const HoneInterposer interposer{add_kernel,   add_handle,         remove_unit,
+                                         launch,       attributes_changed, release_memory,
+                                         before_reset, variable_written};
   errno = ENOTTY;
   return is_set("LOGGING_DECLINES") ? nullptr : &interposer;
 }

@@ -76,6 +76,16 @@ TEST_F(Stub, TellsAfterAnAttributeAndBeforeAReset) {
             HasSubstr("value 2 error 0\n")));
 }
 
+TEST_F(Stub, TellsOfEachCopyToAVariableThatSucceeds) {
+  const auto told = [](const std::string& what) {
+    return "hone variable_written known=1 offset=" + what + '\n';
+  };
+  EXPECT_THAT(
+      output("variable", {}),
+      HasSubstr(told("0 first=5 bytes=16") + told("4 first=6 bytes=12") +
+                told("8 first=7 bytes=8") + told("12 first=-1 bytes=4") + "refused 1 error 1\n"));
+}
+
 TEST_F(Stub, AllocatesAgainOnceMemoryIsReleased) {
   EXPECT_THAT(output("memory", {{"LOGGING_RELEASES", "1"}}),
               HasSubstr(nine_times("hone release_memory\nstatus 0 error 0\n")));

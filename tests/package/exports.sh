@@ -17,4 +17,4 @@ while read -r symbol; do
     [[ $word == operator ]] || grep -qx "$word" <<<"$declared" ||
       fail "exports $symbol, but no public header has '$word'"
   done
-done < <(grep -vx hone_interposer_v1 <<<"$symbols")
+done < <(grep -vx hone_interposer_v2 <<<"$symbols")

@@ -54,6 +54,9 @@ constexpr Texts readings{
     "v = __dsqrt_rn(__ddiv_rn(b[i + #] & 3, a[i]));",
     "if (x == 0 || y == #) u += b[i + 2];",
     "if (knobs.steps > #) u += b[i]; else v = __fmul_rn(v, a[i]);",
+    "u += u / plan.width + int(u - 99) % (plan.width + #) * plan.back;",
+    "u += (u & plan.mask) + (plan.far + u) / #; v = __fmul_rn(v, plan.gain);",
+    "for (int s = plan.back; s < plan.width; ++s) v = __fmaf_rn(v, 0.5f, a[i + s]);",
     "v = helper(v, u);",
     "{ float t[5]; for (int s = 0; s < 5; ++s) t[s] = a[i + s]; t[b[i] % 5] = v; v = t[u % 5]; }",
     R"(asm("{ .reg .b32 t; xor.b32 t, %0, %1; add.u32 %0, t, #; }" : "+r"(u) : "r"(x));)"};
@@ -119,6 +122,9 @@ class Generator {
     const auto threads = static_cast<std::size_t>(call.grid.count() * call.block.count());
     call.n = static_cast<int>(one_in(2) ? threads : threads - random_.below(threads / 3 + 1));
     call.skew = one_in(3) ? static_cast<int>(up_to(3)) : 0;
+    if (one_in(3)) {
+      call.mistaken_byte = one_of<std::size_t>({0, 4, 8, 12, 14});
+    }
     return call;
   }
 
@@ -147,7 +153,7 @@ class Generator {
         {"-coarsen=2v", "-coarsen=4v", "-coarsen=16v", "-coarsen=6v", "-coarsen=4x2v"},
         {"-fold-shape=block", "-fold-shape=grid", "-fold-shape=all"},
         {"-block-order=2", "-block-order=3", "-block-order=8"},
-        {"-fold=all", "-fold=knobs+0,knobs+13"},
+        {"-fold=all", "-fold=all", "-fold=knobs+0,knobs+13,plan+8"},
         {"-overlap"},
         {"-inline-div"}};
     std::vector<std::string> flags;

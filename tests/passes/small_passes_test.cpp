@@ -69,11 +69,7 @@ TEST(FoldMembers, OnlyKnownBytesBecomeConstants) {
                 head + "mov.b16 h0, 0xFFFE; mov.b16 h1, 0x2;"
                        "ld.param.v2.u16 {h0, h1}, [p+4]; mov.b16 h1, 0x9;"
                        "mov.b64 d, 0x200000001; mov.b32 r, 0x2; ld.param.u32 r, [p]; }")));
-  EXPECT_THAT(
-      [&] {
-        module_after(text, {folding({{0, 8, 0, 12}})});
-      },
-      refuses("fold-arguments takes"));
+  EXPECT_THAT([&] { module_after(text, {folding({{0, 8, 0, 12}})}); }, refuses("a fold takes"));
 }
 
 TEST(OrderBlocks, BlocksWalkDownEachBand) {

@@ -12,6 +12,8 @@ namespace {
 
 constexpr const char* specimen_head = R"(
     struct Knobs { int steps; short shift; float scale; char4 picks; };
+    struct Plan { long long far; int width; short back; unsigned char mask; float gain; };
+    __constant__ Plan plan = {-5000000000, 6, -3, 200, 1.5f};
     static __device__ __noinline__ float helper(float x, int i) {
       return i % 3 == 0 ? x : __fmaf_rn(x, 0.5f, float(i & 7));
     }
@@ -27,6 +29,24 @@ struct Knobs {
   float scale = 0.75F;
   std::array<char, 4> picks{1, -3, 5, 7};
 };
+
+struct PlanOfSpecimen {
+  std::int64_t far = -5'000'000'000;
+  int width = 6;
+  short back = -3;
+  std::uint8_t mask = 200;
+  std::uint8_t padding = 0;
+  std::array<float, 2> gain{1.5F, 0};
+};
+
+SteadyBytes believed_plan(std::optional<std::size_t> mistaken_byte) {
+  const PlanOfSpecimen plan;
+  Bytes bytes = copy_bytes(&plan, sizeof plan);
+  if (mistaken_byte) {
+    bytes.at(*mistaken_byte) ^= 1U;
+  }
+  return {{"plan", {bytes.begin(), bytes.end()}}};
+}
 
 constexpr std::array<std::uint64_t, 6> element_sizes{4, 1, 4, 1, 8, 4};
 constexpr std::uint64_t margin = 16;
@@ -81,7 +101,8 @@ Specimen::Rewritten Specimen::rewritten(const std::string& flags) const {
                     {.baseline = first_stage_,
                      .shape = shape.data(),
                      .architecture = known_architecture(parse_capability(arch_)),
-                     .arguments = facts});
+                     .arguments = facts,
+                     .variables = believed_plan(call_.mistaken_byte)});
   Rewritten made{ptx::parse(as_text(first_stage_->image)),
                  space.candidate(space.forced(), first_stage_).geometry,
                  space.variant(space.forced()), space.warnings()};

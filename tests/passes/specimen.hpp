@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <string>
 
 #include "emulator/emulator.hpp"
@@ -14,11 +15,16 @@ struct SpecimenCall {
   int n = 0;
   /// How many elements each array starts after an aligned address.
   int skew = 0;
+  /// Which byte of `plan` the host takes for another value than it has.
+  std::optional<std::size_t> mistaken_byte;
 };
 
 /// A kernel with these parameters, and memory for it:
 ///
 ///     struct Knobs { int steps; short shift; float scale; char4 picks; };
+///     __constant__ struct { long long far; int width; short back; unsigned char mask; float gain;
+///     }
+///         plan;
 ///     k(const float* a, const unsigned char* b, float* out, unsigned char* bytes, double* wide,
 ///       unsigned* sums, Knobs knobs, int n)
 ///

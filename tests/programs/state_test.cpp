@@ -42,6 +42,21 @@ TEST_P(StateOfAProgram, IsThePlainProgramsUnderEveryVariant) {
   EXPECT_THAT(tuned.err, Not(HasSubstr("the baseline failed")));
 }
 
+TEST_P(StateOfAProgram, FoldedConstantMayBeWrittenInAnyWay) {
+  std::vector<std::string> command{
+      build(source_path("tests/programs/sources/periods.cu"), {GetParam()}, Runtime::real)};
+  for (const char* way : {"p", "k", "a", "d", "i", "w"}) {
+    command.insert(command.end(), {"s7", way + std::to_string(command.size() + 7)});
+  }
+  const Exit plain = run_program(command, {{"HONE_MODE", "off"}});
+  for (const char* flags : {"", " -overlap -coarsen=2"}) {
+    const Exit pinned = run_program(
+        command, {{"HONE_FLAGS", std::string("wrap_around: -rest=baseline -fold=period") + flags}});
+    EXPECT_THAT(pinned.err, HasSubstr("while period=7"));
+    EXPECT_EQ(pinned.out, plain.out);
+  }
+}
+
 INSTANTIATE_TEST_SUITE_P(Builds, StateOfAProgram,
                          ::testing::Values("-arch=native", "--default-stream=per-thread",
                                            "-rdc=true"));

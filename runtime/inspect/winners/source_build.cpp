@@ -6,6 +6,7 @@
 #include "compile/nvcc.hpp"
 #include "compile/unit.hpp"
 #include "compile/wrapper.hpp"
+#include "model/constants.hpp"
 #include "source/gather.hpp"
 #include "source/lexing.hpp"
 #include "space/argument_axis.hpp"
@@ -40,9 +41,10 @@ std::vector<std::string> flags_that_rewrite(const StoredWinner& winner) {
         (axis->name == "restrict" && !winner.variant.guard.pointers.read.empty())) {
       parts.push_back(*value);
     } else if (axis->is_list) {
-      // A wrapper cannot name a member.
+      // A wrapper cannot name a member, nor fold a variable.
       for (const std::string_view name : names_of(*value)) {
-        if (contains(name, "+")) {
+        if (contains(name, "+") ||
+            std::ranges::count(winner.variant.guard.constants, name, name_of) != 0) {
           parts.emplace_back(name);
         }
       }

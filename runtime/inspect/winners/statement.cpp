@@ -91,7 +91,8 @@ std::string required_value(const StoredWinner& winner, const Fold& fold, const G
 
 Points argument_rules(const StoredWinner& winner) {
   // This stops compiling when a guard has a new field.
-  const auto& [values, no_alias, aligned, block, grid, members, pointers] = winner.variant.guard;
+  const auto& [values, no_alias, aligned, block, grid, members, pointers, constants] =
+      winner.variant.guard;
   Points points;
   for (const Fold& fold : values) {
     points.push_back(cat("The value of ", winner.argument(fold.position), " must ",
@@ -100,6 +101,10 @@ Points argument_rules(const StoredWinner& winner) {
   for (const Fold& fold : members) {
     points.push_back(cat("The member at byte ", fold.offset, " of ", winner.argument(fold.position),
                          " must ", required_value(winner, fold, {.members = {fold}})));
+  }
+  if (!constants.empty()) {
+    points.push_back(cat("It is right for any __constant__ data, but was timed with ",
+                         to_string(Guard{.constants = constants}, {}), '.'));
   }
   std::map<Position, Points> rivals;
   for (const NoAlias& pair : no_alias) {

@@ -26,7 +26,11 @@ bool has_sound_guard(const CompiledVariant& variant) {
     return fold.position < sizes.size() && fold.size != 0 && fold.size <= sizeof fold.bits &&
            std::uint64_t{fold.offset} + fold.size <= sizes[fold.position];
   };
-  return std::ranges::all_of(variant.guard.values, lies_within) &&
+  const auto is_integer = [](const Constant& constant) {
+    return constant.size != 0 && constant.size <= sizeof constant.bits;
+  };
+  return std::ranges::all_of(variant.guard.constants, is_integer) &&
+         std::ranges::all_of(variant.guard.values, lies_within) &&
          std::ranges::all_of(variant.guard.members, lies_within);
 }
 

@@ -7,6 +7,7 @@
 
 #include "ptx/analyses/accesses.hpp"
 #include "ptx/analyses/block_use.hpp"
+#include "ptx/analyses/constant_loads.hpp"
 #include "ptx/analyses/dataflow.hpp"
 #include "ptx/analyses/global_uses.hpp"
 #include "ptx/analyses/handles.hpp"
@@ -227,6 +228,7 @@ Traits analyze_kernel(const ptx::Module& module, const Function& kernel) {
   const Dataflow flow(functions);
   find_rounded_results(functions, flow, traits);
   find_global_uses(module, functions, flow, traits);
+  traits.constants = ptx::integer_constants(module, kernel);
   traits.accesses = analyze_accesses(functions, flow);
   if (std::ranges::any_of(kernel.parameters,
                           [](const auto& one) { return !one.dimensions.empty(); })) {

@@ -17,6 +17,7 @@ Rewrite await_previous;
 Rewrite fix_block;
 Rewrite fold_arguments;
 Rewrite fold_block;
+Rewrite fold_constants;
 Rewrite fold_grid;
 Rewrite inline_quotients;
 Rewrite map_threads;
@@ -25,11 +26,19 @@ Rewrite read_only;
 Rewrite relax_maths;
 Rewrite set_bounds;
 
+/// For a pass whose code checks for itself what it assumes. It runs after all passes, and joins to
+/// the kernel what they make of it without that one.
+using Join = void(const Module& module, Function& kernel, Function without,
+                  std::span<const std::int64_t> arguments);
+
+Join serve_other_constants;
+
 inline constexpr std::int64_t max_band_rows = 64;
 
 struct Pass {
   std::string_view name;  ///< as a PassStep has it
   Rewrite* rewrite;
+  Join* join = nullptr;
 };
 
 inline constexpr std::array all_passes{
@@ -38,6 +47,7 @@ inline constexpr std::array all_passes{
     Pass{"fix-block", fix_block},
     Pass{"fold-arguments", fold_arguments},
     Pass{"fold-block", fold_block},
+    Pass{"fold-constants", fold_constants, serve_other_constants},
     Pass{"fold-grid", fold_grid},
     Pass{"inline-quotients", inline_quotients},
     Pass{"map-threads", map_threads},

@@ -144,8 +144,8 @@ void AutoMachine::start_preparing() {
 }
 
 LaunchInfo AutoMachine::launch_info(const Request& request) const {
-  LaunchInfo facts =
-      launch_info_of(request, prepared_->signature, records_.device(), arguments_.changing());
+  LaunchInfo facts = launch_info_of(request, prepared_->signature, records_.device(), modules_,
+                                    arguments_.changing());
   tabulate_functions(facts, prepared_->spec.pinned.parameters);
   return facts;
 }
@@ -161,7 +161,8 @@ Goal AutoMachine::next_goal(const Request& request) {
   if (!keeps_missing()) {
     return {.may_yield = engine_.settings().mode != Mode::retune};
   }
-  return specialisation_goal(choice_.value(), request.passed, arguments_.changing());
+  return specialisation_goal(choice_.value(), request.passed, modules_.steady_bytes(),
+                             arguments_.changing());
 }
 
 void AutoMachine::start_search(const Request& request) {

@@ -17,7 +17,8 @@ Attempt::Attempt(const KernelRef& kernel, const SizeClass& sizes, Modules& modul
       tuner_(kernel, sizes) {}
 
 LaunchInfo Attempt::launch_info() const {
-  return launch_info_of(request_, kernel_.signature, tuner_.device(), watcher_.changing());
+  return launch_info_of(request_, kernel_.signature, tuner_.device(), modules_,
+                        watcher_.changing());
 }
 
 std::string Attempt::conditions() const {

@@ -96,7 +96,8 @@ bool has_pointers_in_globals(const Signature& signature) {
 }  // namespace
 
 LaunchInfo launch_info_of(const Request& request, const Signature& signature,
-                          const cuda::Device& device, const std::vector<Word>& changing) {
+                          const cuda::Device& device, Modules& modules,
+                          const std::vector<Word>& changing) {
   LaunchInfo launch_info{.shape = request.shape,
                          .architecture = device.architecture,
                          .multiprocessors = device.multiprocessors};
@@ -127,6 +128,7 @@ LaunchInfo launch_info_of(const Request& request, const Signature& signature,
     launch_info.pointers = pointers;
   }
   launch_info.grid_keeps_changing = std::ranges::count(changing, grid_word) != 0;
+  launch_info.variables = modules.steady_bytes();
   launch_info.has_pointers_in_globals = has_pointers_in_globals(signature);
   if (request.source.fixed() == nullptr) {
     launch_info.shape_for = [&request](const ParameterValues& values) {

@@ -15,7 +15,7 @@ namespace hone {
 
 /// All but the baseline's build. It refers to the request.
 [[nodiscard]] LaunchInfo launch_info_of(const Request& request, const Signature& signature,
-                                        const cuda::Device& device,
+                                        const cuda::Device& device, Modules& modules,
                                         const std::vector<Word>& changing);
 
 /// What the pointer arguments reach; nothing if their types show that the kernel reaches more.

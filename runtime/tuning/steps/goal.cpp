@@ -19,6 +19,7 @@ TuningResult Goal::result_of(Choice fresh) const {
     CompiledVariant variant = fresh.general;
     variant.guard.values = refinement->steady.values;
     variant.guard.members = refinement->steady.members;
+    variant.guard.constants = refinement->steady.constants;
     fresh.specialisations.push_back({std::move(variant), fresh.report});
   }
   Choice refined = refinement->so_far;
@@ -34,7 +35,8 @@ TuningResult Goal::result_of(Choice fresh) const {
   return {std::move(refined), std::move(fresh.report)};
 }
 
-Goal specialisation_goal(const Choice& so_far, const Passed& passed, std::vector<Word> changing) {
+Goal specialisation_goal(const Choice& so_far, const Passed& passed, const SteadyBytes& variables,
+                         std::vector<Word> changing) {
   const auto as_they_are_now = [&](std::vector<Fold> folds) {
     std::erase_if(folds, [&](const Fold& fold) { return lies_in_any(fold, changing); });
     for (Fold& fold : folds) {
@@ -43,7 +45,9 @@ Goal specialisation_goal(const Choice& so_far, const Passed& passed, std::vector
     return folds;
   };
   const Guard& last = so_far.specialisations.back().variant.guard;
-  Guard steady{.values = as_they_are_now(last.values), .members = as_they_are_now(last.members)};
+  Guard steady{.values = as_they_are_now(last.values),
+               .members = as_they_are_now(last.members),
+               .constants = steady_among(last.constants, variables)};
   return {.refinement = std::make_shared<Goal::Refinement>(
               Goal::Refinement{so_far, std::move(steady), std::move(changing)})};
 }

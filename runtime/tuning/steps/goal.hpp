@@ -5,6 +5,7 @@
 
 #include "dispatch/guards.hpp"
 #include "model/choice.hpp"
+#include "model/constants.hpp"
 #include "model/foldable.hpp"
 
 namespace hone {
@@ -33,6 +34,6 @@ struct Goal {
 
 /// For a call that has failed the guards of all of a choice's specialisations.
 [[nodiscard]] Goal specialisation_goal(const Choice& so_far, const Passed& passed,
-                                       std::vector<Word> changing);
+                                       const SteadyBytes& variables, std::vector<Word> changing);
 
 }  // namespace hone

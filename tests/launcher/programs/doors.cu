@@ -13,11 +13,16 @@ __global__ void scale(T* out, const T* in, T a, int n) {
   }
 }
 
+__constant__ int limits[4];
+
 // What --default-stream=per-thread would call.
 extern "C" {
 decltype(cudaLaunchKernelExC) cudaLaunchKernelExC_ptsz;
 cudaError_t cudaLaunchKernel_ptsz(const void*, dim3, dim3, void**, size_t, cudaStream_t);
 cudaError_t cudaLaunchCooperativeKernel_ptsz(const void*, dim3, dim3, void**, size_t, cudaStream_t);
+cudaError_t cudaMemcpyToSymbol_ptds(const void*, const void*, size_t, size_t, cudaMemcpyKind);
+cudaError_t cudaMemcpyToSymbolAsync_ptsz(const void*, const void*, size_t, size_t, cudaMemcpyKind,
+                                         cudaStream_t);
 cudaError_t cudaMallocAsync_ptsz(void**, size_t, cudaStream_t);
 cudaError_t cudaMallocFromPoolAsync_ptsz(void**, size_t, cudaMemPool_t, cudaStream_t);
 }
@@ -59,6 +64,18 @@ void change_state() {
   cudaFuncSetCacheConfig(kernel, cudaFuncCachePreferL1);
   cudaDeviceReset();
   launch(false);
+}
+
+void write_variable() {
+  const int values[] = {5, 6, 7, 8};
+  void* on_device = nullptr;
+  cudaMalloc(&on_device, sizeof values);
+  cudaMemcpyToSymbol(limits, values, 16);
+  cudaMemcpyToSymbol_ptds(limits, values + 1, 12, 4, cudaMemcpyHostToDevice);
+  cudaMemcpyToSymbolAsync(limits, values + 2, 8, 8);
+  cudaMemcpyToSymbolAsync_ptsz(limits, on_device, 4, 12, cudaMemcpyDeviceToDevice, nullptr);
+  const cudaError_t status = cudaMemcpyToSymbol(static_cast<const void*>(values), values, 4);
+  printf("refused %d error %d\n", status != 0, cudaGetLastError() == status);
 }
 
 cudaError_t allocate(int door) {
@@ -108,6 +125,8 @@ int main(int argc, char** argv) {
   const auto is = [&](const char* name) { return argc > 1 && strcmp(argv[1], name) == 0; };
   if (is("state")) {
     change_state();
+  } else if (is("variable")) {
+    write_variable();
   } else if (is("memory") || is("memory-after-error")) {
     run_out_of_memory(!is("memory"));
   } else {

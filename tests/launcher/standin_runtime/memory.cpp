@@ -138,6 +138,20 @@ RUNTIME_API int cudaMemcpyToSymbolAsync(const void* symbol, CUdeviceptr from, st
   return attempt([&] { copy(address_of(symbol) + offset, from, bytes, direction, stream); });
 }
 
+RUNTIME_API int cudaMemcpyToSymbol_ptds(const void* symbol, CUdeviceptr from, std::size_t bytes,
+                                        std::size_t offset, Direction direction) {
+  return attempt([&] {
+    copy_and_wait(address_of(symbol) + offset, from, bytes, direction, CU_STREAM_PER_THREAD);
+  });
+}
+
+RUNTIME_API int cudaMemcpyToSymbolAsync_ptsz(const void* symbol, CUdeviceptr from,
+                                             std::size_t bytes, std::size_t offset,
+                                             Direction direction, CUstream stream) {
+  return cudaMemcpyToSymbolAsync(symbol, from, bytes, offset, direction,
+                                 stream != nullptr ? stream : CU_STREAM_PER_THREAD);
+}
+
 RUNTIME_API int cudaMemcpyFromSymbol(CUdeviceptr to, const void* symbol, std::size_t bytes,
                                      std::size_t offset, Direction direction) {
   return attempt([&] { copy_and_wait(to, address_of(symbol) + offset, bytes, direction); });

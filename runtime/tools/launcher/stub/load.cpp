@@ -45,7 +45,7 @@ bool is_off(const char* mode) {
 
 Entry find_entry(const char* path) {
   void* const library = libc.open(path, RTLD_NOW | RTLD_LOCAL);
-  return library != nullptr ? reinterpret_cast<Entry>(libc.find(library, "hone_interposer_v1"))
+  return library != nullptr ? reinterpret_cast<Entry>(libc.find(library, "hone_interposer_v2"))
                             : nullptr;
 }
 

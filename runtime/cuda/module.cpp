@@ -77,13 +77,13 @@ CUfunction Module::function(const std::string& symbol) const {
 
 std::optional<CUdeviceptr> Module::find_global(const std::string& name) const {
   const auto global = std::ranges::find(globals_, name, &Global::name);
-  if (global == globals_.end()) {
-    return std::nullopt;
-  }
+  return global != globals_.end() ? find_symbol(global->symbol) : std::nullopt;
+}
+
+std::optional<CUdeviceptr> Module::find_symbol(const std::string& symbol) const {
   CUdeviceptr address = 0;
   std::size_t size = 0;
-  const CUresult result =
-      driver().module_global(&address, &size, handle_.get(), global->symbol.c_str());
+  const CUresult result = driver().module_global(&address, &size, handle_.get(), symbol.c_str());
   if (result == CUDA_ERROR_NOT_FOUND) {
     return std::nullopt;
   }

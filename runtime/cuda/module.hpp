@@ -22,6 +22,8 @@ class Module {
 
   /// By its name in the source.
   [[nodiscard]] std::optional<CUdeviceptr> find_global(const std::string& name) const;
+  /// Also one that is not the user's.
+  [[nodiscard]] std::optional<CUdeviceptr> find_symbol(const std::string& symbol) const;
   [[nodiscard]] const std::vector<Global>& globals() const { return globals_; }
 
   /// Passes over the values of globals that this module lacks.

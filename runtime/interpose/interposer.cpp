@@ -152,6 +152,7 @@ void prepare_for_reset() {
   if (Engine* const engine = started_engine) {
     engine->autopilot().leave_context();
   }
+  forget_variables_of_context();
 }
 
 }  // namespace

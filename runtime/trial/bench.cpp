@@ -4,6 +4,8 @@
 
 #include "support/deadline.hpp"
 
+#include "model/constants.hpp"
+
 namespace hone {
 namespace {
 
@@ -206,7 +208,31 @@ double Bench::sample(const Entrant& entrant) {
          static_cast<double>(batch);
 }
 
+Measurement Bench::check_unfolded(const Entrant& entrant) {
+  const auto address = loaded_.at(entrant.code).module.find_symbol(unfolding_switch);
+  if (!address) {
+    return {};
+  }
+  const auto set_switch = [&](std::uint32_t value) {
+    cuda::upload(*address, &value, sizeof value, workspace_.stream());
+  };
+  const auto kernel = [&](const Values& values) { run_once(entrant, values); };
+  set_switch(1);
+  Measurement measurement = checker_->check(kernel, entrant.check);
+  if (measurement.status == Status::ok) {
+    measurement = checker_->check_rounding(kernel, entrant.check);
+  }
+  set_switch(0);
+  measurement.note += ", with its constants not folded";
+  return measurement;
+}
+
 Measurement Bench::check(const Entrant& entrant, double enough_us) {
+  if (entrant.check.is_final) {
+    if (Measurement unfolded = check_unfolded(entrant); unfolded.status != Status::ok) {
+      return unfolded;
+    }
+  }
   double first_us = 0;
   const auto kernel = [&](const Values& values) { first_us = run_once(entrant, values); };
   Measurement measurement = checker_->check(kernel, entrant.check);

@@ -73,6 +73,8 @@ class Bench {
 
   [[nodiscard]] Reference reference() const;
   [[nodiscard]] Measurement check(const Entrant& entrant, double enough_us);
+  /// Of the code that runs when a folded constant has another value.
+  [[nodiscard]] Measurement check_unfolded(const Entrant& entrant);
   void select(const Entrant& entrant);
   void launch(const Entrant& entrant, const Values& values);
   double run_once(const Entrant& entrant, const Values& values);

@@ -1,7 +1,9 @@
 #include <gmock/gmock.h>
 
+#include "model/constants.hpp"
 #include "passes/specimen.hpp"
 #include "ptx/fixture.hpp"
+#include "ptx/parser.hpp"
 #include "ptx/printer.hpp"
 
 namespace hone::test {
@@ -31,7 +33,7 @@ std::vector<std::string> constants_in(const std::string& variables, const std::s
 TEST(ConstantsOfAKernel, AreTheIntegersAtFixedPlaces) {
   EXPECT_THAT(constants_in("namespace n { static __constant__ int nx; } __constant__ int2 pad;"
                            "__constant__ int taps[2000];",
-                           "*p = *p / n::nx + pad.x * pad.y + taps[3] + taps[1024] + taps[p[1]];"),
+                           "*p = *p / n::nx + pad.x * pad.y + taps[3] + taps[128] + taps[p[1]];"),
               UnorderedElementsAre("nx", "pad+0", "pad+4", "taps+12"));
 }
 
@@ -64,6 +66,20 @@ TEST(FoldConstants, IsRightWhicheverByteTheHostHasWrong) {
       EXPECT_EQ(counts["div.u32"], 64) << byte << flags;
     }
   }
+}
+
+TEST(FoldConstants, SwitchOfTheTrialsLeadsToTheOtherBody) {
+  const Specimen specimen(uses_whole_plan, {.grid = 2, .block = 32});
+  auto folded = specimen.rewritten("-fold=all");
+  for (ptx::Declaration* variable : ptx::each<ptx::Declaration>(folded.module.items)) {
+    if (variable->name == unfolding_switch) {
+      const ptx::Module set = ptx::parse(".const .align 4 .b8 " + variable->name + "[4] = {1};");
+      *variable = std::get<ptx::Declaration>(set.items.back());
+    }
+  }
+  emulator::Counts counts;
+  EXPECT_EQ(specimen.emulated(folded, &counts), specimen.emulated(specimen.rewritten("")));
+  EXPECT_EQ(counts["div.u32"], 64);
 }
 
 TEST(FoldConstants, TakesOnlyThoseThatArePinned) {

@@ -53,6 +53,7 @@ TEST_P(StateOfAProgram, FoldedConstantMayBeWrittenInAnyWay) {
     const Exit pinned = run_program(
         command, {{"HONE_FLAGS", std::string("wrap_around: -rest=baseline -fold=period") + flags}});
     EXPECT_THAT(pinned.err, HasSubstr("while period=7"));
+    EXPECT_THAT(pinned.err, HasSubstr(*flags != 0 ? "-coarsen=2" : "-fold=period"));
     EXPECT_EQ(pinned.out, plain.out);
   }
 }

@@ -61,5 +61,17 @@ TEST_F(FoldedConstants, StoredWinnerServesOnlyARunThatSetsItsValues) {
   EXPECT_EQ(set_and_launch(7, 0), "turn=0, period=7");
 }
 
+TEST_F(FoldedConstants, WinnerMustBeRightWhenTheyHaveOtherValues) {
+  settings.flags = search_only({"block"});  // with every axis pinned there is no trial
+  const Buffer<float> in(ramp(n, 0));
+  const Buffer<float> out(n);
+  const Report report =
+      program("two_bodies").kernel("two_bodies", {.flags = "-fold=n"}).tune(threads(n), out, in, n);
+  EXPECT_EQ(report.guard, "");
+  const auto wrong = std::ranges::find(report.trials, Status::wrong, &Trial::status);
+  ASSERT_NE(wrong, report.trials.end());
+  EXPECT_TRUE(wrong->note.ends_with("with its constants not folded")) << wrong->note;
+}
+
 }  // namespace
 }  // namespace hone::test

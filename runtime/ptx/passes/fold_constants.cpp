@@ -1,3 +1,4 @@
+#include "model/constants.hpp"
 #include "ptx/analyses/constant_loads.hpp"
 #include "ptx/editing.hpp"
 #include "ptx/known_loads.hpp"
@@ -5,9 +6,9 @@
 
 // The host does not see every write to a variable, so the kernel has its body twice:
 //
-//   if any of the variables holds another value, go to `other_constants`
-//   the body with the values folded
-//   other_constants: the body as it would be without this pass
+//   if any of the variables holds another value, or unfolding_switch is set, go to
+//   `other_constants` the body with the values folded other_constants: the body as it would be
+//   without this pass
 namespace hone::ptx {
 namespace {
 
@@ -23,11 +24,12 @@ Body check_of_constants(const ConstantVariables& variables, const Function& kern
                         std::span<const std::int64_t> numbers) {
   Body code{Brace::open};
   emit(code, ".reg .b16 %hone_16; .reg .b32 %hone_32; .reg .b64 %hone_64;");
-  emit(code, ".reg .pred %hone_differs, %hone_any; mov.pred %hone_any, 0;");
+  emit(code, ".reg .pred %hone_differs, %hone_any;");
   // That kernel may still be writing them, through their addresses.
   if (awaits_previous_kernel(kernel)) {
     emit(code, "griddepcontrol.wait;");
   }
+  emit(code, "ld.const.u32 %hone_32, [{}]; setp.ne.u32 %hone_any, %hone_32, 0;", unfolding_switch);
   for (; !numbers.empty(); numbers = numbers.subspan(4)) {
     if (const auto* variable = variables.find(static_cast<std::size_t>(numbers[0]))) {
       const auto size = static_cast<std::uint32_t>(numbers[2]);
@@ -86,7 +88,7 @@ void fold_constants(Module& module, Function& kernel, std::span<const std::int64
              [&](const Instruction& instruction) { return variables.as_load(instruction); });
 }
 
-void serve_other_constants(const Module& module, Function& kernel, Function unfolded,
+void serve_other_constants(Module& module, Function& kernel, Function unfolded,
                            std::span<const std::int64_t> arguments) {
   drop_memory_declared_in(kernel.body, unfolded.body);
   Body body = check_of_constants(ConstantVariables(module), kernel, arguments);
@@ -98,6 +100,12 @@ void serve_other_constants(const Module& module, Function& kernel, Function unfo
   body.emplace_back(Brace::close);
   emit(body, "ret;");
   kernel.body = std::move(body);
+  const auto is_function = [](const Item& item) { return std::holds_alternative<Function>(item); };
+  module.items.emplace(
+      std::ranges::find_if(module.items, is_function),
+      Declaration{
+          .qualifiers = {{".visible"}, {".const"}, {".align", {Operand::number(4)}}, {".u32"}},
+          .name = unfolding_switch});
 }
 
 }  // namespace hone::ptx

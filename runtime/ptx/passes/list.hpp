@@ -28,7 +28,7 @@ Rewrite set_bounds;
 
 /// For a pass whose code checks for itself what it assumes. It runs after all passes, and joins to
 /// the kernel what they make of it without that one.
-using Join = void(const Module& module, Function& kernel, Function without,
+using Join = void(Module& module, Function& kernel, Function without,
                   std::span<const std::int64_t> arguments);
 
 Join serve_other_constants;

@@ -54,8 +54,8 @@ struct HoneInterposer {
   int (*release_memory)(void); /* NOLINT(modernize-redundant-void-arg) */
   /* Before cudaDeviceReset. */
   void (*before_reset)(void); /* NOLINT(modernize-redundant-void-arg) */
-  /* After cudaMemcpyToSymbol or its Async form, with the variable's address on the GPU. `source` is
-     null if the copy said that it is from the device. */
+  /* After cudaMemcpyToSymbol or its Async form, but not each of many to one place. It has the
+     variable's address on the GPU. `source` is null if the copy said that it is from the device. */
   void (*variable_written)(const void* variable, size_t offset, const void* source, size_t bytes);
 };
 

@@ -86,6 +86,15 @@ TEST_F(Stub, TellsOfEachCopyToAVariableThatSucceeds) {
                 told("8 first=7 bytes=8") + told("12 first=-1 bytes=4") + "refused 1 error 1\n"));
 }
 
+TEST_F(Stub, TellsOfFewCopiesToAPlaceThatHasHadMany) {
+  std::string last;
+  for (const char* what :
+       {"0 first=255", "0 first=256", "0 first=320", "0 first=384", "4 first=7"}) {
+    last += std::string("hone variable_written known=1 offset=") + what + " bytes=4\n";
+  }
+  EXPECT_THAT(output("variable-often", {}), HasSubstr(last));
+}
+
 TEST_F(Stub, AllocatesAgainOnceMemoryIsReleased) {
   EXPECT_THAT(output("memory", {{"LOGGING_RELEASES", "1"}}),
               HasSubstr(nine_times("hone release_memory\nstatus 0 error 0\n")));

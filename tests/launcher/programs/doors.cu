@@ -78,6 +78,14 @@ void write_variable() {
   printf("refused %d error %d\n", status != 0, cudaGetLastError() == status);
 }
 
+void write_variable_often() {
+  for (int i = 0; i < 400; ++i) {
+    cudaMemcpyToSymbolAsync(limits, &i, sizeof i);
+  }
+  const int other = 7;
+  cudaMemcpyToSymbol(limits, &other, sizeof other, 4);
+}
+
 cudaError_t allocate(int door) {
   void* pointer = nullptr;
   size_t pitch = 0;
@@ -127,6 +135,8 @@ int main(int argc, char** argv) {
     change_state();
   } else if (is("variable")) {
     write_variable();
+  } else if (is("variable-often")) {
+    write_variable_often();
   } else if (is("memory") || is("memory-after-error")) {
     run_out_of_memory(!is("memory"));
   } else {

@@ -1,3 +1,5 @@
+#include <cstdint>
+
 #include "tools/launcher/stub/stub.hpp"
 
 extern "C" int cudaGetSymbolAddress(void** address, const void* symbol);
@@ -7,12 +9,36 @@ namespace {
 
 constexpr int from_device = 3;  // cudaMemcpyDeviceToDevice
 
+// To tell of a copy costs a third of an asynchronous one. So of the copies to one place, libhone
+// hears of the first ones and then of a few. One that it misses can cost a gain, but no result.
+constexpr std::uint64_t copies_told_in_full = 256;
+constexpr std::uint64_t copies_for_each_told = 64;
+
+struct WrittenPlace {
+  std::uintptr_t address;
+  std::uint64_t copies;
+};
+constexpr std::size_t most_places = 251;
+// Threads may lose one another's counts.
+WrittenPlace written_places[most_places];  // NOLINT(*-avoid-c-arrays): std::array has functions
+
+bool is_worth_telling(const void* symbol, std::size_t offset) {
+  const std::uintptr_t address = reinterpret_cast<std::uintptr_t>(symbol) + offset;
+  WrittenPlace& place = written_places[address % most_places];
+  const std::uint64_t earlier = __atomic_load_n(&place.address, __ATOMIC_RELAXED) == address
+                                    ? __atomic_load_n(&place.copies, __ATOMIC_RELAXED)
+                                    : 0;
+  __atomic_store_n(&place.address, address, __ATOMIC_RELAXED);
+  __atomic_store_n(&place.copies, earlier + 1, __ATOMIC_RELAXED);
+  return earlier < copies_told_in_full || earlier % copies_for_each_told == 0;
+}
+
 template <class Real, class... Stream>
 int copy_to_symbol(Real real, const void* symbol, const void* source, std::size_t bytes,
                    std::size_t offset, int direction, Stream... stream) {
   const int result = real(symbol, source, bytes, offset, direction, stream...);
   const HoneInterposer* const hone = interposer();
-  if (hone == nullptr || result != success || bytes == 0) {
+  if (hone == nullptr || result != success || bytes == 0 || !is_worth_telling(symbol, offset)) {
     return result;
   }
   const bool was_clean = cudaPeekAtLastError() == success;

@@ -2,9 +2,8 @@
 
 #include <algorithm>
 
-#include "support/deadline.hpp"
-
 #include "model/constants.hpp"
+#include "support/deadline.hpp"
 
 namespace hone {
 namespace {

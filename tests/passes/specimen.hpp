@@ -22,9 +22,8 @@ struct SpecimenCall {
 /// A kernel with these parameters, and memory for it:
 ///
 ///     struct Knobs { int steps; short shift; float scale; char4 picks; };
-///     __constant__ struct { long long far; int width; short back; unsigned char mask; float gain;
-///     }
-///         plan;
+///     struct Plan { long long far; int width; short back; unsigned char mask; float gain; };
+///     __constant__ Plan plan;
 ///     k(const float* a, const unsigned char* b, float* out, unsigned char* bytes, double* wide,
 ///       unsigned* sums, Knobs knobs, int n)
 ///

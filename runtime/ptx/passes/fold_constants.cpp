@@ -6,9 +6,9 @@
 
 // The host does not see every write to a variable, so the kernel has its body twice:
 //
-//   if any of the variables holds another value, or unfolding_switch is set, go to
-//   `other_constants` the body with the values folded other_constants: the body as it would be
-//   without this pass
+//   if a variable holds another value, or unfolding_switch is set, go to other_constants
+//   the body with the values folded
+//   other_constants: the body as it would be without this pass
 namespace hone::ptx {
 namespace {
 

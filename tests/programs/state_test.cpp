@@ -58,6 +58,17 @@ TEST_P(StateOfAProgram, FoldedConstantMayBeWrittenInAnyWay) {
   }
 }
 
+TEST_P(StateOfAProgram, FoldedConstantFollowsGraphsContextsAndResets) {
+  const std::string program =
+      build(source_path("tests/programs/sources/period_lifetimes.cu"), {GetParam()}, Runtime::real);
+  const std::string periods = "7 7 9 5 11 7 5 7 ";
+  ASSERT_EQ(run_program({program}, {{"HONE_MODE", "off"}}).out, periods);
+  const Exit pinned = run_program({program}, {{"HONE_FLAGS", "-rest=baseline -fold=period"}});
+  EXPECT_THAT(pinned.err, HasSubstr("while period=7"));
+  EXPECT_EQ(pinned.out, periods);
+  EXPECT_EQ(pinned.status, 0);
+}
+
 INSTANTIATE_TEST_SUITE_P(Builds, StateOfAProgram,
                          ::testing::Values("-arch=native", "--default-stream=per-thread",
                                            "-rdc=true"));

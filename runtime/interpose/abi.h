@@ -10,6 +10,9 @@
 extern "C" {
 #endif
 
+/* libhone need not hear of a copy that begins this far into a variable. */
+#define HONE_FOLLOWED_BYTES 512U
+
 /* One compiled source file. It stays where it is until remove_unit. */
 struct HoneUnit {
   /* What record_unit() returned. */

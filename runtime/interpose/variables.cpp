@@ -1,9 +1,12 @@
 #include "interpose/variables.hpp"
 
 #include "cuda/device.hpp"
+#include "interpose/abi.h"
 
 namespace hone {
 namespace {
+
+static_assert(foldable_constant_bytes <= HONE_FOLLOWED_BYTES);
 
 struct VariableCopies {
   std::mutex mutex;

@@ -95,6 +95,12 @@ TEST_F(Stub, TellsOfFewCopiesToAPlaceThatHasHadMany) {
   EXPECT_THAT(output("variable-often", {}), HasSubstr(last));
 }
 
+TEST_F(Stub, PlacesThatTakeTurnsAreToldOfNoMoreOften) {
+  EXPECT_THAT(output("many-places", {}),
+              AllOf(HasSubstr("offset=251 first=0 "), Not(HasSubstr("first=399 ")),
+                    Not(HasSubstr("offset=512 "))));
+}
+
 TEST_F(Stub, AllocatesAgainOnceMemoryIsReleased) {
   EXPECT_THAT(output("memory", {{"LOGGING_RELEASES", "1"}}),
               HasSubstr(nine_times("hone release_memory\nstatus 0 error 0\n")));

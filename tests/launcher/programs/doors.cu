@@ -13,7 +13,7 @@ __global__ void scale(T* out, const T* in, T a, int n) {
   }
 }
 
-__constant__ int limits[4];
+__constant__ int limits[256];
 
 // What --default-stream=per-thread would call.
 extern "C" {
@@ -86,6 +86,14 @@ void write_variable_often() {
   cudaMemcpyToSymbol(limits, &other, sizeof other, 4);
 }
 
+void write_many_places() {
+  for (int i = 0; i < 400; ++i) {
+    for (const int offset : {0, 251, 512}) {
+      cudaMemcpyToSymbolAsync(limits, &i, sizeof i, offset);
+    }
+  }
+}
+
 cudaError_t allocate(int door) {
   void* pointer = nullptr;
   size_t pitch = 0;
@@ -137,6 +145,8 @@ int main(int argc, char** argv) {
     write_variable();
   } else if (is("variable-often")) {
     write_variable_often();
+  } else if (is("many-places")) {
+    write_many_places();
   } else if (is("memory") || is("memory-after-error")) {
     run_out_of_memory(!is("memory"));
   } else {

@@ -14,22 +14,18 @@ constexpr int from_device = 3;  // cudaMemcpyDeviceToDevice
 constexpr std::uint64_t copies_told_in_full = 256;
 constexpr std::uint64_t copies_for_each_told = 64;
 
-struct WrittenPlace {
-  std::uintptr_t address;
-  std::uint64_t copies;
-};
-constexpr std::size_t most_places = 251;
-// Threads may lose one another's counts.
-WrittenPlace written_places[most_places];  // NOLINT(*-avoid-c-arrays): std::array has functions
+// Places may share a count, and threads may lose one another's.
+constexpr std::size_t counts = 251;
+std::uint64_t copies[counts];  // NOLINT(*-avoid-c-arrays): std::array has functions
 
 bool is_worth_telling(const void* symbol, std::size_t offset) {
-  const std::uintptr_t address = reinterpret_cast<std::uintptr_t>(symbol) + offset;
-  WrittenPlace& place = written_places[address % most_places];
-  const std::uint64_t earlier = __atomic_load_n(&place.address, __ATOMIC_RELAXED) == address
-                                    ? __atomic_load_n(&place.copies, __ATOMIC_RELAXED)
-                                    : 0;
-  __atomic_store_n(&place.address, address, __ATOMIC_RELAXED);
-  __atomic_store_n(&place.copies, earlier + 1, __ATOMIC_RELAXED);
+  if (offset >= HONE_FOLLOWED_BYTES) {
+    return false;
+  }
+  std::uint64_t* const count =
+      &copies[(reinterpret_cast<std::uintptr_t>(symbol) + offset) % counts];
+  const std::uint64_t earlier = __atomic_load_n(count, __ATOMIC_RELAXED);
+  __atomic_store_n(count, earlier + 1, __ATOMIC_RELAXED);
   return earlier < copies_told_in_full || earlier % copies_for_each_told == 0;
 }
 

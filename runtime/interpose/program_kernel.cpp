@@ -30,17 +30,20 @@ std::shared_ptr<const Prepared> ProgramKernel::prepare(const std::string& target
   return prepared_;
 }
 
-std::optional<Original> ProgramKernel::original(const Prepared& prepared) const {
+std::optional<Original> ProgramKernel::original() const {
   if (loaded_.fatbin.empty()) {
     return std::nullopt;
   }
-  Original original{indexed().symbol, copy_bytes(loaded_.fatbin.data(), loaded_.fatbin.size()),
-                    loaded_.variables};
-  for (Mirror& variable : original.variables) {
+  return Original{indexed().symbol, copy_bytes(loaded_.fatbin.data(), loaded_.fatbin.size())};
+}
+
+std::vector<Mirror> ProgramKernel::variables(const Prepared& prepared) const {
+  std::vector<Mirror> variables = loaded_.variables;
+  for (Mirror& variable : variables) {
     variable.is_written = std::ranges::count(prepared.baseline->traits.globals_written,
                                              source_name(variable.symbol)) != 0;
   }
-  return original;
+  return variables;
 }
 
 }  // namespace hone

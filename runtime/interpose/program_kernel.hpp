@@ -28,7 +28,8 @@ class ProgramKernel final : public Tunable {
   [[nodiscard]] std::string obstacle() const override { return loaded_.obstacle; }
   [[nodiscard]] std::shared_ptr<const Prepared> prepare(const std::string& target,
                                                         const Patience& patience) override;
-  [[nodiscard]] std::optional<Original> original(const Prepared& prepared) const override;
+  [[nodiscard]] std::optional<Original> original() const override;
+  [[nodiscard]] std::vector<Mirror> variables(const Prepared& prepared) const override;
 
  private:
   [[nodiscard]] const IndexedKernel& indexed() const {

@@ -101,7 +101,7 @@ HONE_FIELDS(Recipe, kernel, options, macros, wrapper, passes, probe);
 HONE_FIELDS(Toolchain, version, path, identity, archs, include_dirs, nvcc, nvcc_identity);
 HONE_FIELDS(Measurement, status, times_us, error, note);
 HONE_FIELDS(Reference, inconclusive, unstable, times_us, uniform, hides_fusion);
-HONE_FIELDS(OutputCheck, tolerance, may_flush, folded, runs, is_final);
+HONE_FIELDS(OutputCheck, tolerance, may_flush, folded, runs, is_final, constants);
 HONE_FIELDS(KernelUsage, key, kernel, source, device, problem, launches, gpu_seconds,
             tuning_seconds, saved_seconds, flags, reason, speed_up, with_tolerance, winner,
             comparison, baseline_us, winner_us, alone_us, retry_at_seconds, compared_routes,

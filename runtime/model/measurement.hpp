@@ -24,6 +24,8 @@ struct OutputCheck {
   int runs = 1;
   /// It is about to win, so no check may be left out.
   bool is_final = false;
+  /// What it has folded. With other values in the trial, that code would go unchecked.
+  std::vector<Constant> constants;
 };
 
 /// A variant, ready to run.

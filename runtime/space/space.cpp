@@ -197,6 +197,7 @@ OutputCheck Space::check_of(const Point& point, const Variant& variant) const {
   for (const auto* folds : {&variant.guard.values, &variant.guard.members}) {
     std::ranges::transform(*folds, std::back_inserter(check.folded), &Fold::position);
   }
+  check.constants = variant.guard.constants;
   return check;
 }
 

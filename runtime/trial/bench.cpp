@@ -4,6 +4,8 @@
 
 #include "model/constants.hpp"
 #include "support/deadline.hpp"
+#include "support/demangle.hpp"
+#include "support/text.hpp"
 
 namespace hone {
 namespace {
@@ -37,13 +39,14 @@ Bench::Bench(Workspace workspace)
       stopwatch_(workspace_.stream(), !workspace_.is_in_place()) {}
 
 void Bench::load_original(const Original& original, const Build& baseline) {
+  const std::vector<Mirror>& variables = workspace_.layout().variables;
   Build own{.image = original.image};
-  for (const Mirror& variable : original.variables) {
+  for (const Mirror& variable : variables) {
     own.globals.push_back({variable.symbol, variable.symbol, variable.bytes});
   }
   Loaded loaded{cuda::Module(own), nullptr, baseline.traits};
   loaded.function = loaded.module.function(original.symbol);
-  for (const Mirror& variable : original.variables) {
+  for (const Mirror& variable : variables) {
     loaded.copies.emplace_back(variable, loaded.module.find_global(variable.symbol).value());
   }
   loaded_.emplace(name_in_worker(baseline), std::move(loaded));
@@ -207,6 +210,21 @@ double Bench::sample(const Entrant& entrant) {
          static_cast<double>(batch);
 }
 
+bool Bench::has_folded_value(const Entrant& entrant, const Constant& constant) const {
+  const std::vector<Mirror>& variables = workspace_.layout().variables;
+  const auto mirror = std::ranges::find(variables, constant.variable,
+                                        [](const Mirror& one) { return source_name(one.symbol); });
+  const std::optional<CUdeviceptr> address =
+      mirror != variables.end() ? mirror->address
+                                : loaded_.at(entrant.code).module.find_global(constant.variable);
+  if (!address) {
+    return true;  // its code has no use for the variable
+  }
+  std::uint64_t bits = 0;
+  cuda::download(&bits, *address + constant.offset, constant.size, workspace_.stream());
+  return bits == constant.bits;
+}
+
 Measurement Bench::check_unfolded(const Entrant& entrant) {
   const auto address = loaded_.at(entrant.code).module.find_symbol(unfolding_switch);
   if (!address) {
@@ -227,6 +245,12 @@ Measurement Bench::check_unfolded(const Entrant& entrant) {
 }
 
 Measurement Bench::check(const Entrant& entrant, double enough_us) {
+  for (const Constant& constant : entrant.check.constants) {
+    if (!has_folded_value(entrant, constant)) {
+      return {.status = Status::cannot_launch,
+              .note = cat(name_of(constant), " has been changed by a write that hone did not see")};
+    }
+  }
   if (entrant.check.is_final) {
     if (Measurement unfolded = check_unfolded(entrant); unfolded.status != Status::ok) {
       return unfolded;

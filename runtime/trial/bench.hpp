@@ -73,6 +73,7 @@ class Bench {
 
   [[nodiscard]] Reference reference() const;
   [[nodiscard]] Measurement check(const Entrant& entrant, double enough_us);
+  [[nodiscard]] bool has_folded_value(const Entrant& entrant, const Constant& constant) const;
   /// Of the code that runs when a folded constant has another value.
   [[nodiscard]] Measurement check_unfolded(const Entrant& entrant);
   void select(const Entrant& entrant);

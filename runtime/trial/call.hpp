@@ -27,6 +27,7 @@ struct Call {
   bool may_wait = true;  ///< for the stream, as reading from the GPU does
   /// Its trials run on the application's memory, where what is left out cannot be put back.
   bool is_in_place = false;
+  std::vector<Mirror> variables{};
   std::optional<Original> original{};
   /// It crosses the bus for the snapshot and for each check, and the worker pins as much again.
   std::uint64_t max_pinned_bytes = std::uint64_t{1} << 30U;

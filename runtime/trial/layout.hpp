@@ -62,8 +62,7 @@ struct Mirror {
 /// that variants are held against the program's own results and times.
 struct Original {
   std::string symbol;
-  Bytes image;
-  std::vector<Mirror> variables;  ///< it has copies of its own
+  Bytes image;  ///< it has its own copies of the variables
 };
 
 /// The application's settings for its context. Each is 0 where the kernel does not depend on it.
@@ -89,6 +88,7 @@ struct Layout {
   Values values;
   Values perturbed_values;
   std::vector<GlobalView> written_globals;
+  std::vector<Mirror> variables;
   std::optional<Original> original;
   /// The application goes on using the GPU, whose clock therefore needs no warming up.
   bool is_gpu_busy = false;

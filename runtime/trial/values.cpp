@@ -44,6 +44,7 @@ void describe_values(const Call& call, Layout& layout) {
     layout.values.arguments.push_back(argument.bytes);
   }
   layout.values.globals = call.globals;
+  layout.variables = call.variables;
   layout.original = call.original;
   Values& perturbed = layout.perturbed_values = layout.values;
   for (std::size_t i = 0; i < perturbed.arguments.size(); ++i) {

@@ -12,11 +12,11 @@ HONE_FIELDS(View, extent, element, ignored, label, use);
 HONE_FIELDS(GlobalView, name, element);
 HONE_FIELDS(Values, arguments, globals);
 HONE_FIELDS(Mirror, symbol, address, bytes, is_written);
-HONE_FIELDS(Original, symbol, image, variables);
+HONE_FIELDS(Original, symbol, image);
 HONE_FIELDS(ContextLimits, stack_bytes, heap_bytes);
 HONE_FIELDS(Texture, handle, description, levels);
-HONE_FIELDS(Layout, segments, pinned, views, values, perturbed_values, written_globals, original,
-            is_gpu_busy, limits, textures);
+HONE_FIELDS(Layout, segments, pinned, views, values, perturbed_values, written_globals, variables,
+            original, is_gpu_busy, limits, textures);
 HONE_FIELDS(VerifyKernels, changes, differences);
 HONE_FIELDS(Entrant, code, geometry, check);
 HONE_FIELDS(LoadCompiler, path, driver_version, nvcc, scratch, max_bytes, may_precompile);

@@ -5,7 +5,9 @@
 namespace hone::test {
 namespace {
 
+using ::testing::AllOf;
 using ::testing::HasSubstr;
+using ::testing::Not;
 
 class ConstantsOfAProgram : public ProgramTest {
  protected:
@@ -36,6 +38,19 @@ class ConstantsOfAProgram : public ProgramTest {
 
 TEST_F(ConstantsOfAProgram, WinnerRunsWhileItsValueIsTheLastThatWasCopied) {
   EXPECT_EQ(folded_in({"s7", "s7", "a9", "a7", "d7", "s7"}), "ff-f-f");
+}
+
+TEST_F(ConstantsOfAProgram, ValueThatWasOverwrittenUnseenGetsNoTrial) {
+  const std::string program = build(source_path("tests/programs/sources/periods.cu"));
+  const auto log_of = [&](const std::string& step) {
+    return run_program({program, step}, {{"HONE_FLAGS", "-rest=baseline -fold=auto"},
+                                         {"HONE_MODE", "retune"},
+                                         {"HONE_LOG", "debug"}})
+        .err;
+  };
+  const auto refusal = HasSubstr("period has been changed by a write that hone did not see");
+  EXPECT_THAT(log_of("s7"), AllOf(HasSubstr(",period"), Not(refusal)));
+  EXPECT_THAT(log_of("o7"), refusal);
 }
 
 }  // namespace

@@ -3,6 +3,7 @@
 namespace hone::test {
 namespace {
 
+using ::testing::AllOf;
 using ::testing::HasSubstr;
 using ::testing::Not;
 
@@ -56,6 +57,17 @@ TEST_P(StateOfAProgram, FoldedConstantMayBeWrittenInAnyWay) {
     EXPECT_THAT(pinned.err, HasSubstr(*flags != 0 ? "-coarsen=2" : "-fold=period"));
     EXPECT_EQ(pinned.out, plain.out);
   }
+}
+
+TEST_P(StateOfAProgram, FoldedConstantIsTriedOnlyWithTheValueThatTheGpuHas) {
+  const std::string program =
+      build(source_path("tests/programs/sources/periods.cu"), {GetParam()}, Runtime::real);
+  const Variables search{
+      {"HONE_FLAGS", "-rest=baseline -fold=auto"}, {"HONE_MODE", "retune"}, {"HONE_LOG", "debug"}};
+  const auto refusal = HasSubstr("period has been changed");
+  EXPECT_THAT(run_program({program, "s7"}, search).err,
+              AllOf(HasSubstr(",period"), Not(refusal), Not(HasSubstr("\nwrong "))));
+  EXPECT_THAT(run_program({program, "o7"}, search).err, refusal);
 }
 
 TEST_P(StateOfAProgram, FoldedConstantFollowsGraphsContextsAndResets) {

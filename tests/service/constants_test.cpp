@@ -61,6 +61,21 @@ TEST_F(FoldedConstants, StoredWinnerServesOnlyARunThatSetsItsValues) {
   EXPECT_EQ(set_and_launch(7, 0), "turn=0, period=7");
 }
 
+TEST_F(FoldedConstants, TrialsHaveTheValuesThatWereSet) {
+  settings.flags = search_only({"block"});
+  start();
+  const int period = 7;
+  const int turn = 1;
+  wrapping.value().set_global("period", &period, sizeof period);
+  wrapping->set_global("turn", &turn, sizeof turn);
+  const Buffer<float> in(ramp(n, 0));
+  const Buffer<float> out(n);
+  const Report report = wrap.value().tune(threads(n), out, in, n);
+  EXPECT_TRUE(std::ranges::any_of(report.trials, [](const Trial& trial) {
+    return trial.status == Status::ok && trial.flags.find("-fold=turn,period") != std::string::npos;
+  }));
+}
+
 TEST_F(FoldedConstants, WinnerMustBeRightWhenTheyHaveOtherValues) {
   settings.flags = search_only({"block"});  // with every axis pinned there is no trial
   const Buffer<float> in(ramp(n, 0));

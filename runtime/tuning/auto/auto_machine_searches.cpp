@@ -153,7 +153,8 @@ LaunchInfo AutoMachine::launch_info(const Request& request) const {
 Call AutoMachine::call(const Request& request) const {
   Call made = call_of(request, prepared_->signature, *prepared_->baseline, modules_,
                       engine_.settings().isolation);
-  made.original = is_pinned_ ? std::nullopt : kernel_.original(*prepared_);
+  made.variables = kernel_.variables(*prepared_);
+  made.original = is_pinned_ ? std::nullopt : kernel_.original();
   return made;
 }
 

@@ -43,8 +43,10 @@ class Tunable {
   [[nodiscard]] virtual std::shared_ptr<const Prepared> prepare(const std::string& target,
                                                                 const Patience& patience) = 0;
   /// The code that the application runs, where that is not the baseline's build itself.
-  [[nodiscard]] virtual std::optional<Original> original(const Prepared& /*prepared*/) const {
-    return std::nullopt;
+  [[nodiscard]] virtual std::optional<Original> original() const { return std::nullopt; }
+  /// The application's own, which variants reach by address.
+  [[nodiscard]] virtual std::vector<Mirror> variables(const Prepared& /*prepared*/) const {
+    return {};
   }
 };
 

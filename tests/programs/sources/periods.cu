@@ -28,6 +28,9 @@ void set_period(char way, int value) {
     cudaMemcpyToSymbol(period, on_device, sizeof value);
   } else if (way == 'p') {
     cudaMemcpy(address, &value, sizeof value, cudaMemcpyHostToDevice);
+  } else if (way == 'o') {
+    set_period('s', value);
+    set_period('p', value + 1);
   } else if (way == 'k') {
     set_number<<<1, 1>>>(address, value);
   }

@@ -30,9 +30,13 @@ class FoldedConstants : public LaunchTest {
     return guard;
   }
 
-  std::string set_and_launch(int period, int turn) {
+  void set(int period, int turn) {
     wrapping.value().set_global("period", &period, sizeof period);
     wrapping->set_global("turn", &turn, sizeof turn);
+  }
+
+  std::string set_and_launch(int period, int turn) {
+    set(period, turn);
     return guard_for(period, turn);
   }
 
@@ -64,10 +68,7 @@ TEST_F(FoldedConstants, StoredWinnerServesOnlyARunThatSetsItsValues) {
 TEST_F(FoldedConstants, TrialsHaveTheValuesThatWereSet) {
   settings.flags = search_only({"block"});
   start();
-  const int period = 7;
-  const int turn = 1;
-  wrapping.value().set_global("period", &period, sizeof period);
-  wrapping->set_global("turn", &turn, sizeof turn);
+  set(7, 1);
   const Buffer<float> in(ramp(n, 0));
   const Buffer<float> out(n);
   const Report report = wrap.value().tune(threads(n), out, in, n);

@@ -11,7 +11,7 @@ namespace hone::cuda {
 
 inline constexpr int portable_cluster_blocks = 8;
 
-/// The part of launch() for a geometry that overlaps, or has an Extra or attributes.
+/// The part of launch() for a geometry that overlaps, adds arguments or has attributes.
 [[nodiscard, gnu::hot]] inline CUresult launch_with_more(CUlaunchConfig config, CUfunction function,
                                                          const Geometry& geometry, void** arguments,
                                                          void** packed) {
@@ -37,32 +37,43 @@ inline constexpr int portable_cluster_blocks = 8;
     driver().function_set_attribute(function, CU_FUNC_ATTRIBUTE_NON_PORTABLE_CLUSTER_SIZE_ALLOWED,
                                     1);
   }
-  if (!geometry.extra) {
+  if (!geometry.adds_arguments()) {
     return driver().launch(&config, function, arguments, packed);
   }
-  const auto& [position, threads] = *geometry.extra;
-  if (position > Extra::last_position || packed != nullptr) {
+  const std::uint32_t own = geometry.extra ? geometry.extra->position : *geometry.direction;
+  if (own > Extra::last_position || packed != nullptr) {
     return CUDA_ERROR_INVALID_VALUE;
   }
-  const auto narrow = [](std::int64_t size) { return static_cast<std::uint32_t>(size); };
-  std::array sizes{narrow(threads.x), narrow(threads.y), narrow(threads.z)};
+  std::array<void*, Extra::last_position + 2> all;
+  void** added = std::copy_n(arguments, own, all.data());
+  std::array<std::uint32_t, 3> sizes;
   static_assert(sizeof sizes == Extra::bytes);
-  std::array<void*, Extra::last_position + 1> all;
-  *std::copy_n(arguments, position, all.begin()) = sizes.data();
+  if (geometry.extra) {
+    const auto narrow = [](std::int64_t size) { return static_cast<std::uint32_t>(size); };
+    const Dim& threads = geometry.extra->threads;
+    sizes = {narrow(threads.x), narrow(threads.y), narrow(threads.z)};
+    *added++ = sizes.data();
+  }
+  if (geometry.direction) {
+    // Kernels take turns with one another, since each is likely to read what the last one wrote.
+    thread_local std::uint32_t is_reversed = 0;
+    is_reversed ^= 1U;
+    *added = &is_reversed;
+  }
   return driver().launch(&config, function, all.data(), nullptr);
 }
 
 /// The kernel's values are in one of `arguments` and `packed`, which is cuLaunchKernel's `extra`. A
-/// geometry with an Extra needs the former.
+/// geometry that adds arguments needs the former.
 [[nodiscard]] inline CUresult launch(const Driver& api, CUfunction function,
                                      const Geometry& geometry, CUstream stream, void** arguments,
                                      void** packed = nullptr) {
-  const auto& [grid, block, shared, carveout, overlaps, extra, attributes] = geometry;
+  const auto& [grid, block, shared, carveout, overlaps, extra, attributes, direction] = geometry;
   const auto narrow = [](auto size) { return static_cast<unsigned>(size); };
   // The driver takes less time over this call than over cuLaunchKernel.
   const CUlaunchConfig config{narrow(grid.x),  narrow(grid.y),  narrow(grid.z), narrow(block.x),
                               narrow(block.y), narrow(block.z), narrow(shared), stream};
-  return overlaps || extra || !attributes.empty()
+  return overlaps || extra || direction || !attributes.empty()
              ? launch_with_more(config, function, geometry, arguments, packed)
              : api.launch(&config, function, arguments, packed);
 }

@@ -61,7 +61,8 @@ std::unique_ptr<const Shortcut> Shortcut::make(const std::atomic<const Plan*>& s
   std::unique_ptr<Shortcut> made(new Shortcut);
   std::size_t end = 0;
   // The driver takes no buffer for a cooperative launch.
-  bool packs = !selection.geometry.extra && !selection.geometry.attributes.is_cooperative;
+  bool packs =
+      !selection.geometry.adds_arguments() && !selection.geometry.attributes.is_cooperative;
   for (std::size_t i = 0; i < arguments.size(); ++i) {
     const ArgumentData& given = arguments[i].data();
     const Type& wanted = signature.types[signature.parameters[i].type];

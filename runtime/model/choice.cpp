@@ -17,7 +17,7 @@ bool drop_unsafe(Choice& choice) {
 int format_for(const Choice& choice) {
   const auto needs_more = [](const CompiledVariant& variant) {
     const Guard& guard = variant.guard;
-    return variant.launch.tiling ||
+    return variant.launch.tiling || variant.launch.direction ||
            guard !=
                Guard{.values = guard.values, .no_alias = guard.no_alias, .aligned = guard.aligned};
   };

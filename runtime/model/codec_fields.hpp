@@ -46,9 +46,9 @@ using Alias = std::pair<std::string, std::string>;
 HONE_FIELDS(Dim, x, y, z);
 HONE_FIELDS(Extra, position, threads);
 HONE_FIELDS(LaunchAttributes, is_cooperative, cluster_x, cluster_y, cluster_z);
-HONE_FIELDS(Geometry, grid, block, shared_bytes, carveout, overlaps, extra, attributes);
+HONE_FIELDS(Geometry, grid, block, shared_bytes, carveout, overlaps, extra, attributes, direction);
 HONE_FIELDS(Tiling, block, tile, parameters);
-HONE_FIELDS(LaunchRule, block, max_blocks, carveout, tiling, overlaps);
+HONE_FIELDS(LaunchRule, block, max_blocks, carveout, tiling, overlaps, direction);
 HONE_FIELDS(Resources, registers, spill_bytes, stack_bytes, shared_bytes);
 HONE_FIELDS(Trial, flags, status, time_us, spread_us, error, block, resources, occupancy, code,
             note);

@@ -45,6 +45,9 @@ struct Geometry {
   /// z.
   std::optional<Extra> extra;
   LaunchAttributes attributes;
+  std::optional<std::uint32_t> direction{};  ///< as in LaunchRule
+
+  [[nodiscard]] bool adds_arguments() const { return extra || direction; }
 };
 
 /// Runs a call's threads in other blocks than its own. Where the tiles do not divide the call, the
@@ -65,6 +68,8 @@ struct LaunchRule {
   int carveout = -1;
   std::optional<Tiling> tiling;
   bool overlaps = false;
+  /// The position of a last parameter of 32 bits, which is 1 where the blocks are to run backwards.
+  std::optional<std::uint32_t> direction{};
 };
 
 [[nodiscard]] inline bool fits_within(const Dim& sizes, const Dim& limit) {
@@ -83,7 +88,7 @@ struct LaunchRule {
 /// Trials and launches alike get their geometry from this. Each number is stored by itself, since a
 /// launch would stall on copying a struct that it has only just written.
 inline void set_geometry(Geometry& geometry, const LaunchRule& rule, const ShapeData& shape) {
-  const auto& [chosen_block, max_blocks, carveout, tiling, overlaps] = rule;
+  const auto& [chosen_block, max_blocks, carveout, tiling, overlaps, direction] = rule;
   const auto covering = [](std::int64_t extent, std::int64_t size) {
     const auto bits = static_cast<std::uint64_t>(size);
     return ((bits & (bits - 1)) == 0 ? (extent - 1) >> std::countr_zero(bits)
@@ -107,6 +112,7 @@ inline void set_geometry(Geometry& geometry, const LaunchRule& rule, const Shape
   geometry.shared_bytes = shape.shared_bytes + shape.shared_bytes_per_thread * block.count();
   geometry.carveout = carveout;
   geometry.overlaps = overlaps;
+  geometry.direction = direction;
   geometry.extra.reset();
   geometry.attributes = shape.attributes;
   // A grid that CUDA would refuse stays as it is, so that every variant refuses it.

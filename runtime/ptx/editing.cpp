@@ -27,6 +27,15 @@ void replace_operands(Body& body, const std::map<std::string, Operand>& replacem
   }
 }
 
+void add_parameter(Module& module, Function& kernel, const Declaration& parameter) {
+  kernel.parameters.push_back(parameter);
+  for (Prototype* declared : each<Prototype>(module.items)) {
+    if (declared->name == kernel.name) {
+      declared->parameters.push_back(parameter);
+    }
+  }
+}
+
 void load_for_each_thread(Instruction& instruction) {
   if (instruction.operation() == "ldu") {
     instruction.opcode.erase(2, 1);

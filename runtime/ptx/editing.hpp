@@ -27,6 +27,9 @@ void emit(Body& body, fmt::format_string<Values...> text, Values&&... values) {
 /// Replaces each whole operand that has one of these texts, such as "%tid.x".
 void replace_operands(Body& body, const std::map<std::string, Operand>& replacements);
 
+/// After the kernel's own, also where the module only declares it.
+void add_parameter(Module& module, Function& kernel, const Declaration& parameter);
+
 /// Makes an ordinary load of an ldu, which is for what all threads read and none writes.
 void load_for_each_thread(Instruction& instruction);
 

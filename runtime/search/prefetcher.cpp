@@ -49,6 +49,9 @@ std::string admit(const Space& space, const Point& point, Candidate& candidate) 
   if (candidate.geometry.extra) {
     passed.push_back(Extra::bytes);
   }
+  if (candidate.geometry.direction) {
+    passed.push_back(sizeof(std::uint32_t));
+  }
   if (candidate.build->traits.parameter_sizes != passed) {
     return "it takes other arguments than the baseline";
   }

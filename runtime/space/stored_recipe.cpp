@@ -9,9 +9,10 @@ namespace hone {
 
 std::vector<std::uint64_t> own_parameter_sizes(const CompiledVariant& variant) {
   std::vector<std::uint64_t> sizes = variant.build.traits.parameter_sizes;
-  if (const auto& tiling = variant.launch.tiling; tiling && tiling->parameters < sizes.size()) {
-    sizes.resize(tiling->parameters);
-  }
+  const LaunchRule& rule = variant.launch;
+  const std::size_t own =
+      rule.tiling ? rule.tiling->parameters : rule.direction.value_or(sizes.size());
+  sizes.resize(std::min(own, sizes.size()));
   return sizes;
 }
 

@@ -193,7 +193,9 @@ double Bench::sample_with_undoing(const Entrant& entrant, std::size_t laps) {
 double Bench::sample(const Entrant& entrant) {
   select(entrant);
   textures_.fill_all(workspace_.stream());  // a check may have left perturbed data in them
-  const auto batch = static_cast<std::size_t>(std::clamp(sample_us / baseline_us_, 1.0, max_batch));
+  auto batch = static_cast<std::size_t>(std::clamp(sample_us / baseline_us_, 1.0, max_batch));
+  // Where some blocks take longer than others, so does one direction.
+  batch += entrant.geometry.direction ? batch % 2 : 0;
   const Values& values = workspace_.layout().values;
   if (!is_repeatable_) {
     return sample_with_undoing(entrant, batch);

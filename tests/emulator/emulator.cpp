@@ -173,6 +173,11 @@ Counts launch(const ptx::Module& module, const std::string& kernel, const Geomet
     arguments.resize(extra->position);
     arguments.push_back(copy_bytes(sizes.data(), sizeof sizes));
   }
+  if (geometry.direction) {
+    const std::uint32_t backwards = 1;
+    arguments.resize(*geometry.direction);
+    arguments.push_back(copy_bytes(&backwards, sizeof backwards));
+  }
   Machine machine(decode(module, *entry), arguments, memory);
   each_place(geometry.grid, [&](const Dim& block) { machine.run_block(geometry, block); });
   return machine.counts();

@@ -19,7 +19,8 @@ inline constexpr std::uint64_t global_base = std::uint64_t{0x7f} << 32U;
 /// How often the threads have run each opcode.
 using Counts = std::map<std::string, std::uint64_t>;
 
-/// Blocks run one after another, and their threads in turn from one barrier to the next.
+/// Blocks run one after another, and their threads in turn from one barrier to the next. A
+/// launch that has a direction is one of those that go backwards.
 Counts launch(const ptx::Module& module, const std::string& kernel, const Geometry& geometry,
               std::vector<Bytes> arguments, Bytes& memory);
 

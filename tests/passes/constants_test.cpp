@@ -60,7 +60,7 @@ TEST(FoldConstants, IsRightWhicheverByteTheHostHasWrong) {
   for (const std::size_t byte : {0, 4, 8, 11, 12, 13, 14}) {
     const Specimen specimen(uses_whole_plan, {.grid = 2, .block = 32, .mistaken_byte = byte});
     const Bytes plain = specimen.emulated(specimen.rewritten(""));
-    for (const char* flags : {"-fold=all", "-fold=all -coarsen=4v -remap=8 -overlap"}) {
+    for (const char* flags : {"-fold=all", "-fold=all -coarsen=4v -remap=8 -zigzag -overlap"}) {
       emulator::Counts counts;
       EXPECT_EQ(specimen.emulated(specimen.rewritten(flags), &counts), plain) << byte << flags;
       EXPECT_EQ(counts["div.u32"], 64) << byte << flags;

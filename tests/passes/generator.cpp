@@ -154,6 +154,7 @@ class Generator {
         {"-fold-shape=block", "-fold-shape=grid", "-fold-shape=all"},
         {"-block-order=2", "-block-order=3", "-block-order=8"},
         {"-fold=all", "-fold=all", "-fold=knobs+0,knobs+13,plan+8"},
+        {"-zigzag"},
         {"-overlap"},
         {"-inline-div"}};
     std::vector<std::string> flags;

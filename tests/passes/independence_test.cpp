@@ -75,6 +75,7 @@ TEST(Independence, PassesCheckItThemselves) {
   EXPECT_THAT([&] { run("bar.sync 0;", Mapping{.block = 32, .threads = 64}.step()); },
               refuses("depend on one another"));
   EXPECT_THAT([&] { run("membar.gl;", {"order-blocks", {4}}); }, refuses("depend on their order"));
+  EXPECT_THAT([&] { run("membar.gl;", {"reverse-blocks"}); }, refuses("depend on their order"));
 }
 
 }  // namespace

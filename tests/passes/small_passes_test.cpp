@@ -72,23 +72,47 @@ TEST(FoldMembers, OnlyKnownBytesBecomeConstants) {
   EXPECT_THAT([&] { module_after(text, {folding({{0, 8, 0, 12}})}); }, refuses("a fold takes"));
 }
 
-TEST(OrderBlocks, BlocksWalkDownEachBand) {
-  // The emulator runs blocks in the order in which a GPU starts them.
-  ptx::Module module = module_after(R"(.entry k(.param .u64 p) {
+/// The count of blocks in a grid of 3 by 5, and then the turn at which each ran. The emulator runs
+/// blocks in the order in which a GPU starts them.
+Bytes turns_of_blocks(const PassStep& step, std::vector<Bytes> added = {}) {
+  const ptx::Module module = module_after(R"(.entry k(.param .u64 p) {
       .reg .b64 %d<2>; .reg .b32 %r<3>;
       ld.param.u64 %d0, [p]; ld.global.u8 %r0, [%d0]; add.u32 %r0, %r0, 1; st.global.u8 [%d0], %r0;
       mov.u32 %r1, %ctaid.x; mov.u32 %r2, %ctaid.y; mad.lo.u32 %r1, %r2, 3, %r1;
       cvt.u64.u32 %d1, %r1; add.u64 %d0, %d0, %d1; st.global.u8 [%d0+1], %r0; })",
-                                    {{"order-blocks", {2}}});
+                                          {step});
   Bytes memory(16);
-  emulator::launch(module, "k", {{3, 5}, 1}, {copy_bytes(&emulator::global_base, 8)}, memory);
-  EXPECT_EQ(memory, (Bytes{15, 1, 3, 5, 2, 4, 6, 7, 9, 11, 8, 10, 12, 13, 14, 15}));
+  added.insert(added.begin(), copy_bytes(&emulator::global_base, 8));
+  emulator::launch(module, "k", {{3, 5}, 1}, added, memory);
+  return memory;
+}
+
+TEST(ReverseBlocks, LastArgumentSaysWhichBlockStarts) {
+  EXPECT_EQ(turns_of_blocks({"reverse-blocks"}, {{0, 0, 0, 0}}),
+            (Bytes{15, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15}));
+  EXPECT_EQ(turns_of_blocks({"reverse-blocks"}, {{1, 0, 0, 0}}),
+            (Bytes{15, 15, 14, 13, 12, 11, 10, 9, 8, 7, 6, 5, 4, 3, 2, 1}));
+}
+
+TEST(ReverseBlocks, DirectionFollowsTheCountOfRegroupedThreads) {
+  const Specimen specimen("out[threadIdx.x] = blockIdx.x;", {4, 32});
+  const Specimen::Rewritten variant = specimen.rewritten("-zigzag -remap=64");
+  EXPECT_EQ(variant.geometry.direction, 9U);
+  EXPECT_THAT(specimen.assembled(variant).traits.parameter_sizes,
+              testing::ElementsAre(8, 8, 8, 8, 8, 8, 16, 4, Extra::bytes, 4));
+}
+
+TEST(OrderBlocks, BlocksWalkDownEachBand) {
+  EXPECT_EQ(turns_of_blocks({"order-blocks", {2}}),
+            (Bytes{15, 1, 3, 5, 2, 4, 6, 7, 9, 11, 8, 10, 12, 13, 14, 15}));
 }
 
 TEST(OrderBlocks, PinIsIgnoredWhereBlocksMayWaitForOneAnother) {
   const Specimen waiting("while (*(volatile unsigned*)sums != blockIdx.x) {}", {{4, 8}, 32});
-  EXPECT_THAT(waiting.rewritten("-block-order=4").warnings,
-              testing::ElementsAre(HasSubstr("is ignored: blocks keep their order")));
+  for (const char* flag : {"-block-order=4", "-zigzag"}) {
+    EXPECT_THAT(waiting.rewritten(flag).warnings,
+                testing::ElementsAre(HasSubstr("is ignored: blocks keep their order")));
+  }
 }
 
 TEST(AwaitPrevious, NoLoadCanComeBeforeTheWait) {

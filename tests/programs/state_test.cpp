@@ -50,7 +50,7 @@ TEST_P(StateOfAProgram, FoldedConstantMayBeWrittenInAnyWay) {
     command.insert(command.end(), {"s7", way + std::to_string(command.size() + 7)});
   }
   const Exit plain = run_program(command, {{"HONE_MODE", "off"}});
-  for (const char* flags : {"", " -overlap -coarsen=2"}) {
+  for (const char* flags : {"", " -overlap -coarsen=2 -zigzag"}) {
     const Exit pinned = run_program(
         command, {{"HONE_FLAGS", std::string("wrap_around: -rest=baseline -fold=period") + flags}});
     EXPECT_THAT(pinned.err, HasSubstr("while period=7"));

@@ -112,17 +112,18 @@ namespace ns { template <class T> __global__ void scale(T* out, const T* in, T a
 
 TEST_F(WrittenWinners, RegroupedThreadsHaveOneLaunchForTheCubinAndAnotherForNvcc) {
   pin(scale, "scale",
-      "-fold=n -fold-shape -remap=128 -coarsen=4 -overlap -carveout=25 -launch-bounds=256");
+      "-fold=n -fold-shape -remap=128 -coarsen=4 -zigzag -overlap -carveout=25 -launch-bounds=256");
   const Json special = written("scale").at(0);
   EXPECT_THAT(special.at("only_in_code"),
-              ElementsAre("-fold-shape=block,grid", "-remap=128", "-coarsen=4", "-overlap=true"));
+              ElementsAre("-fold-shape=block,grid", "-remap=128", "-coarsen=4", "-zigzag=true",
+                          "-overlap=true"));
   const std::string text = statement_of(special);
   const std::size_t second = text.find("OR BUILD THE SOURCE");
   EXPECT_THAT(text.substr(0, second),
               AllOf(HasSubstr("argument 4 (n) must be 1000"),
                     HasSubstr("The grid must be (4, 1, 1)"), HasSubstr("CARVEOUT to 25"),
                     HasSubstr("blocks of (128, 1, 1), in a grid of T divided by (512, 1, 1)"),
-                    HasSubstr("Pass T as argument 5"),
+                    HasSubstr("Pass T as argument 5"), HasSubstr("unsigned int as argument 6"),
                     HasSubstr("T is (1024, 1, 1), and the grid to launch is (2, 1, 1)"),
                     HasSubstr("SERIALIZATION set to 1")));
   EXPECT_THAT(text.substr(second),

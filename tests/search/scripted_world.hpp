@@ -50,6 +50,9 @@ class ScriptedWorld : public Builder, public Measurer, public Clock {
     if (std::ranges::count(recipe.passes, Mapping::pass, &PassStep::name) != 0) {
       build.traits.parameter_sizes.push_back(Extra::bytes);
     }
+    if (std::ranges::count(recipe.passes, "reverse-blocks", &PassStep::name) != 0) {
+      build.traits.parameter_sizes.push_back(sizeof(std::uint32_t));
+    }
     const bool fails = status(build.code) == Status::compile_failed;
     queue_.push_back({ticket, fails ? nullptr : std::make_shared<const Build>(build), "scripted"});
   }

@@ -46,11 +46,11 @@ TEST_F(Attributes, ClusterOfSixteenNeedsNoOptIn) {
 }
 
 TEST_F(Attributes, KeepTheGridAndTheOrderOfLaunchesEvenAgainstPins) {
-  settings.flags = "-rest=baseline -remap=128 -coarsen=2 -overlap";
+  settings.flags = "-rest=baseline -remap=128 -coarsen=2 -zigzag -overlap";
   const Buffer<float> data(ramp(n));
   const Report report = kernel("increment").tune(grid(4, 256).cooperative(), data, n);
   EXPECT_THAT(report.winner.flags, AllOf(HasSubstr("-remap=none"), HasSubstr("-coarsen=1"),
-                                         HasSubstr("-overlap=false")));
+                                         HasSubstr("-zigzag=false"), HasSubstr("-overlap=false")));
 }
 
 TEST_F(Attributes, WinnerThatNoLongerFitsTheGpuGivesWayToTheBaseline) {

@@ -91,7 +91,7 @@ TEST_F(UserParameters, LaunchBoundsThatEqualTheBlockFollowIt) {
   increment_with(from_source(text).kernel("increment", options), shape);
   EXPECT_EQ(trial_with(only_choice(),
                        "-fold=n -restrict=none -align=none -fold-shape=none -remap=none -coarsen=1 "
-                       "-inline-div=false -overlap=false -DWIDTH=128")
+                       "-zigzag=false -inline-div=false -overlap=false -DWIDTH=128")
                 .status,
             Status::ok);
 }

@@ -87,5 +87,60 @@ TEST_F(RewritingSearch, OverlapIsAskedOfTheDriverInTrialsAndLaunches) {
   EXPECT_THROW(increment.launch(grid(50, 20), data, n), DriverError);
 }
 
+class ZigzagSearch : public LaunchTest {
+ protected:
+  static constexpr int many = 10'000;  ///< more threads than the stand-in holds at once
+
+  Report tuned(const std::string& rules, int count = many) {
+    const ScopedVariable made_up("STANDIN_RULES", rules);
+    settings.flags = search_only({"zigzag"});
+    const Buffer<float> in(ramp(count));
+    const Buffer<float> out(count);
+    return kernel("scale").tune(grid(count / 20, 20), out, in, 2, count);
+  }
+};
+
+TEST_F(ZigzagSearch, WinsWhereALaunchGainsFromTheOneBefore) {
+  const Report report = tuned("scale: turned -> time=80");
+  EXPECT_THAT(report.winner.flags, HasSubstr("-zigzag=true"));
+  EXPECT_NEAR(report.winner.time_us.value(), 80, 0.1);
+}
+
+TEST_F(ZigzagSearch, TimeIsTheMeanOfBothDirections) {
+  const Report report = tuned("scale: turned -> time=80; scale: backwards -> time=160");
+  EXPECT_NEAR(trial_with(report, "-zigzag=true").time_us.value(), 120, 0.1);
+  EXPECT_THAT(report.winner.flags, HasSubstr("-zigzag=false"));
+}
+
+TEST_F(ZigzagSearch, KernelThatIsWrongBackwardsKeepsItsOrder) {
+  const Report report = tuned("scale: turned -> time=80; scale: backwards -> error=1e-3");
+  EXPECT_EQ(trial_with(report, "-zigzag=true").status, Status::wrong);
+}
+
+TEST_F(ZigzagSearch, KernelThatIsWrongOnlyForwardsKeepsItsOrderToo) {
+  const Report report =
+      tuned("scale: turned -> time=80; scale: turned !backwards run>2 -> error=1e-3");
+  EXPECT_EQ(trial_with(report, "-zigzag=true").status, Status::wrong);
+}
+
+TEST_F(ZigzagSearch, IsNotTriedWhereAllBlocksRunAtOnce) {
+  EXPECT_EQ(tuned("scale: turned -> time=80", 1000).trials.size(), 1U);
+}
+
+TEST_F(ZigzagSearch, DifferentKernelsTakeTurnsWithOneAnother) {
+  settings.flags = "-rest=baseline -zigzag";
+  const Buffer<float> in(ramp(n));
+  const Buffer<float> out(n);
+  const Kernel scale = kernel("scale");
+  const Kernel increment = kernel("increment");
+  scale.launch(grid(50, 20), out, in, 2, n);
+  increment.launch(grid(50, 20), out, n);
+  const ScopedVariable refusing("STANDIN_RULES", "*: !turned -> refuse");
+  for (int step = 0; step < 3; ++step) {
+    EXPECT_NO_THROW(scale.launch(grid(50, 20), out, in, 2, n));
+    EXPECT_NO_THROW(increment.launch(grid(50, 20), out, n));
+  }
+}
+
 }  // namespace
 }  // namespace hone::test

@@ -60,6 +60,28 @@ TEST_F(Rewriting, GraphNeverGetsAKernelWithAnotherParameter) {
   EXPECT_EQ(captured.winner.block, Dim(20));
 }
 
+TEST_F(Rewriting, LaunchesInEitherDirectionServeEveryGridOfTheSizeClass) {
+  for (const char* flags : {"-zigzag", "-zigzag -remap=64 -coarsen=4v -overlap"}) {
+    const Kernel increment = kernel("increment", {.flags = flags});
+    for (const int blocks : {33, 50, 64}) {
+      EXPECT_THAT(increment_by(increment, grid(blocks, 20), 20 * blocks).winner.flags,
+                  HasSubstr("-zigzag=true"));
+    }
+  }
+}
+
+TEST_F(Rewriting, GraphNeverGetsADirection) {
+  const Kernel increment = kernel("increment", {.flags = "-zigzag"});
+  const Buffer<float> data(ramp(n));
+  const OwnStream stream;
+  const Shape shape = grid(50, 20).stream(stream.get());
+  EXPECT_THAT(increment.tune(shape, data, n).winner.flags, HasSubstr("-zigzag=true"));
+  stream.begin_capture();
+  const Report captured = increment.tune(shape, data, n);
+  stream.end_capture();
+  EXPECT_THAT(captured.winner.flags, HasSubstr("-zigzag=false"));
+}
+
 TEST_F(Rewriting, FoldedGridIsGuarded) {
   const Kernel increment = kernel("increment", {.flags = "-fold-shape"});
   EXPECT_EQ(increment_by(increment, grid(50, 20), 1000).guard, "blockDim=20, gridDim=50");
@@ -147,6 +169,7 @@ TEST_F(Rewriting, ChoicesThatAnOlderHoneWouldMisreadAreOfFormat2) {
   for (const auto& [flags, format] : {std::pair("-fold=n -block-order=2", "1"),
                                       {"-fold=map+4", "2"},
                                       {"-remap=64", "2"},
+                                      {"-zigzag", "2"},
                                       {"-fold-shape", "2"}}) {
     restart();
     (void)service().clear_cache();

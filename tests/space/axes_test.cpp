@@ -119,9 +119,10 @@ TEST_P(EachAxis, ChangesWhatItsStageSays) {
 
 // A pin of any other axis is part of the baseline, which has to serve every call of its size class.
 TEST_P(EachAxis, GuardsArgumentsOrTheGridOnlyAsAnAssumption) {
-  // These two assume nothing of the arguments or the shape.
+  // These assume nothing of the arguments or the shape.
   const bool needs_guard =
-      axis.effect == Effect::assumption && axis.name != "inline-div" && axis.name != "overlap";
+      axis.effect == Effect::assumption &&
+      !std::set<std::string_view>{"inline-div", "overlap", "zigzag"}.contains(axis.name);
   EXPECT_TRUE(space.variant(space.baseline()).guard.empty());
   for (const Point& point : std::span(points).subspan(1)) {
     const Guard guard = space.variant(point).guard;

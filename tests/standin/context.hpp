@@ -20,6 +20,7 @@ struct Context {
   /// No copy or event has come after the last launch.
   bool ends_in_kernel = false;
   const void* last_function = nullptr;
+  bool was_backwards = false;
   std::size_t stack_bytes = 1024;
   std::size_t heap_bytes = std::size_t{8} << 20U;
 };

@@ -245,6 +245,11 @@ std::string section_on_code(const StoredWinner& winner) {
   if (variant.launch.tiling) {
     std::ranges::move(regrouping_rules(variant), std::back_inserter(points));
   }
+  if (variant.launch.direction) {
+    points.push_back(cat("Pass an unsigned int as argument ", *variant.launch.direction + 1,
+                         ", after all others. With 1 its blocks run backwards, and with 0 "
+                         "forwards. For its speed, pass each in turn. It is right with either."));
+  }
   if (variant.launch.overlaps) {
     points.emplace_back(
         "It waits for the kernel before it. For its speed, launch it with cuLaunchKernelEx and "

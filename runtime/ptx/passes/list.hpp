@@ -24,6 +24,7 @@ Rewrite map_threads;
 Rewrite order_blocks;
 Rewrite read_only;
 Rewrite relax_maths;
+Rewrite reverse_blocks;
 Rewrite set_bounds;
 
 /// For a pass whose code checks for itself what it assumes. It runs after all passes, and joins to
@@ -54,6 +55,7 @@ inline constexpr std::array all_passes{
     Pass{"order-blocks", order_blocks},
     Pass{"read-only", read_only},
     Pass{"relax-maths", relax_maths},
+    Pass{"reverse-blocks", reverse_blocks},
     Pass{"set-bounds", set_bounds},
 };
 

@@ -221,19 +221,11 @@ void map_threads(Module& module, Function& kernel, std::span<const std::int64_t>
     throw CompileError("the kernel's threads may depend on one another");
   }
   check_block(kernel, mapping.block);
-  const auto add_extra = [](Prototype& prototype) {
-    prototype.parameters.push_back(
-        {.qualifiers = {{".param"}, {".align", {Operand::number(4)}}, {".b8"}},
-         .name = "hone_threads",
-         .dimensions = {
-             {.kind = Operand::Kind::address, .parts = {Operand::number(Extra::bytes)}}}});
-  };
-  add_extra(kernel);
-  for (Prototype* declared : each<Prototype>(module.items)) {
-    if (declared->name == kernel.name) {
-      add_extra(*declared);
-    }
-  }
+  add_parameter(
+      module, kernel,
+      {.qualifiers = {{".param"}, {".align", {Operand::number(4)}}, {".b8"}},
+       .name = "hone_threads",
+       .dimensions = {{.kind = Operand::Kind::address, .parts = {Operand::number(Extra::bytes)}}}});
   // A branch or a load that was alike in all of one of the call's warps need not be in a real one.
   for (Function* function : each<Function>(module.items)) {
     for (Instruction* instruction : each<Instruction>(function->body)) {

@@ -22,6 +22,7 @@
   AXIS(remap_axis)          \
   AXIS(coarsen_axis)        \
   AXIS(block_order_axis)    \
+  AXIS(zigzag_axis)         \
   AXIS(inline_div_axis)     \
   AXIS(overlap_axis)        \
   AXIS(waves_axis)          \

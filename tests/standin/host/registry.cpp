@@ -16,14 +16,15 @@ bool add_host_kernel(HostKernel kernel) {
 const HostKernel* find_host_kernel(const char* name,
                                    const std::vector<std::size_t>& parameter_bytes) {
   for (const HostKernel& kernel : the<std::list<HostKernel>>()) {
-    // A kernel whose threads hone has regrouped gets their count as one more parameter.
-    const bool has_count = parameter_bytes.size() == kernel.parameters.size() + 1 &&
-                           parameter_bytes.back() == 3 * sizeof(unsigned);
+    // After a kernel's own, hone may add the count of regrouped threads, and then a direction.
+    std::span own(parameter_bytes);
+    for (const std::size_t added : {sizeof(unsigned), 3 * sizeof(unsigned)}) {
+      if (own.size() > kernel.parameters.size() && own.back() == added) {
+        own = own.first(own.size() - 1);
+      }
+    }
     if (std::strcmp(kernel.name, name) == 0 &&
-        std::ranges::equal(
-            kernel.parameters,
-            std::span(parameter_bytes).first(parameter_bytes.size() - (has_count ? 1 : 0)), {},
-            &HostParameter::bytes)) {
+        std::ranges::equal(kernel.parameters, own, {}, &HostParameter::bytes)) {
       return &kernel;
     }
   }

@@ -28,6 +28,7 @@ struct Launch {
   bool overlaps = false;
   bool is_cooperative = false;
   Dim3 cluster{1, 1, 1};
+  bool is_backwards = false;
 };
 
 void take_attribute(Launch& launch, const CUlaunchAttribute& attribute) {
@@ -95,6 +96,8 @@ Effects effects_on(const Launch& launch, std::uint64_t count) {
                       {"precise_sqrt", kernel.precise_sqrt},
                       {"overlap", launch.overlaps && current_context().ends_in_kernel},
                       {"again", current_context().last_function == &launch.function},
+                      {"backwards", launch.is_backwards},
+                      {"turned", launch.is_backwards != current_context().was_backwards},
                       {"cooperative", launch.is_cooperative},
                       {"cluster", volume(launch.cluster)},
                       {"stack", current_context().stack_bytes},
@@ -122,13 +125,15 @@ void log(const Launch& launch) {
   if (file == nullptr) {
     unsupported("cannot append to STANDIN_LAUNCH_LOG, " + path);
   }
-  auto [function, grid, block, shared_bytes, stream, overlaps, is_cooperative, cluster] = launch;
+  const Function& function = launch.function;
+  const Dim3 grid = launch.grid;
+  const Dim3 block = launch.block;
   std::fprintf(file,
                "pid=%d process=%s kernel=%s grid=%ux%ux%u block=%ux%ux%u registers=%u shared=%u "
                "stream=0x%zx code=0x%08x\n",
                getpid(), settings::process_name().c_str(), function.name.c_str(), grid.x, grid.y,
-               grid.z, block.x, block.y, block.z, function.kernel.registers, shared_bytes,
-               reinterpret_cast<std::size_t>(stream), function.kernel.code);
+               grid.z, block.x, block.y, block.z, function.kernel.registers, launch.shared_bytes,
+               reinterpret_cast<std::size_t>(launch.stream), function.kernel.code);
   std::fclose(file);
 }
 
@@ -193,6 +198,11 @@ void api::launch(const CUlaunchConfig* config, CUfunction handle, void** argumen
   if (!runs_work(config->hStream)) {
     return;
   }
+  const std::vector<std::size_t>& sizes = function.kernel.parameter_bytes;
+  const std::size_t own = function.host->parameters.size();
+  const bool is_regrouped = sizes.size() > own && sizes[own] == sizeof(Dim3);
+  launch.is_backwards = sizes.size() > own && sizes.back() == sizeof(unsigned) &&
+                        *static_cast<unsigned*>(arguments[sizes.size() - 1]) != 0;
   const std::uint64_t count = ++the<LaunchCounts>()[function.name];
   ++the<LaunchCounts>()[name_with_code(function)];
   const Effects effects = effects_on(launch, count);
@@ -203,13 +213,12 @@ void api::launch(const CUlaunchConfig* config, CUfunction handle, void** argumen
   }
   // As on a GPU, the launch succeeds and the next call reports the fault.
   Context& context = current_context();
-  const std::size_t own = function.host->parameters.size();
-  const bool is_regrouped = function.kernel.parameter_bytes.size() > own;
   context.sticky_error = execute(
       function, is_regrouped ? *static_cast<Dim3*>(arguments[own]) : launch.grid,
       is_regrouped ? Dim3{1, 1, 1} : launch.block, config->sharedMemBytes, arguments, effects);
   context.ends_in_kernel = true;
   context.last_function = &function;
+  context.was_backwards = launch.is_backwards;
   context.clock_us += duration_us(effects, count);
   if (effects.sleep_seconds > 0) {
     hang(effects.sleep_seconds);

@@ -19,6 +19,8 @@ struct Domain {
     std::vector<double> values;
     bool compiles = true;  ///< or else a change here needs no new build
     bool assumes = false;  ///< any value but the first holds only for this call
+    /// What a time is multiplied by for any value but the first.
+    double handicap = 1;
   };
 
   std::vector<Dimension> dimensions;

@@ -93,7 +93,7 @@ void History::time(const Point& point) {
     return;
   }
   const double start = evaluator_.seconds();
-  const Sample sample{point, evaluator_.time(point).value_or(failure)};
+  const Sample sample{point, evaluator_.time(point).value_or(failure) * lattice_.handicap(point)};
   ++calls_;
   if (code->launches.insert(lattice_.only(Part::launch, point)).second) {
     ++timings_;

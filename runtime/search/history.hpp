@@ -19,7 +19,7 @@ inline constexpr double failure = std::numeric_limits<double>::infinity();
 
 struct Sample {
   Point point;
-  double time = failure;
+  double time = failure;  ///< with the point's handicap
 };
 
 /// The search's only way to the Evaluator: what it has asked for, what came back, and the cost.

@@ -37,6 +37,14 @@ bool Lattice::allows(const Point& point) const {
   return !domain_.allows || domain_.allows(point);
 }
 
+double Lattice::handicap(const Point& point) const {
+  double product = 1;
+  for (std::size_t d = 0; d < point.size(); ++d) {
+    product *= point[d] != 0 ? domain_.dimensions[d].handicap : 1;
+  }
+  return product;
+}
+
 bool Lattice::assumes(const Point& point) const {
   for (std::size_t d = 0; d < point.size(); ++d) {
     if (domain_.dimensions[d].assumes && point[d] != 0) {

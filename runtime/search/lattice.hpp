@@ -18,6 +18,7 @@ class Lattice {
   [[nodiscard]] const Domain& domain() const { return domain_; }
   [[nodiscard]] Point origin() const { return Point(domain_.dimensions.size()); }
   [[nodiscard]] bool allows(const Point& point) const;
+  [[nodiscard]] double handicap(const Point& point) const;
   [[nodiscard]] bool assumes(const Point& point) const;
   /// Every allowed point, if they were listed or are few; else none.
   [[nodiscard]] const std::vector<Point>& all() const { return all_; }

@@ -1,6 +1,7 @@
 #include "search/strategy.hpp"
 
 #include <algorithm>
+#include <ranges>
 #include <utility>
 
 #include "search/surrogate/surrogate.hpp"
@@ -16,6 +17,8 @@ using State = search::History::Build::State;
 
 /// A domain with no more builds than this has them all made.
 constexpr double cheap_builds = 64;
+/// Enough for each register limit with each launch bound and cache policy.
+constexpr double few_general_builds = 256;
 constexpr double cheap_timings = 512;
 /// What is spent on timings that the model sees no reason for, at one time.
 constexpr double cheap_seconds = 1;
@@ -102,7 +105,19 @@ class Strategy::Search {
       return sweep();
     }
     const bool is_done = !best_assumes() && history_.pending().empty();
-    return is_done || (explore(general) && polish(general) && polish_again());
+    return is_done ||
+           ((has_few_general_builds() || explore(general)) && polish(general) && polish_again());
+  }
+
+  /// So few that the polish reaches any of them, and the model would cost more than it saves.
+  [[nodiscard]] bool has_few_general_builds() const {
+    double builds = 1;
+    for (const Domain::Dimension& dimension : lattice_.domain().dimensions) {
+      if (dimension.compiles && !dimension.assumes) {
+        builds *= static_cast<double>(dimension.values.size());
+      }
+    }
+    return builds <= few_general_builds;
   }
 
   /// The search for the general optimum may come upon the overall one.
@@ -134,6 +149,9 @@ class Strategy::Search {
         evaluator_.capacity(), 1, options_.exhaustive ? SIZE_MAX / 2 : most_guided_builds);
     return capacity + (options_.max_evaluations != 0 ? 0 : (capacity + 1) / 2);
   }
+
+  /// With so few builds left, half of the workers are idle.
+  [[nodiscard]] std::size_t stragglers() const { return depth() / 3; }
 
   [[nodiscard]] std::pair<std::size_t, std::size_t> progress() const {
     const double builds = lattice_.count(Part::build);
@@ -308,10 +326,10 @@ class Strategy::Search {
                     static_cast<std::size_t>(timings / lattice_.count(Part::launch)));
   }
 
-  /// Takes in the pending builds. While none is ready, it tries the launches of the leaders so far,
-  /// most of which will still lead in the end.
-  bool take_builds(const Effort& effort) {
-    while (!history_.pending().empty()) {
+  /// Takes in all but `left` of the pending builds. While none is ready, it tries the launches of
+  /// the leaders so far, most of which will still lead in the end.
+  bool take_builds(const Effort& effort, std::size_t left) {
+    while (history_.pending().size() > left) {
       std::optional<Point> build = history_.collect(evaluator_.seconds());
       if (!build && launches_are_quick()) {
         const std::vector<Point> leaders = history_.leaders(effort.scope, codes_to_polish(effort));
@@ -337,27 +355,41 @@ class Strategy::Search {
     return lattice_.count(Part::launch) * history_.seconds_per_timing() < spare_seconds / 2;
   }
 
+  void want_neighbours(Scope scope) {
+    const search::Sample& best = history_.best(scope);
+    if (best.time == failure) {
+      return;
+    }
+    // The last dimensions hold the rewritings that take longest to compile.
+    const std::vector<Point> neighbours = lattice_.neighbours(best.point, random_);
+    for (const Point& point : neighbours | std::views::reverse) {
+      if (scope == Scope::any || !lattice_.assumes(point)) {
+        history_.want(point);
+      }
+    }
+  }
+
   /// Tries what lies next to the best, whatever the model thinks of it, while that gains.
   bool polish(const Effort& effort, bool general_may_follow = false) {
     const Scope scope = effort.scope;
     for (double to_beat = failure;;) {
-      if (const search::Sample best = history_.best(scope); best.time < to_beat) {
-        to_beat = best.time * (1 - least_gain);
-        for (const Point& point : lattice_.neighbours(best.point, random_)) {
-          if (scope == Scope::any || !lattice_.assumes(point)) {
-            history_.want(point);
-          }
-        }
-      } else if (to_beat != failure || history_.pending().empty()) {
+      if (const double best = history_.best(scope).time; best < to_beat) {
+        to_beat = best * (1 - least_gain);
+        want_neighbours(scope);
+      } else if (history_.pending().empty()) {
         return true;
       }
-      if (!time_due() || !try_leaders(scope, 1) || !take_builds(effort)) {
+      if (!time_due() || !try_leaders(scope, 1) || !take_builds(effort, stragglers())) {
         return false;
       }
-      if (general_may_follow && best_assumes() && !sweep_is_cheap()) {
-        request(Scope::general);  // so that the workers are not idle during these timings
+      if (history_.best(scope).time < to_beat) {
+        continue;
       }
-      if (!try_leaders(scope, codes_to_polish(effort))) {
+      // So that the workers are not idle meanwhile.
+      if (general_may_follow && best_assumes() && !sweep_is_cheap()) {
+        has_few_general_builds() ? want_neighbours(Scope::general) : request(Scope::general);
+      }
+      if (!take_builds(effort, 0) || !try_leaders(scope, codes_to_polish(effort))) {
         return false;
       }
     }

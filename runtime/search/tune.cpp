@@ -50,8 +50,10 @@ Domain domain_of(const Space& space) {
     const bool is_bold =
         (effect == Effect::rounding || effect == Effect::assumption) && !dimension.axis->may_race;
     bold[domain.dimensions.size()] = is_bold && count > 1 ? 1 : 0;
-    Domain::Dimension& numbers = domain.dimensions.emplace_back(Domain::Dimension{
-        .compiles = dimension.axis->compiles(), .assumes = effect == Effect::assumption});
+    Domain::Dimension& numbers =
+        domain.dimensions.emplace_back(Domain::Dimension{.compiles = dimension.axis->compiles(),
+                                                         .assumes = effect == Effect::assumption,
+                                                         .handicap = handicap_of(dimension)});
     for (std::size_t i = 0; i < count; ++i) {
       numbers.values.push_back(magnitude(dimension, dimension.values[i]));
     }

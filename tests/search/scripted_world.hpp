@@ -23,9 +23,11 @@ class ScriptedWorld : public Builder, public Measurer, public Clock {
   std::function<std::string(const std::string&)> code = [](auto& options) { return options; };
   /// For the times after a check.
   std::function<bool(const std::string&)> crashes = [](auto&) { return false; };
+  Build kernel = plain_build();
   Reference reference;
   double precision = 1e-5;
   bool is_exhaustive = false;
+  bool shows_passes = false;  ///< their names follow the options
   double noise = 0;
   double seconds_per_timing = 0.001;
   std::mt19937 random;
@@ -35,7 +37,7 @@ class ScriptedWorld : public Builder, public Measurer, public Clock {
   std::size_t timings = 0;
 
   Tuning tune(const Shape& shape, const std::string& flags = "", double budget = 1e9) {
-    Build baseline = plain_build();
+    Build baseline = kernel;
     const Space plain = make_space(shape, flags);
     baseline.code = code(join(plain.recipe(plain.baseline()).options, " "));
     return hone::tune({make_space(shape, flags, baseline, precision), budget, is_exhaustive}, *this,
@@ -45,8 +47,12 @@ class ScriptedWorld : public Builder, public Measurer, public Clock {
   [[nodiscard]] std::size_t capacity() const override { return 4; }
 
   void submit(std::size_t ticket, const Recipe& recipe) override {
-    Build build = plain_build();
-    build.code = code(join(recipe.options, " "));
+    Build build = kernel;
+    std::vector<std::string> words = recipe.options;
+    if (shows_passes) {
+      std::ranges::transform(recipe.passes, std::back_inserter(words), &PassStep::name);
+    }
+    build.code = code(join(words, " "));
     if (std::ranges::count(recipe.passes, Mapping::pass, &PassStep::name) != 0) {
       build.traits.parameter_sizes.push_back(Extra::bytes);
     }

@@ -109,6 +109,24 @@ TEST(Strategy, StopsEarlyWithBothOptima) {
   }
 }
 
+TEST(Strategy, PolishesTheBestWithoutChangesThatGainLessThanTheirHandicap) {
+  World world;
+  for (int assumption = 0; assumption < 12; ++assumption) {
+    world.add(2, true, true);
+    world.domain.dimensions.back().handicap = 1.01;
+  }
+  world.cost = [](const Point& p) {
+    return (p[0] == 1 ? 0.5 : 1) * (1 - 0.002 * static_cast<double>(std::ranges::count(p, 1)));
+  };
+  EXPECT_TRUE(world.search());
+  for (std::size_t d = 0; d < 12; ++d) {
+    Point neighbour(12);
+    neighbour[0] = neighbour[d] = 1;
+    EXPECT_TRUE(world.builds.contains(neighbour)) << d;
+  }
+  EXPECT_FALSE(world.builds.contains(Point(12, 1)));
+}
+
 TEST(Strategy, KeepsTheCompileWorkersBusy) {
   World world = tuning();
   EXPECT_FALSE(world.search({}, 0.85));

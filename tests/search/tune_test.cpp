@@ -79,6 +79,39 @@ TEST_F(Tune, AGainUnderTwoPercentLeavesTheBaseline) {
   EXPECT_EQ(tuning.winner.flags, tuning.baseline.flags);
 }
 
+class SmallGains : public Tune {
+ protected:
+  /// The winner's flags, among three assumptions whose passes have those factors.
+  std::string winner_where(double overlap, double block, double quotients) {
+    shows_passes = true;
+    kernel.traits.has_precise_quotients = true;
+    time_us = factors(
+        {{"await-previous", overlap}, {"fold-block", block}, {"inline-quotients", quotients}});
+    return run("-rest=baseline -overlap=auto -fold-shape=auto -inline-div=auto").winner.flags;
+  }
+};
+
+TEST_F(SmallGains, OneThatIsAloneIsGivenUp) {
+  EXPECT_THAT(
+      winner_where(0.985, 1, 0.8),
+      HasSubstr(
+          "-fold-shape=none -remap=none -coarsen=1 -zigzag=false -inline-div=true -overlap=false"));
+}
+
+TEST_F(SmallGains, NoMoreThanTwoPercentIsGivenUpInAll) {
+  const std::string flags = winner_where(0.985, 0.985, 0.8);
+  EXPECT_NE(contains(flags, "-overlap=true"), contains(flags, "-fold-shape=block")) << flags;
+}
+
+TEST_F(SmallGains, StayWhereOnlyTogetherTheyBeatTheGeneralWinner) {
+  EXPECT_THAT(winner_where(0.985, 0.985, 1),
+              AllOf(HasSubstr("-fold-shape=block"), HasSubstr("-inline-div=false -overlap=true")));
+}
+
+TEST_F(SmallGains, ChangeThatGainsNothingGoesEvenThen) {
+  EXPECT_THAT(winner_where(0.987, 0.987, 0.998), HasSubstr("-inline-div=false"));
+}
+
 TEST(TuneWithNoise, NoVariantWinsByLuck) {
   for (unsigned seed = 0; seed < 30; ++seed) {
     ScriptedWorld world;

@@ -64,11 +64,13 @@ TEST_F(LineInfo, KeepsEachWinnerAndLeavesTheStoredChoiceAlone) {
 }
 
 TEST_F(LineInfo, SurvivesThePassesThatRewriteThePtx) {
-  settings.flags = search_only({}) + " -restrict -fold-shape -coarsen=2 -inline-div -overlap";
+  settings.flags =
+      search_only({}) + " -restrict -fold-shape -coarsen=2 -zigzag -inline-div -overlap";
   const Buffer<float> in(ramp(n));
   const Buffer<float> out(n);
   const Report pinned = kernel("divide").tune(threads(n), out, in, in, n);
-  ASSERT_THAT(pinned.winner.flags, HasSubstr("-coarsen=2 -inline-div=true -overlap=true"));
+  ASSERT_THAT(pinned.winner.flags,
+              HasSubstr("-coarsen=2 -zigzag=true -inline-div=true -overlap=true"));
   restart_for_profiler();
   kernel("divide").launch(threads(n), out, in, in, n);
   EXPECT_EQ(only_choice().winner.flags, pinned.winner.flags);

@@ -117,9 +117,8 @@ TEST_F(ZigzagSearch, KernelThatIsWrongBackwardsKeepsItsOrder) {
   EXPECT_EQ(trial_with(report, "-zigzag=true").status, Status::wrong);
 }
 
-TEST_F(ZigzagSearch, KernelThatIsWrongOnlyForwardsKeepsItsOrderToo) {
-  const Report report =
-      tuned("scale: turned -> time=80; scale: turned !backwards run>2 -> error=1e-3");
+TEST_F(ZigzagSearch, VariantThatIsWrongOnlyForwardsDoesNotWinEither) {
+  const Report report = tuned("scale: turned -> time=80; scale: forwards -> error=1e-3");
   EXPECT_EQ(trial_with(report, "-zigzag=true").status, Status::wrong);
 }
 

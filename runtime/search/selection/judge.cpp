@@ -5,6 +5,7 @@
 #include <numeric>
 
 #include "search/selection/race.hpp"
+#include "search/selection/survey.hpp"
 #include "space/objection.hpp"
 #include "support/text.hpp"
 
@@ -19,27 +20,43 @@ constexpr std::size_t finalists = 6;
 // Below this, the gap between launches is enough of a time to hide a part of any gain.
 constexpr double short_kernel_us = 20;
 
+bool is_costly(const Dimension& dimension) {
+  return dimension.axis->effect == Effect::rounding || dimension.axis->effect == Effect::assumption;
+}
+
+double handicap_of(const Space& space, const Point& point) {
+  double product = 1;
+  for (std::size_t d = 0; d < point.size(); ++d) {
+    product *= point[d] != 0 ? handicap_of(space.dimensions()[d]) : 1;
+  }
+  return product;
+}
+
 /// Finds the winner among the results that assume something of the call, or those that do not.
 class Judge {
  public:
   Judge(TrialRunner& runner, bool is_special, double until)
       : runner_(runner), space_(runner.space()), is_special_(is_special), until_(until) {}
 
-  /// Null if none passed. A special winner may end up assuming nothing.
-  Result* select() {
+  /// Null if none passed. A special winner may end up assuming nothing. It is not simplified so far
+  /// that it no longer beats `rival`.
+  Result* select(const Result* rival = nullptr) {
     look_ahead();
     while (Result* winner = fastest()) {
-      if (Result* peer = simplest_peer(*winner);
-          peer != nullptr && loses_little(*peer, *winner, free_margin())) {
+      spare_ = rival != nullptr
+                   ? std::min(worthwhile, rival->time_us() / winner->time_us() / worthwhile)
+                   : worthwhile;
+      if (Result* const leader = &leader_of_search();
+          handicap(*leader) < handicap(*winner) &&
+          is_affordable(*leader, *winner, handicap(*winner) / handicap(*leader))) {
+        winner = leader;
+      }
+      if (Result* peer = winner->ok() ? simplest_peer(*winner) : nullptr;
+          peer != nullptr && is_affordable(*peer, *winner, free_margin())) {
         winner = peer;
       }
       while (Result* simpler = winner->ok() ? simpler_than(*winner) : nullptr) {
         winner = simpler;
-      }
-      if (is_special_ && winner->ok()) {
-        // The general winner is judged next, and its compiles can run beside the trimming.
-        runner_.request(space_.without(Effect::assumption, winner->point));
-        Judge(runner_, false, until_).look_ahead();
       }
       for (std::size_t d = 0; d < winner->point.size(); ++d) {
         winner =
@@ -52,20 +69,26 @@ class Judge {
     return nullptr;
   }
 
+  /// The winner, as far as the first timings tell; null if none passed.
+  const Result* likeliest() {
+    if (contenders().empty()) {
+      return nullptr;
+    }
+    const Result& leader = leader_of_search();
+    const Result* const peer = simplest_peer(leader);
+    return peer != nullptr ? peer : &leader;
+  }
+
   /// Has idle workers compile what the likeliest winner will be set against.
   void look_ahead() {
-    if (const auto field = contenders(); !field.empty()) {
-      const Result* const peer = simplest_peer(*field.front());
-      (void)plan_reversions(peer != nullptr ? *peer : *field.front());
+    if (const Result* const likely = likeliest()) {
+      (void)plan_reversions(*likely);
     }
   }
 
  private:
-  [[nodiscard]] Effect effect(std::size_t dimension) const {
-    return space_.dimensions()[dimension].axis->effect;
-  }
   [[nodiscard]] bool is_costly(std::size_t dimension) const {
-    return effect(dimension) == Effect::rounding || effect(dimension) == Effect::assumption;
+    return hone::is_costly(space_.dimensions()[dimension]);
   }
   [[nodiscard]] double free_margin() const {
     return runner_.baseline().time_us() < short_kernel_us ? std::sqrt(measurable) : measurable;
@@ -90,6 +113,17 @@ class Judge {
     return field;
   }
 
+  [[nodiscard]] double handicap(const Result& result) const {
+    return handicap_of(space_, result.point);
+  }
+
+  /// The fastest with its handicap, whose neighbours the search has built. There must be one.
+  Result& leader_of_search() {
+    return *std::ranges::min(contenders(), {}, [&](const Result* result) {
+      return result->time_us() * handicap(*result);
+    });
+  }
+
   Result* fastest() {
     for (auto field = contenders(); !field.empty(); field = contenders()) {
       const double cut = field.front()->time_us() * obvious;
@@ -111,6 +145,16 @@ class Judge {
   bool loses_little(Result& other, Result& winner, double margin) {
     return other.ok() && winner.ok() && other.time_us() < winner.time_us() * obvious &&
            !beats(runner_, winner, other, margin, until_) && other.ok();
+  }
+
+  /// As loses_little(), for a step of many whose losses add up. One that is lost in the noise is
+  /// always affordable.
+  bool is_affordable(Result& other, Result& winner, double margin) {
+    if (!loses_little(other, winner, std::min(margin, std::max(spare_, std::sqrt(measurable))))) {
+      return false;
+    }
+    spare_ *= winner.ok() ? winner.time_us() / other.time_us() : 1;
+    return true;
   }
 
   /// Nothing if the constraints forbid it.
@@ -207,7 +251,9 @@ class Judge {
           return &winner;  // a simpler point has turned out to give the same code
         }
         if (space_.complexity(other->point) < space_.complexity(point) &&
-            loses_little(*other, winner, margin_of(d))) {
+            (space_.dimensions()[d].axis->effect == Effect::rounding
+                 ? loses_little(*other, winner, margin_of(d))
+                 : is_affordable(*other, winner, margin_of(d)))) {
           return other;
         }
       }
@@ -257,10 +303,13 @@ class Judge {
     if (essential.size() == names.size()) {
       return &whole;
     }
-    Result* const fewer =
-        essential.empty() || !whole.ok()
-            ? nullptr
-            : runner_.evaluate(space_.with_names(start, dimension, essential), until_);
+    if (essential.empty() || !whole.ok()) {
+      return nullptr;
+    }
+    const Point lean = space_.with_names(start, dimension, essential);
+    runner_.request(lean);
+    prepare_survey(runner_, lean, until_);
+    Result* const fewer = runner_.evaluate(lean, until_);
     return fewer != nullptr && loses_little(*fewer, whole, measurable) ? fewer : nullptr;
   }
 
@@ -321,24 +370,51 @@ class Judge {
   Space& space_;
   bool is_special_;
   double until_;
+  double spare_ = worthwhile;  ///< what the winner may still lose by being made simpler
 };
 
+Result* select_general(TrialRunner& runner, double until) {
+  Result* const best = Judge(runner, false, until).select();
+  // The races so far picked their luckiest, so only new ones are fair evidence.
+  return beats(runner, *best, runner.baseline(), worthwhile, until) ? best : &runner.baseline();
+}
+
+/// Whether the first timings show half of what a specialisation must gain.
+bool assuming_may_pay(TrialRunner& runner) {
+  const std::vector<Result*> ranking = runner.ranking();
+  const auto general = std::ranges::find_if(
+      ranking, [&](const Result* result) { return !runner.space().assumes(result->point); });
+  return general == ranking.end() ||
+         (*general)->time_us() > ranking.front()->time_us() * std::sqrt(worthwhile);
+}
+
 }  // namespace
+
+double handicap_of(const Dimension& dimension) {
+  if (dimension.is_forced || !dimension.axis->compiles() || dimension.axis == &parameter_axis) {
+    return 1;
+  }
+  return std::sqrt(is_costly(dimension) ? worthwhile : measurable);
+}
 
 Winners select_winners(TrialRunner& runner, double until) {
   const Space& space = runner.space();
   const bool is_forced = changes(space.forced()) != 0;
-  Result* special = nullptr;
-  if (is_forced || space.assumes(runner.ranking().front()->point)) {
-    special = Judge(runner, true, until).select();
+  const bool may_specialise = is_forced || assuming_may_pay(runner);
+  // The general winner needs few compiles, so its races run beside those for the special one.
+  Judge special_judge(runner, true, until);
+  if (const Result* const likely = may_specialise ? special_judge.likeliest() : nullptr) {
+    runner.request(space.without(Effect::assumption, likely->point));
+    special_judge.look_ahead();
+    prepare_survey(runner, likely->point, until);
+    runner.evaluate(space.without(Effect::assumption, likely->point), until);
   }
-  if (special != nullptr) {
-    runner.evaluate(space.without(Effect::assumption, special->point), until);
-  }
-  // The races so far picked their luckiest, so only new ones are fair evidence.
-  Result* general = Judge(runner, false, until).select();
-  if (!beats(runner, *general, runner.baseline(), worthwhile, until)) {
-    general = &runner.baseline();
+  Result* general = select_general(runner, until);
+  Result* const special =
+      may_specialise ? special_judge.select(is_forced || !general->ok() ? nullptr : general)
+                     : nullptr;
+  if (special != nullptr && special != general && !space.assumes(special->point)) {
+    general = select_general(runner, until);
   }
   const bool stays = special != nullptr && special->ok() && space.assumes(special->point) &&
                      (is_forced || beats(runner, *special, *general, worthwhile, until));

@@ -18,4 +18,9 @@ struct Winners {
 /// general one beat the baseline, and the special one beat that, in races of their own.
 [[nodiscard]] Winners select_winners(TrialRunner& runner, double until);
 
+/// The factor by which the search counts a change against a variant's time: half of what the judge
+/// will ask it to gain. A leader would otherwise gather changes that only noise favours, and each
+/// would cost the judge a round of compiles to take out.
+[[nodiscard]] double handicap_of(const Dimension& dimension);
+
 }  // namespace hone

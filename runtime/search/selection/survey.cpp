@@ -63,6 +63,18 @@ std::vector<Point> neighbours_of(const Space& space, const Point& start) {
 
 }  // namespace
 
+void prepare_survey(TrialRunner& runner, const Point& likely_winner, double until) {
+  const Space& space = runner.space();
+  if (space.launch_info().precision > ieee || runner.seconds() >= until) {
+    return;
+  }
+  for (const Point& point : with_maths_flags(space, likely_winner)) {
+    if (runner.pending() < runner.capacity() && space.allows(point)) {
+      runner.request(point);
+    }
+  }
+}
+
 Result* survey_maths_flags(TrialRunner& runner, Result& winner, double until) {
   const Space& space = runner.space();
   if (space.launch_info().precision > ieee) {

@@ -9,4 +9,7 @@ namespace hone {
 /// meanwhile.
 [[nodiscard]] Result* survey_maths_flags(TrialRunner& runner, Result& winner, double until);
 
+/// Has idle workers compile what the survey will start with, if that point wins.
+void prepare_survey(TrialRunner& runner, const Point& likely_winner, double until);
+
 }  // namespace hone

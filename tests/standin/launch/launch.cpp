@@ -28,6 +28,7 @@ struct Launch {
   bool overlaps = false;
   bool is_cooperative = false;
   Dim3 cluster{1, 1, 1};
+  bool is_forwards = false;
   bool is_backwards = false;
 };
 
@@ -96,6 +97,7 @@ Effects effects_on(const Launch& launch, std::uint64_t count) {
                       {"precise_sqrt", kernel.precise_sqrt},
                       {"overlap", launch.overlaps && current_context().ends_in_kernel},
                       {"again", current_context().last_function == &launch.function},
+                      {"forwards", launch.is_forwards},
                       {"backwards", launch.is_backwards},
                       {"turned", launch.is_backwards != current_context().was_backwards},
                       {"cooperative", launch.is_cooperative},
@@ -201,8 +203,10 @@ void api::launch(const CUlaunchConfig* config, CUfunction handle, void** argumen
   const std::vector<std::size_t>& sizes = function.kernel.parameter_bytes;
   const std::size_t own = function.host->parameters.size();
   const bool is_regrouped = sizes.size() > own && sizes[own] == sizeof(Dim3);
-  launch.is_backwards = sizes.size() > own && sizes.back() == sizeof(unsigned) &&
-                        *static_cast<unsigned*>(arguments[sizes.size() - 1]) != 0;
+  if (sizes.size() > own && sizes.back() == sizeof(unsigned)) {
+    launch.is_backwards = *static_cast<unsigned*>(arguments[sizes.size() - 1]) != 0;
+    launch.is_forwards = !launch.is_backwards;
+  }
   const std::uint64_t count = ++the<LaunchCounts>()[function.name];
   ++the<LaunchCounts>()[name_with_code(function)];
   const Effects effects = effects_on(launch, count);

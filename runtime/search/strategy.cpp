@@ -104,8 +104,7 @@ class Strategy::Search {
     if (sweep_is_cheap()) {
       return sweep();
     }
-    const bool is_done = !best_assumes() && history_.pending().empty();
-    return is_done ||
+    return !best_assumes() ||
            ((has_few_general_builds() || explore(general)) && polish(general) && polish_again());
   }
 
@@ -385,11 +384,12 @@ class Strategy::Search {
       if (history_.best(scope).time < to_beat) {
         continue;
       }
-      // So that the workers are not idle meanwhile.
+      // So that the workers are not idle during the timings that follow.
       if (general_may_follow && best_assumes() && !sweep_is_cheap()) {
         has_few_general_builds() ? want_neighbours(Scope::general) : request(Scope::general);
       }
-      if (!take_builds(effort, 0) || !try_leaders(scope, codes_to_polish(effort))) {
+      const auto try_all_leaders = [&] { return try_leaders(scope, codes_to_polish(effort)); };
+      if (!try_all_leaders() || !take_builds(effort, 0) || !try_all_leaders()) {
         return false;
       }
     }

@@ -39,6 +39,10 @@ class TrialRunner final : public Evaluator {
   [[nodiscard]] std::size_t lanes() const override { return measurer_.lanes(); }
   void prefetch(const Point& point) override;
 
+  /// Whether a compile that may not be needed would hold up nothing.
+  [[nodiscard]] bool has_idle_workers(double until) const {
+    return pending() < capacity() && seconds() < until;
+  }
   /// Lets a new search ask for the same builds again.
   void forget_requests(double until);
   /// Must come before any evaluation.

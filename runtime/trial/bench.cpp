@@ -1,6 +1,8 @@
 #include "trial/bench.hpp"
 
 #include <algorithm>
+#include <array>
+#include <cmath>
 
 #include "model/constants.hpp"
 #include "support/deadline.hpp"
@@ -190,12 +192,33 @@ double Bench::sample_with_undoing(const Entrant& entrant, std::size_t laps) {
   return std::max(both_us - *lead_in_us_, least_share * both_us);
 }
 
+double Bench::skew_us(const Entrant& entrant) {
+  std::optional<double>& known = loaded_.at(entrant.code).skew_us;
+  if (!known) {
+    std::array<double, 4> in_turn{};
+    std::ranges::generate(in_turn, [&] { return sample_with_undoing(entrant, 1); });
+    known = std::abs(std::min(in_turn[0], in_turn[2]) - std::min(in_turn[1], in_turn[3])) / 2;
+  }
+  return *known;
+}
+
+// Among other kernels that take turns, one may always get the same direction. Where some blocks
+// take longer than others, that direction may lose to the baseline, and then it is the one to
+// count.
 double Bench::sample(const Entrant& entrant) {
+  const double mean_us = sample_batch(entrant);
+  if (!entrant.geometry.direction || mean_us >= baseline_us_) {
+    return mean_us;
+  }
+  const double slower_us = mean_us + skew_us(entrant);
+  return slower_us > agreement * baseline_us_ ? slower_us : mean_us;
+}
+
+double Bench::sample_batch(const Entrant& entrant) {
   select(entrant);
   textures_.fill_all(workspace_.stream());  // a check may have left perturbed data in them
   auto batch = static_cast<std::size_t>(std::clamp(sample_us / baseline_us_, 1.0, max_batch));
-  // Where some blocks take longer than others, so does one direction.
-  batch += entrant.geometry.direction ? batch % 2 : 0;
+  batch += entrant.geometry.direction ? batch % 2 : 0;  // as many in each direction
   const Values& values = workspace_.layout().values;
   if (!is_repeatable_) {
     return sample_with_undoing(entrant, batch);

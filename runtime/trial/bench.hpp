@@ -60,6 +60,7 @@ class Bench {
     Traits traits;
     int carveout = -1;
     bool has_passed = false;
+    std::optional<double> skew_us{};
     /// Of an Original: the program's variables, each with the address of the module's own copy.
     std::vector<std::pair<Mirror, CUdeviceptr>> copies{};
   };
@@ -80,6 +81,9 @@ class Bench {
   void launch(const Entrant& entrant, const Values& values);
   double run_once(const Entrant& entrant, const Values& values);
   double sample(const Entrant& entrant);
+  double sample_batch(const Entrant& entrant);
+  /// By how much its slower direction exceeds the mean of both.
+  double skew_us(const Entrant& entrant);
   double sample_with_undoing(const Entrant& entrant, std::size_t laps);
 
   Workspace workspace_;

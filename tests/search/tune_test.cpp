@@ -92,10 +92,8 @@ class SmallGains : public Tune {
 };
 
 TEST_F(SmallGains, OneThatIsAloneIsGivenUp) {
-  EXPECT_THAT(
-      winner_where(0.985, 1, 0.8),
-      HasSubstr(
-          "-fold-shape=none -remap=none -coarsen=1 -zigzag=false -inline-div=true -overlap=false"));
+  EXPECT_THAT(winner_where(0.985, 1, 0.8),
+              HasSubstr("-fold-shape=none -inline-div=true -overlap=false"));
 }
 
 TEST_F(SmallGains, NoMoreThanTwoPercentIsGivenUpInAll) {

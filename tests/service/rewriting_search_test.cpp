@@ -107,7 +107,12 @@ TEST_F(ZigzagSearch, WinsWhereALaunchGainsFromTheOneBefore) {
 }
 
 TEST_F(ZigzagSearch, TimeIsTheMeanOfBothDirections) {
-  const Report report = tuned("scale: turned -> time=80; scale: backwards -> time=160");
+  const Report report = tuned("scale: forwards -> time=60; scale: backwards -> time=96");
+  EXPECT_NEAR(report.winner.time_us.value(), 78, 0.1);
+}
+
+TEST_F(ZigzagSearch, DoesNotWinIfOneDirectionIsSlowerThanTheBaseline) {
+  const Report report = tuned("scale: forwards -> time=60; scale: backwards -> time=120");
   EXPECT_NEAR(trial_with(report, "-zigzag=true").time_us.value(), 120, 0.1);
   EXPECT_THAT(report.winner.flags, HasSubstr("-zigzag=false"));
 }

@@ -6,16 +6,14 @@
 
 #include "search/selection/race.hpp"
 #include "search/selection/survey.hpp"
+#include "search/selection/trimming.hpp"
 #include "space/objection.hpp"
-#include "support/text.hpp"
 
 namespace hone {
 namespace {
 
 // What any other change must gain, and all the arguments that an assumption sheds may lose.
 constexpr double measurable = 1.01;
-// So far apart in the first timings that a race would only repeat them.
-constexpr double obvious = 1.15;
 constexpr std::size_t finalists = 6;
 // Below this, the gap between launches is enough of a time to hide a part of any gain.
 constexpr double short_kernel_us = 20;
@@ -48,19 +46,22 @@ class Judge {
                    : worthwhile;
       if (Result* const leader = &leader_of_search();
           handicap(*leader) < handicap(*winner) &&
-          is_affordable(*leader, *winner, handicap(*winner) / handicap(*leader))) {
+          may_take_over(*leader, *winner, handicap(*winner) / handicap(*leader))) {
         winner = leader;
       }
       if (Result* peer = winner->ok() ? simplest_peer(*winner) : nullptr;
-          peer != nullptr && is_affordable(*peer, *winner, free_margin())) {
+          peer != nullptr && may_take_over(*peer, *winner, free_margin())) {
         winner = peer;
       }
       while (Result* simpler = winner->ok() ? simpler_than(*winner) : nullptr) {
         winner = simpler;
       }
       for (std::size_t d = 0; d < winner->point.size(); ++d) {
-        winner =
-            may_trim(d) && winner->ok() && winner->point[d] != 0 ? trimmed(*winner, d) : winner;
+        if (may_trim(d) && winner->ok() && winner->point[d] != 0) {
+          const Result& whole = *winner;
+          winner = trimmed(runner_, *winner, d, affordable(measurable), until_);
+          note_loss(*winner, whole);
+        }
       }
       if (runner_.confirm(*winner) && is_safe(*winner)) {
         return winner;
@@ -142,18 +143,20 @@ class Judge {
     return nullptr;
   }
 
-  bool loses_little(Result& other, Result& winner, double margin) {
-    return other.ok() && winner.ok() && other.time_us() < winner.time_us() * obvious &&
-           !beats(runner_, winner, other, margin, until_) && other.ok();
+  /// For one of many steps whose losses add up. One that is lost in the noise is always affordable.
+  [[nodiscard]] double affordable(double margin) const {
+    return std::min(margin, std::max(spare_, std::sqrt(measurable)));
   }
 
-  /// As loses_little(), for a step of many whose losses add up. One that is lost in the noise is
-  /// always affordable.
-  bool is_affordable(Result& other, Result& winner, double margin) {
-    if (!loses_little(other, winner, std::min(margin, std::max(spare_, std::sqrt(measurable))))) {
+  void note_loss(const Result& simpler, const Result& before) {
+    spare_ *= simpler.ok() && before.ok() ? before.time_us() / simpler.time_us() : 1;
+  }
+
+  bool may_take_over(Result& other, Result& winner, double margin) {
+    if (!loses_little(runner_, other, winner, affordable(margin), until_)) {
       return false;
     }
-    spare_ *= winner.ok() ? winner.time_us() / other.time_us() : 1;
+    note_loss(other, winner);
     return true;
   }
 
@@ -206,10 +209,6 @@ class Judge {
     });
   }
 
-  [[nodiscard]] bool has_idle_workers() const {
-    return runner_.pending() < runner_.capacity() && runner_.seconds() < until_;
-  }
-
   /// The dimensions in which to look for something simpler, those that seem idle first. Each change
   /// that goes leads to another compile, so idle workers go ahead as if all of those will.
   std::vector<std::size_t> plan_reversions(const Result& winner) {
@@ -219,7 +218,7 @@ class Judge {
     const auto needed =
         std::ranges::stable_partition(order, [&](std::size_t d) { return seems_idle(winner, d); });
     const auto look_ahead = [&](const std::optional<Point>& point) {
-      if (point && has_idle_workers()) {
+      if (point && runner_.has_idle_workers(until_)) {
         runner_.request(*point);
       }
     };
@@ -235,7 +234,8 @@ class Judge {
         look_ahead(reverted(start, d));
       }
       for (std::size_t d = 0; start == last && d < last.size(); ++d) {
-        for (const Point& point : may_trim(d) ? lacking_one(last, d) : std::vector<Point>()) {
+        for (const Point& point :
+             may_trim(d) ? lacking_one(space_, last, d) : std::vector<Point>()) {
           look_ahead(point);
         }
       }
@@ -252,102 +252,13 @@ class Judge {
         }
         if (space_.complexity(other->point) < space_.complexity(point) &&
             (space_.dimensions()[d].axis->effect == Effect::rounding
-                 ? loses_little(*other, winner, margin_of(d))
-                 : is_affordable(*other, winner, margin_of(d)))) {
+                 ? loses_little(runner_, *other, winner, margin_of(d), until_)
+                 : may_take_over(*other, winner, margin_of(d)))) {
           return other;
         }
       }
     }
     return nullptr;
-  }
-
-  [[nodiscard]] std::vector<std::string> names_of(const Point& point, std::size_t dimension) const {
-    const auto listed = split(space_.dimensions()[dimension].values[point[dimension]], ',');
-    return {listed.begin(), listed.end()};
-  }
-
-  /// For each argument of an assumption that has several, the point without it.
-  std::vector<Point> lacking_one(const Point& point, std::size_t dimension) {
-    const std::vector<std::string> names = names_of(point, dimension);
-    std::vector<Point> points;
-    for (std::size_t i = 0; names.size() > 1 && i < names.size(); ++i) {
-      std::vector<std::string> rest = names;
-      std::erase(rest, names[i]);
-      points.push_back(space_.with_names(point, dimension, rest));
-    }
-    return points;
-  }
-
-  /// With just the arguments that cannot each be done without; null if that loses too much. It
-  /// waits for the compilers twice, however many there are.
-  Result* with_essentials(Result& whole, std::size_t dimension,
-                          const std::vector<std::string>& names) {
-    const Point start = whole.point;
-    const std::vector<Point> lacking = lacking_one(start, dimension);
-    for (const Point& point : lacking) {
-      runner_.request(point);
-    }
-    // Most often one argument is all that counts.
-    for (std::size_t i = 0; i < names.size() && has_idle_workers(); ++i) {
-      runner_.request(space_.with_names(start, dimension, {names[i]}));
-    }
-    std::vector<std::string> essential;
-    for (std::size_t i = 0; i < names.size(); ++i) {
-      Result* const other = runner_.evaluate(lacking[i], until_);
-      const bool seems_as_fast = other != nullptr && other->ok() &&
-                                 other->time_us() < whole.time_us() * std::sqrt(measurable);
-      if (!seems_as_fast && (other == nullptr || !loses_little(*other, whole, measurable))) {
-        essential.push_back(names[i]);
-      }
-    }
-    if (essential.size() == names.size()) {
-      return &whole;
-    }
-    if (essential.empty() || !whole.ok()) {
-      return nullptr;
-    }
-    const Point lean = space_.with_names(start, dimension, essential);
-    runner_.request(lean);
-    prepare_survey(runner_, lean, until_);
-    Result* const fewer = runner_.evaluate(lean, until_);
-    return fewer != nullptr && loses_little(*fewer, whole, measurable) ? fewer : nullptr;
-  }
-
-  /// Takes arguments out of an assumption for as long as all of that together loses little. Most
-  /// can go, so the lists that follow are compiled ahead as if they will.
-  Result* trimmed(Result& whole, std::size_t dimension) {
-    const Point start = whole.point;
-    std::vector<std::string> names = names_of(start, dimension);
-    if (names.size() > 2 && runner_.capacity() > 2 && runner_.seconds() < until_) {
-      if (Result* const fewer = with_essentials(whole, dimension, names)) {
-        return fewer;
-      }
-    }
-    if (!whole.ok()) {
-      return &whole;
-    }
-    const auto dropping = [&](std::size_t from, std::size_t count) {
-      std::vector<std::string> rest = names;
-      const auto first = rest.begin() + static_cast<std::ptrdiff_t>(from);
-      rest.erase(first, first + static_cast<std::ptrdiff_t>(count));
-      return space_.with_names(start, dimension, rest);
-    };
-    Result* winner = &whole;
-    for (std::size_t next = 0;
-         next < names.size() && names.size() > 1 && runner_.seconds() < until_;) {
-      for (std::size_t count = 1; count <= std::min(names.size() - next, runner_.capacity());
-           ++count) {
-        runner_.request(dropping(next, count));
-      }
-      Result* fewer = runner_.evaluate(dropping(next, 1), until_);
-      if (fewer != nullptr && loses_little(*fewer, whole, measurable)) {
-        winner = fewer;
-        names.erase(names.begin() + static_cast<std::ptrdiff_t>(next));
-      } else {
-        ++next;
-      }
-    }
-    return winner;
   }
 
   /// Marks it as failed if not.
@@ -413,7 +324,8 @@ Winners select_winners(TrialRunner& runner, double until) {
   Result* const special =
       may_specialise ? special_judge.select(is_forced || !general->ok() ? nullptr : general)
                      : nullptr;
-  if (special != nullptr && special != general && !space.assumes(special->point)) {
+  if (!general->ok() ||
+      (special != nullptr && special != general && !space.assumes(special->point))) {
     general = select_general(runner, until);
   }
   const bool stays = special != nullptr && special->ok() && space.assumes(special->point) &&

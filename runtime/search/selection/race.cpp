@@ -100,4 +100,9 @@ bool beats(TrialRunner& runner, Result& challenger, Result& holder, double margi
   return median(all) >= margin && (all.size() < fewest_rounds || quantile(all, 0.25) > 1);
 }
 
+bool loses_little(TrialRunner& runner, Result& other, Result& winner, double margin, double until) {
+  return other.ok() && winner.ok() && other.time_us() < winner.time_us() * obvious &&
+         !beats(runner, winner, other, margin, until) && other.ok();
+}
+
 }  // namespace hone

@@ -65,11 +65,11 @@ std::vector<Point> neighbours_of(const Space& space, const Point& start) {
 
 void prepare_survey(TrialRunner& runner, const Point& likely_winner, double until) {
   const Space& space = runner.space();
-  if (space.launch_info().precision > ieee || runner.seconds() >= until) {
+  if (space.launch_info().precision > ieee) {
     return;
   }
   for (const Point& point : with_maths_flags(space, likely_winner)) {
-    if (runner.pending() < runner.capacity() && space.allows(point)) {
+    if (runner.has_idle_workers(until) && space.allows(point)) {
       runner.request(point);
     }
   }

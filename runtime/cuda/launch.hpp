@@ -73,7 +73,7 @@ inline constexpr int portable_cluster_blocks = 8;
   // The driver takes less time over this call than over cuLaunchKernel.
   const CUlaunchConfig config{narrow(grid.x),  narrow(grid.y),  narrow(grid.z), narrow(block.x),
                               narrow(block.y), narrow(block.z), narrow(shared), stream};
-  return overlaps || extra || direction || !attributes.empty()
+  return overlaps || geometry.adds_arguments() || !attributes.empty()
              ? launch_with_more(config, function, geometry, arguments, packed)
              : api.launch(&config, function, arguments, packed);
 }

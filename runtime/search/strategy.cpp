@@ -386,7 +386,11 @@ class Strategy::Search {
       }
       // So that the workers are not idle during the timings that follow.
       if (general_may_follow && best_assumes() && !sweep_is_cheap()) {
-        has_few_general_builds() ? want_neighbours(Scope::general) : request(Scope::general);
+        if (has_few_general_builds()) {
+          want_neighbours(Scope::general);
+        } else {
+          request(Scope::general);
+        }
       }
       const auto try_all_leaders = [&] { return try_leaders(scope, codes_to_polish(effort)); };
       if (!try_all_leaders() || !take_builds(effort, 0) || !try_all_leaders()) {

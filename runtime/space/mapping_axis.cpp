@@ -21,6 +21,12 @@ std::string obstacle_to_mapping(const LaunchInfo& launch_info) {
              : "";
 }
 
+std::string obstacle_to_ordering(const LaunchInfo& launch_info) {
+  return launch_info.baseline->traits.independence < Independence::blocks
+             ? "blocks keep their order, since they may depend on it"
+             : "";
+}
+
 Dim threads_of_call(const LaunchInfo& launch_info) {
   const Geometry call = geometry_for(launch_info.shape, launch_info.block);
   return {call.grid.x * call.block.x, call.grid.y * call.block.y, call.grid.z * call.block.z};

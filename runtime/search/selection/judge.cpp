@@ -22,14 +22,6 @@ bool is_costly(const Dimension& dimension) {
   return dimension.axis->effect == Effect::rounding || dimension.axis->effect == Effect::assumption;
 }
 
-double handicap_of(const Space& space, const Point& point) {
-  double product = 1;
-  for (std::size_t d = 0; d < point.size(); ++d) {
-    product *= point[d] != 0 ? handicap_of(space.dimensions()[d]) : 1;
-  }
-  return product;
-}
-
 /// Finds the winner among the results that assume something of the call, or those that do not.
 class Judge {
  public:
@@ -88,14 +80,11 @@ class Judge {
   }
 
  private:
-  [[nodiscard]] bool is_costly(std::size_t dimension) const {
-    return hone::is_costly(space_.dimensions()[dimension]);
-  }
   [[nodiscard]] double free_margin() const {
     return runner_.baseline().time_us() < short_kernel_us ? std::sqrt(measurable) : measurable;
   }
   [[nodiscard]] double margin_of(std::size_t dimension) const {
-    return is_costly(dimension) ? worthwhile : free_margin();
+    return is_costly(space_.dimensions()[dimension]) ? worthwhile : free_margin();
   }
   [[nodiscard]] bool is_forced(std::size_t dimension) const {
     return is_special_ && space_.dimensions()[dimension].is_forced;
@@ -115,7 +104,11 @@ class Judge {
   }
 
   [[nodiscard]] double handicap(const Result& result) const {
-    return handicap_of(space_, result.point);
+    double product = 1;
+    for (std::size_t d = 0; d < result.point.size(); ++d) {
+      product *= result.point[d] != 0 ? handicap_of(space_.dimensions()[d]) : 1;
+    }
+    return product;
   }
 
   /// The fastest with its handicap, whose neighbours the search has built. There must be one.
@@ -174,7 +167,7 @@ class Judge {
       return {};
     }
     std::vector<Result*> found{runner_.evaluate(*without, until_)};
-    if (is_costly(dimension)) {
+    if (is_costly(space_.dimensions()[dimension])) {
       const auto field = contenders();
       const auto best = std::ranges::find_if(field, [&](const Result* other) {
         return other->point[dimension] == 0 &&

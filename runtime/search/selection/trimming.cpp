@@ -5,13 +5,13 @@
 
 #include "search/selection/race.hpp"
 #include "search/selection/survey.hpp"
-#include "support/text.hpp"
+#include "space/argument_axis.hpp"
 
 namespace hone {
 namespace {
 
 std::vector<std::string> names_at(const Space& space, const Point& point, std::size_t dimension) {
-  const auto listed = split(space.dimensions()[dimension].values[point[dimension]], ',');
+  const auto listed = names_of(space.dimensions()[dimension].values[point[dimension]]);
   return {listed.begin(), listed.end()};
 }
 

@@ -1,13 +1,13 @@
 #include "ptx/passes/list.hpp"
-#include "space/axis.hpp"
+#include "space/mapping_axis.hpp"
 #include "support/text.hpp"
 
 namespace hone {
 namespace {
 
 Offer offer_bands(const LaunchInfo& launch_info) {
-  if (launch_info.baseline->traits.independence < Independence::blocks) {
-    return {{}, "blocks keep their order, since they may depend on it"};
+  if (std::string obstacle = obstacle_to_ordering(launch_info); !obstacle.empty()) {
+    return {{}, std::move(obstacle)};
   }
   const Dim grid = geometry_for(launch_info.shape, launch_info.block).grid;
   Offer offer;

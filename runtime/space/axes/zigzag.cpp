@@ -4,14 +4,13 @@ namespace hone {
 namespace {
 
 Offer offer_zigzag(const LaunchInfo& launch_info) {
-  const Traits& traits = launch_info.baseline->traits;
-  if (traits.independence < Independence::blocks) {
-    return {{}, "blocks keep their order, since they may depend on it"};
+  if (std::string obstacle = obstacle_to_ordering(launch_info); !obstacle.empty()) {
+    return {{}, std::move(obstacle)};
   }
   if (!launch_info.shape.attributes.empty()) {
     return {{}, "blocks keep their order, since the launch ties them together"};
   }
-  if (traits.parameter_sizes.size() > Extra::last_position) {
+  if (launch_info.baseline->traits.parameter_sizes.size() > Extra::last_position) {
     return {{}, "blocks keep their order, since the kernel has too many parameters"};
   }
   // Blocks that all run at once have no order.
@@ -33,17 +32,13 @@ void apply_zigzag(const Axis& axis, const std::string& value, const LaunchInfo& 
 }  // namespace
 
 // Every other launch runs its blocks backwards, and so starts on the data that the launch before it
-// has left in the L2 cache. It assumes that no graph captures the launch, whose node must not have
-// another parameter.
-extern constinit const Axis zigzag_axis{.name = "zigzag",
-                                        .plain = "false",
-                                        .takes = "true, false",
-                                        .bare = "true",
-                                        .stage = Stage::passes,
-                                        .effect = Effect::assumption,
-                                        .parse = parse_switch,
-                                        .offer = offer_zigzag,
-                                        .apply = apply_zigzag,
-                                        .may_race = true};
+// has left in the L2 cache.
+extern constinit const Axis zigzag_axis = mapping_axis({.name = "zigzag",
+                                                        .plain = "false",
+                                                        .takes = "true, false",
+                                                        .bare = "true",
+                                                        .parse = parse_switch,
+                                                        .offer = offer_zigzag,
+                                                        .apply = apply_zigzag});
 
 }  // namespace hone

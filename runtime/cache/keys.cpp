@@ -14,7 +14,7 @@ namespace {
 
 // Raise one when hone would make another Build or Signature of the same input. A stored choice is
 // reached through its signature, so a machine with no NVRTC loses its choices with the second.
-constexpr int build_generation = 9;
+constexpr int build_generation = 10;
 constexpr int signature_generation = 1;
 
 constexpr const char* source_part = "hash of the source";

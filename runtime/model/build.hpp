@@ -106,6 +106,7 @@ struct Traits {
   std::vector<PointerPlace> handles;  ///< of textures and surfaces, among the arguments
   bool has_other_handles = false;     ///< from memory, or by a way that is not followed
   std::vector<Constant> constants;    ///< that the kernel itself computes with; they have no bits
+  bool has_narrow_accesses = false;   ///< of global memory, in pieces of one or two bytes
 };
 
 /// A __device__ or __constant__ variable.

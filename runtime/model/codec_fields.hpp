@@ -66,7 +66,8 @@ HONE_FIELDS(Traits, cooperates, has_atomics, uses_textures, uses_float, divides,
             parameter_sizes, accesses, syncs_grid, has_clusters, cluster_blocks, unknown,
             required_block, block_uses, has_unbounded_stack, frames, globals_read, globals_written,
             uses_context, fusion, independence, pointers, has_precise_quotients, instructions,
-            is_linked, launches_kernels, handles, has_other_handles, constants);
+            is_linked, launches_kernels, handles, has_other_handles, constants,
+            has_narrow_accesses);
 HONE_FIELDS(Global, name, symbol, size, written, escapes, starts_nonzero, is_managed);
 HONE_FIELDS(GlobalValue, name, bytes);
 HONE_FIELDS(SlowCompile, seconds, ptx, arch);

@@ -41,6 +41,15 @@ std::vector<std::string> accesses_of(const Specimen& specimen, const std::string
   return accesses;
 }
 
+TEST(MapThreads, NarrowAccessesAreSeen) {
+  const auto has_any = [](const std::string& body) {
+    const Specimen specimen(body, {8, 32});
+    return specimen.assembled(specimen.rewritten("")).traits.has_narrow_accesses;
+  };
+  EXPECT_TRUE(has_any(byte_copy));
+  EXPECT_FALSE(has_any(along_x + "wide[i] = a[i];"));
+}
+
 TEST(MapThreads, ThreadsBeyondTheCallDoNothing) {
   const Specimen unguarded(along_x + "atomicAdd(sums + i % 8, i);", {5, 7});
   for (const char* flags : {"-remap=32", "-remap=4x8t", "-coarsen=4", "-remap=8 -coarsen=2x2",

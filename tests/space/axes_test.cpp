@@ -156,6 +156,20 @@ TEST(Regrouping, ParametersThatGiveNoBlockAreNotAllowed) {
   EXPECT_FALSE(space.allows(point));
 }
 
+TEST(Regrouping, MoreThanFourNeighboursAreSearchedOnlyForNarrowAccesses) {
+  const auto searched = [](bool has_narrow_accesses) {
+    Build build = *generous_launch(false).baseline;
+    build.traits.has_narrow_accesses = has_narrow_accesses;
+    const Space space = make_space(threads(1 << 24), "-rest=baseline -coarsen=auto", build);
+    return std::ranges::find(
+               space.dimensions(), "coarsen",
+               [](const Dimension& dimension) { return std::string(dimension.axis->name); })
+        ->values;
+  };
+  EXPECT_THAT(searched(false), testing::ElementsAre("1", "4", "2", "8", "4v"));
+  EXPECT_THAT(searched(true), testing::ElementsAre("1", "4", "2", "8", "4v", "8v", "16v"));
+}
+
 TEST(Regrouping, GridThatWavesBoundIsNotFolded) {
   const Space space = generous_space("-rest=baseline -waves=1 -fold-shape");
   EXPECT_EQ(space.variant(space.forced()).guard, Guard{.block = Dim(256)});

@@ -12,6 +12,7 @@
 #include "ptx/analyses/global_uses.hpp"
 #include "ptx/analyses/handles.hpp"
 #include "ptx/analyses/independence.hpp"
+#include "ptx/parameter_loads.hpp"
 #include "ptx/quotients.hpp"
 #include "support/hash.hpp"
 #include "support/text.hpp"
@@ -155,6 +156,12 @@ std::string fusion_of(const Functions& functions) {
   return "all " + hash_of(join({constants.begin(), constants.end()}, " "));
 }
 
+bool is_narrow_access(const Instruction& instruction) {
+  const std::uint32_t size = ptx::scalar_type(instruction.opcode).size;
+  return (size == 1 || size == 2) &&
+         std::ranges::any_of(instruction.meaning.accesses, &ptx::Access::may_be_global);
+}
+
 void find_qualities(const Functions& functions, Traits& traits) {
   bool finds_grid_barrier = false;
   bool adds_reals = false;
@@ -184,6 +191,7 @@ void find_qualities(const Functions& functions, Traits& traits) {
     traits.divides |= is_precise(instruction, {"div", "rcp"});
     traits.takes_roots |= is_precise(instruction, {"sqrt"});
     traits.has_precise_quotients |= ptx::is_precise_quotient(instruction);
+    traits.has_narrow_accesses |= is_narrow_access(instruction);
   });
   // A division by a constant power of two becomes a product.
   traits.may_fuse |= divides_reals && adds_reals;

@@ -49,12 +49,15 @@ Offer offer_shares(const LaunchInfo& launch_info) {
   constexpr std::int64_t most_instructions = 2500;
   const std::int64_t most_lanes = std::max<std::int64_t>(
       most_instructions / std::max<std::int64_t>(launch_info.baseline->traits.instructions, 1), 2);
+  // Four neighbours of four bytes fill the widest access. More only spread a warp's accesses apart.
+  const std::int64_t most_neighbours = launch_info.baseline->traits.has_narrow_accesses ? 16 : 4;
   const Dim call = threads_of_call(launch_info);
   const double all = static_cast<double>(call.x) * static_cast<double>(call.y * call.z);
   Offer offer;
   for (const Share& share : usual) {
     if ((share.lanes.x == 1 || call.x >= share.lanes.x * warp_size) && call.y >= share.lanes.y &&
         share.lanes.count() <= most_lanes &&
+        (!share.has_neighbours || share.lanes.x <= most_neighbours) &&
         all >= fewest_threads * static_cast<double>(share.lanes.count())) {
       offer.values.push_back(share.text());
     }

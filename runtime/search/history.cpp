@@ -89,11 +89,12 @@ bool History::time_due() {
 
 void History::time(const Point& point) {
   Code* code = entry(point).code;
-  if (code == nullptr || spent() || !lattice_.allows(point) || !asked_.insert(point).second) {
+  if (code == nullptr || spent() || !lattice_.allows(point) || asked(point)) {
     return;
   }
   const double start = evaluator_.seconds();
   const Sample sample{point, evaluator_.time(point).value_or(failure) * lattice_.handicap(point)};
+  asked_.emplace(point, sample.time);
   ++calls_;
   if (code->launches.insert(lattice_.only(Part::launch, point)).second) {
     ++timings_;
@@ -130,6 +131,11 @@ void History::credit_duplicates() {
       }
     }
   }
+}
+
+double History::time_of(const Point& point) const {
+  const auto found = asked_.find(point);
+  return found != asked_.end() ? found->second : failure;
 }
 
 bool History::known(const Point& point) {

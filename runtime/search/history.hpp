@@ -61,6 +61,8 @@ class History {
   void credit_duplicates();
 
   [[nodiscard]] bool asked(const Point& point) const { return asked_.contains(point); }
+  /// As in its Sample; `failure` if it has not been asked for.
+  [[nodiscard]] double time_of(const Point& point) const;
   /// Whether the point's code has had its launch.
   [[nodiscard]] bool known(const Point& point);
   [[nodiscard]] const std::vector<Sample>& samples() const { return samples_; }
@@ -90,7 +92,7 @@ class History {
   std::size_t limit_;
   std::map<Point, Build> builds_;
   std::map<std::string, Code> codes_;
-  std::set<Point> asked_;
+  std::map<Point, double> asked_;
   std::vector<Point> pending_;
   std::deque<Point> due_;
   std::vector<Sample> samples_;

@@ -25,6 +25,9 @@ constexpr double cheap_seconds = 1;
 
 /// A smaller gain may be noise, and is no reason to go on.
 constexpr double least_gain = 0.005;
+/// A change that cost a point within so much of the best so much more will hardly help the best.
+constexpr double peer_margin = 1.03;
+constexpr double ruinous = 1.1;
 constexpr std::size_t timings_per_build = 2;
 /// One build in so many is for the best point that assumes nothing.
 constexpr std::size_t general_period = 5;
@@ -354,6 +357,21 @@ class Strategy::Search {
     return lattice_.count(Part::launch) * history_.seconds_per_timing() < spare_seconds / 2;
   }
 
+  /// Whether the change that makes a neighbour of the best has ruined a point that is as fast.
+  [[nodiscard]] bool has_ruined_a_peer(const Point& neighbour, const search::Sample& best) const {
+    return std::ranges::any_of(history_.samples(), [&](const search::Sample& peer) {
+      if (peer.time > best.time * peer_margin) {
+        return false;
+      }
+      Point changed = peer.point;
+      for (std::size_t d = 0; d < changed.size(); ++d) {
+        changed[d] = neighbour[d] != best.point[d] ? neighbour[d] : changed[d];
+      }
+      const double time = history_.time_of(changed);
+      return time != failure && time > peer.time * ruinous;
+    });
+  }
+
   void want_neighbours(Scope scope) {
     const search::Sample& best = history_.best(scope);
     if (best.time == failure) {
@@ -362,7 +380,7 @@ class Strategy::Search {
     // The last dimensions hold the rewritings that take longest to compile.
     const std::vector<Point> neighbours = lattice_.neighbours(best.point, random_);
     for (const Point& point : neighbours | std::views::reverse) {
-      if (scope == Scope::any || !lattice_.assumes(point)) {
+      if ((scope == Scope::any || !lattice_.assumes(point)) && !has_ruined_a_peer(point, best)) {
         history_.want(point);
       }
     }

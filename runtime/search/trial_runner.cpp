@@ -94,7 +94,7 @@ Reference TrialRunner::prepare() {
         Result{candidate, {.times_us = reference.times_us, .error = 0.0}, point});
     by_identity_[identity(candidate)] = by_point_[point] = &result;
     order_.push_back(point);
-    best_us_ = best_general_us_ = result.time_us();
+    best_of_all_us_ = best_us_ = best_general_us_ = result.time_us();
     ++timed_;
   }
   return reference;
@@ -156,19 +156,19 @@ Result& TrialRunner::measure(const Point& point, const Built& built) {
     return reject(point, candidate, Status::wrong,
                   "it may fuse other operations, which this launch would not show");
   }
-  Result& result = results_.emplace_back(Result{
-      candidate,
-      counting(clock_, trial_seconds_,
-               [&] {
-                 return measurer_.check(candidate, hopeless(assumes ? best_us_ : best_general_us_));
-               }),
-      point});
+  double& rival_us = space_.needs_tolerance(point) ? best_of_all_us_
+                     : assumes                     ? best_us_
+                                                   : best_general_us_;
+  const auto check = [&] { return measurer_.check(candidate, hopeless(rival_us)); };
+  Result& result =
+      results_.emplace_back(Result{candidate, counting(clock_, trial_seconds_, check), point});
   ++timed_;
   by_identity_[key] = &result;
   check_launch(result);
   if (result.ok()) {
-    best_us_ = std::min(best_us_, result.time_us());
-    best_general_us_ = assumes ? best_general_us_ : std::min(best_general_us_, result.time_us());
+    rival_us = std::min(rival_us, result.time_us());
+    best_us_ = std::min(best_us_, best_general_us_);
+    best_of_all_us_ = std::min(best_of_all_us_, best_us_);
   }
   return result;
 }

@@ -43,6 +43,9 @@ class TrialRunner final : public Evaluator {
   [[nodiscard]] bool has_idle_workers(double until) const {
     return pending() < capacity() && seconds() < until;
   }
+  [[nodiscard]] bool has_requested(const Point& point) const {
+    return builds_.contains(space_.build_of(point));
+  }
   /// Lets a new search ask for the same builds again.
   void forget_requests(double until);
   /// Must come before any evaluation.
@@ -91,7 +94,8 @@ class TrialRunner final : public Evaluator {
   std::map<Point, Result*> by_point_;
   std::vector<Point> order_;
   double best_general_us_ = 0;
-  double best_us_ = 0;
+  double best_us_ = 0;  ///< of those that may win
+  double best_of_all_us_ = 0;
   bool hides_fusion_ = false;
   int timed_ = 0;
   double waiting_seconds_ = 0;

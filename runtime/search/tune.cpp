@@ -144,8 +144,9 @@ Tuning tune(TuneRequest request, Builder& builder, Measurer& measurer, const Clo
   Winners winners;
   const Result* with_tolerance = nullptr;
   do {
-    winners = select_winners(runner, budget);
-    with_tolerance = survey_maths_flags(runner, winners.winner(), budget);
+    Survey survey(runner, budget);
+    winners = select_winners(runner, survey, budget);
+    with_tolerance = survey.run(winners.winner());
   } while (!winners.winner().ok());
   const auto [general, special] = winners;
   profile.races = end_phase();

@@ -127,6 +127,24 @@ TEST(Strategy, PolishesTheBestWithoutChangesThatGainLessThanTheirHandicap) {
   EXPECT_FALSE(world.builds.contains(Point(12, 1)));
 }
 
+TEST(Strategy, DoesNotRepeatARuinousChangeAfterEachSmallGain) {
+  constexpr int steps = 16;
+  World world;
+  world.add(12);
+  for (int step = 0; step < steps; ++step) {
+    world.add(2);
+  }
+  // A step gains only after all those before it, and loses before.
+  world.cost = [](const Point& p) {
+    const auto stop = std::find(p.begin() + 1, p.end(), 0);
+    const auto early = static_cast<double>(std::count(stop, p.end(), 1));
+    return (p[0] == 0 ? 1 : 1.5) * std::pow(0.993, stop - p.begin() - 1) * std::pow(1.02, early);
+  };
+  EXPECT_TRUE(world.search());
+  EXPECT_DOUBLE_EQ(world.best, std::pow(0.993, steps));
+  EXPECT_LT(std::ranges::count_if(world.builds, [](const Point& p) { return p[0] != 0; }), 100);
+}
+
 TEST(Strategy, KeepsTheCompileWorkersBusy) {
   World world = tuning();
   EXPECT_FALSE(world.search({}, 0.85));

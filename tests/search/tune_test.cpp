@@ -110,6 +110,15 @@ TEST_F(SmallGains, ChangeThatGainsNothingGoesEvenThen) {
   EXPECT_THAT(winner_where(0.987, 0.987, 0.998), HasSubstr("-inline-div=false"));
 }
 
+TEST_F(SmallGains, OneThatIsGivenUpDoesNotRestartTheSurveyOfMathsFlags) {
+  precision = ieee;
+  shows_passes = true;
+  time_us = factors({{"await-previous", 0.985}, {"fold-block", 0.8}, {"prec-div=false", 0.5}});
+  const Tuning tuning = run("-rest=baseline -overlap=auto -fold-shape=auto -prec-div=auto");
+  EXPECT_THAT(tuning.winner.flags, HasSubstr("-overlap=false"));
+  EXPECT_DOUBLE_EQ(tuning.with_tolerance.value().time_us.value(), 100 * 0.985 * 0.8 * 0.5);
+}
+
 TEST(TuneWithNoise, NoVariantWinsByLuck) {
   for (unsigned seed = 0; seed < 30; ++seed) {
     ScriptedWorld world;

@@ -5,7 +5,6 @@
 #include <numeric>
 
 #include "search/selection/race.hpp"
-#include "search/selection/survey.hpp"
 #include "search/selection/trimming.hpp"
 #include "space/objection.hpp"
 
@@ -301,7 +300,7 @@ double handicap_of(const Dimension& dimension) {
   return std::sqrt(is_costly(dimension) ? worthwhile : measurable);
 }
 
-Winners select_winners(TrialRunner& runner, double until) {
+Winners select_winners(TrialRunner& runner, Survey& survey, double until) {
   const Space& space = runner.space();
   const bool is_forced = changes(space.forced()) != 0;
   const bool may_specialise = is_forced || assuming_may_pay(runner);
@@ -310,10 +309,13 @@ Winners select_winners(TrialRunner& runner, double until) {
   if (const Result* const likely = may_specialise ? special_judge.likeliest() : nullptr) {
     runner.request(space.without(Effect::assumption, likely->point));
     special_judge.look_ahead();
-    prepare_survey(runner, likely->point, until);
+    survey.prepare(*likely);
     runner.evaluate(space.without(Effect::assumption, likely->point), until);
+  } else if (const Result* const plain = Judge(runner, false, until).likeliest()) {
+    survey.prepare(*plain);
   }
   Result* general = select_general(runner, until);
+  survey.look_ahead();
   Result* const special =
       may_specialise ? special_judge.select(is_forced || !general->ok() ? nullptr : general)
                      : nullptr;

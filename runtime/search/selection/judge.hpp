@@ -1,5 +1,6 @@
 #pragma once
 
+#include "search/selection/survey.hpp"
 #include "search/trial_runner.hpp"
 
 namespace hone {
@@ -16,7 +17,7 @@ struct Winners {
 
 /// Races the fastest results, takes from the winners every change that does not pay, and makes the
 /// general one beat the baseline, and the special one beat that, in races of their own.
-[[nodiscard]] Winners select_winners(TrialRunner& runner, double until);
+[[nodiscard]] Winners select_winners(TrialRunner& runner, Survey& survey, double until);
 
 /// The factor by which the search counts a change against a variant's time: half of what the judge
 /// will ask it to gain. A leader would otherwise gather changes that only noise favours, and each

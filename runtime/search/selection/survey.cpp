@@ -61,33 +61,60 @@ std::vector<Point> neighbours_of(const Space& space, const Point& start) {
   return points;
 }
 
-}  // namespace
-
-void prepare_survey(TrialRunner& runner, const Point& likely_winner, double until) {
-  const Space& space = runner.space();
-  if (space.launch_info().precision > ieee) {
-    return;
-  }
-  for (const Point& point : with_maths_flags(space, likely_winner)) {
-    if (runner.has_idle_workers(until) && space.allows(point)) {
+void request_while_idle(TrialRunner& runner, const std::vector<Point>& points, double until) {
+  for (const Point& point : points) {
+    if (runner.has_idle_workers(until) && runner.space().allows(point)) {
       runner.request(point);
     }
   }
 }
 
-Result* survey_maths_flags(TrialRunner& runner, Result& winner, double until) {
-  const Space& space = runner.space();
-  if (space.launch_info().precision > ieee) {
+/// The fastest with maths flags on top of the point, if that seems to beat `rival`.
+Result* tempting_at(TrialRunner& runner, const Point& start, const Result& rival, double until) {
+  Result* const best = fastest_of(runner, with_maths_flags(runner.space(), start), nullptr, until);
+  return best != nullptr && best->time_us() * worthwhile <= rival.time_us() ? best : nullptr;
+}
+
+bool is_offered(const Space& space) { return space.launch_info().precision <= ieee; }
+
+}  // namespace
+
+void Survey::prepare(const Result& likely_winner) {
+  if (is_offered(runner_.space())) {
+    start_ = &likely_winner;
+    point_ = likely_winner.point;
+    request_while_idle(runner_, with_maths_flags(runner_.space(), point_), until_);
+  }
+}
+
+void Survey::look_ahead() {
+  const Space& space = runner_.space();
+  const auto is_built = [&](const Point& point) {
+    return !space.allows(point) || (runner_.has_requested(point) && runner_.build(point, 0));
+  };
+  if (start_ != nullptr && start_->ok() && runner_.has_idle_workers(until_) &&
+      std::ranges::all_of(with_maths_flags(space, point_), is_built)) {
+    if (const Result* const best = tempting_at(runner_, point_, *start_, until_)) {
+      request_while_idle(runner_, neighbours_of(space, best->point), until_);
+    }
+  }
+}
+
+Result* Survey::run(Result& winner) {
+  if (!is_offered(runner_.space())) {
     return nullptr;
   }
-  Result* best = fastest_of(runner, with_maths_flags(space, winner.point), nullptr, until);
-  if (best == nullptr || best->time_us() * worthwhile > winner.time_us()) {
+  // What is as fast as the winner serves as well, and has its builds under way.
+  const bool start_serves =
+      start_ != nullptr && start_->ok() && start_->time_us() < winner.time_us() * worthwhile;
+  Result* best = tempting_at(runner_, start_serves ? point_ : winner.point, winner, until_);
+  if (best == nullptr) {
     return nullptr;
   }
-  best = fastest_of(runner, neighbours_of(space, best->point), best, until);
+  best = fastest_of(runner_, neighbours_of(runner_.space(), best->point), best, until_);
   // The report is to have the times that made the choice.
   const Measurement chosen_by = winner.measurement;
-  const bool gains = beats(runner, *best, winner, worthwhile, until);
+  const bool gains = beats(runner_, *best, winner, worthwhile, until_);
   if (!winner.ok()) {
     return nullptr;
   }

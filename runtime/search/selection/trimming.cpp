@@ -2,9 +2,9 @@
 
 #include <algorithm>
 #include <cmath>
+#include <span>
 
 #include "search/selection/race.hpp"
-#include "search/selection/survey.hpp"
 #include "space/argument_axis.hpp"
 
 namespace hone {
@@ -15,10 +15,16 @@ std::vector<std::string> names_at(const Space& space, const Point& point, std::s
   return {listed.begin(), listed.end()};
 }
 
-/// With just the arguments that cannot each be done without; null if that loses too much. It
-/// waits for the compilers twice, however many there are.
-Result* with_essentials(TrialRunner& runner, Result& whole, std::size_t dimension, double margin,
-                        double until) {
+std::vector<std::string> without(std::vector<std::string> names,
+                                 std::span<const std::string> some) {
+  std::erase_if(names,
+                [&](const std::string& name) { return std::ranges::count(some, name) != 0; });
+  return names;
+}
+
+/// Those that cannot each be done without. It waits for the compilers once, however many there are.
+std::vector<std::string> essential_names(TrialRunner& runner, Result& whole, std::size_t dimension,
+                                         double margin, double until) {
   Space& space = runner.space();
   const std::vector<std::string> names = names_at(space, whole.point, dimension);
   const Point start = whole.point;
@@ -40,17 +46,7 @@ Result* with_essentials(TrialRunner& runner, Result& whole, std::size_t dimensio
       essential.push_back(names[i]);
     }
   }
-  if (essential.size() == names.size()) {
-    return &whole;
-  }
-  if (essential.empty() || !whole.ok()) {
-    return nullptr;
-  }
-  const Point lean = space.with_names(start, dimension, essential);
-  runner.request(lean);
-  prepare_survey(runner, lean, until);
-  Result* const fewer = runner.evaluate(lean, until);
-  return fewer != nullptr && loses_little(runner, *fewer, whole, margin, until) ? fewer : nullptr;
+  return essential;
 }
 
 }  // namespace
@@ -59,45 +55,46 @@ std::vector<Point> lacking_one(Space& space, const Point& point, std::size_t dim
   const std::vector<std::string> names = names_at(space, point, dimension);
   std::vector<Point> points;
   for (std::size_t i = 0; names.size() > 1 && i < names.size(); ++i) {
-    std::vector<std::string> rest = names;
-    std::erase(rest, names[i]);
-    points.push_back(space.with_names(point, dimension, rest));
+    points.push_back(space.with_names(point, dimension, without(names, {&names[i], 1})));
   }
   return points;
 }
 
-// Most arguments can go, so the lists that follow are compiled ahead as if they will.
 Result* trimmed(TrialRunner& runner, Result& whole, std::size_t dimension, double margin,
                 double until) {
   Space& space = runner.space();
   const Point start = whole.point;
-  std::vector<std::string> names = names_at(space, start, dimension);
-  if (names.size() > 2 && runner.capacity() > 2 && runner.seconds() < until) {
-    if (Result* const fewer = with_essentials(runner, whole, dimension, margin, until)) {
-      return fewer;
-    }
-  }
-  if (!whole.ok()) {
-    return &whole;
-  }
-  const auto dropping = [&](std::size_t from, std::size_t count) {
-    std::vector<std::string> rest = names;
-    const auto first = rest.begin() + static_cast<std::ptrdiff_t>(from);
-    rest.erase(first, first + static_cast<std::ptrdiff_t>(count));
-    return space.with_names(start, dimension, rest);
+  const std::vector<std::string> names = names_at(space, start, dimension);
+  const std::vector<std::string> essential =
+      names.size() > 2 && runner.capacity() > 2 && runner.seconds() < until
+          ? essential_names(runner, whole, dimension, margin, until)
+          : std::vector<std::string>();
+  std::vector<std::string> kept = names;
+  std::vector<std::string> doubtful = without(names, essential);
+  // With all that is kept but so many of the doubtful ones.
+  const auto dropping = [&](std::size_t count) {
+    return space.with_names(start, dimension, without(kept, std::span(doubtful).first(count)));
   };
-  Result* winner = &whole;
-  for (std::size_t next = 0; next < names.size() && names.size() > 1 && runner.seconds() < until;) {
-    for (std::size_t count = 1; count <= std::min(names.size() - next, runner.capacity());
-         ++count) {
-      runner.request(dropping(next, count));
+  const auto if_as_fast = [&](const Point& point) {
+    Result* const fewer = runner.evaluate(point, until);
+    return fewer != nullptr && loses_little(runner, *fewer, whole, margin, until) ? fewer : nullptr;
+  };
+  if (!essential.empty() && !doubtful.empty() && whole.ok()) {
+    if (Result* const leanest = if_as_fast(dropping(doubtful.size()))) {
+      return leanest;
     }
-    Result* fewer = runner.evaluate(dropping(next, 1), until);
-    if (fewer != nullptr && loses_little(runner, *fewer, whole, margin, until)) {
+  }
+  Result* winner = &whole;
+  for (; !doubtful.empty() && kept.size() > 1 && whole.ok() && runner.seconds() < until;
+       doubtful.erase(doubtful.begin())) {
+    // Most arguments can go, so the lists that follow are compiled ahead as if they will.
+    for (std::size_t count = 1;
+         count <= std::min({doubtful.size(), kept.size() - 1, runner.capacity()}); ++count) {
+      runner.request(dropping(count));
+    }
+    if (Result* const fewer = if_as_fast(dropping(1))) {
       winner = fewer;
-      names.erase(names.begin() + static_cast<std::ptrdiff_t>(next));
-    } else {
-      ++next;
+      std::erase(kept, doubtful.front());
     }
   }
   return winner;

@@ -201,11 +201,17 @@ def _scaling(found: Json) -> str:
 
 
 def _exhaustive(rows: Json) -> str:
-    def line(name: str, usual: Json, whole: Json) -> list[object]:
-        times = [f"{usual['us']:.1f}", f"{whole['us']:.1f}", f"{usual['us'] / whole['us']:.3f}"]
-        return [f"`{name}`", *times, whole["timed"], f"{whole['wall']:.1f}"]
+    def line(name: str, usual: Json, *halves: Json) -> list[object]:
+        return [
+            f"`{name}`",
+            *(f"{run['us']:.1f}" for run in [usual, *halves]),
+            f"{usual['us'] / min(half['us'] for half in halves):.3f}",
+            sum(half["timed"] for half in halves),
+            f"{sum(half['wall'] for half in halves):.1f}",
+        ]
 
-    header = ["kernel", "default (us)", "exhaustive (us)", "ratio", "it timed", "it took (s)"]
+    times = ["default (us)", "all rewritings (us)", "all other axes (us)"]
+    header = ["kernel", *times, "ratio", "timed", "seconds"]
     return _table(header, (line(name, *runs) for name, runs in rows.items()))
 
 

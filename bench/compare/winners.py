@@ -10,6 +10,8 @@ from .hone import TOLERANCE, Json, Kernel, Problem, call, new_cache, tune_once, 
 # Tunes on the first problem. Gives its winner's launch on the second, and the seconds it took.
 Rival = Callable[[Problem, Problem], tuple[timer.Launch, float]]
 
+REWRITINGS = ("-fold-shape=", "-remap=", "-coarsen=", "-zigzag=", "-inline-div=", "-overlap=")
+
 
 def first_launches(names: list[str], cache: str) -> Json:
     """Each with no worker running and nothing of its own in the cache, which it fills."""
@@ -106,9 +108,19 @@ def race(
 
 
 def against_exhaustive(names: list[str], cache: str) -> Json:
+    """A whole space can have 100,000 builds, so each half of the axes is searched in full, with the
+    other half as the default winner has it."""
+
     def row(problem: Problem, fresh: Problem) -> list[Json]:
+        usual = {"cache": f"{cache}/{problem.name}"}
+        flags = tune_once(problem, **usual)["winner"]["flags"].split()
+        pins = [flag for flag in flags if not flag.startswith("-block=")]
+        halves = [
+            " ".join(pin for pin in pins if pin.startswith(REWRITINGS) == pins_rewritings)
+            for pins_rewritings in [False, True]
+        ]
         return race(
-            problem, fresh, [{"cache": f"{cache}/{problem.name}"}, {"budget": "exhaustive"}]
+            problem, fresh, [usual, *({"budget": "exhaustive", "flags": half} for half in halves)]
         )
 
     return {pair[0].name: functools.partial(row, *pair) for pair in _pairs(*names)}

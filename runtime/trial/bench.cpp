@@ -205,9 +205,9 @@ double Bench::skew_us(const Entrant& entrant) {
 // Among other kernels that take turns, one may always get the same direction. Where some blocks
 // take longer than others, that direction may lose to the baseline, and then it is the one to
 // count.
-double Bench::sample(const Entrant& entrant, double enough_us) {
+double Bench::sample(const Entrant& entrant) {
   const double mean_us = sample_batch(entrant);
-  if (!entrant.geometry.direction || mean_us >= std::min(baseline_us_, enough_us)) {
+  if (!entrant.geometry.direction || mean_us >= baseline_us_) {
     return mean_us;
   }
   const double slower_us = mean_us + skew_us(entrant);
@@ -290,7 +290,7 @@ Measurement Bench::check(const Entrant& entrant, double enough_us) {
   has_short_variant_ |= first_us < settled_kernel_us;
   const bool is_long = first_us > long_kernel_us;
   const bool needs_no_time = entrant.check.is_final || (is_long && first_us > 1.5 * enough_us);
-  measurement.times_us = {needs_no_time ? first_us : sample(entrant, enough_us)};
+  measurement.times_us = {needs_no_time ? first_us : sample(entrant)};
   std::vector<double>& times = measurement.times_us;
   if (times.front() < std::min(enough_us, settled_kernel_us)) {
     times.push_back(sample(entrant));

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <cmath>
 #include <map>
 #include <optional>
 #include <string>
@@ -81,8 +80,7 @@ class Bench {
   void select(const Entrant& entrant);
   void launch(const Entrant& entrant, const Values& values);
   double run_once(const Entrant& entrant, const Values& values);
-  /// One of `enough_us` or more may leave out the skew.
-  double sample(const Entrant& entrant, double enough_us = INFINITY);
+  double sample(const Entrant& entrant);
   double sample_batch(const Entrant& entrant);
   /// By how much its slower direction exceeds the mean of both.
   double skew_us(const Entrant& entrant);

@@ -360,7 +360,7 @@ class Strategy::Search {
   /// Whether the change that makes a neighbour of the best has ruined a point that is as fast.
   [[nodiscard]] bool has_ruined_a_peer(const Point& neighbour, const search::Sample& best) const {
     return std::ranges::any_of(history_.samples(), [&](const search::Sample& peer) {
-      if (peer.time > best.time * peer_margin) {
+      if (peer.time > best.time * peer_margin || peer.time < best.time) {
         return false;
       }
       Point changed = peer.point;

@@ -145,6 +145,26 @@ TEST(Strategy, DoesNotRepeatARuinousChangeAfterEachSmallGain) {
   EXPECT_LT(std::ranges::count_if(world.builds, [](const Point& p) { return p[0] != 0; }), 100);
 }
 
+TEST(Strategy, ChangeThatRuinsTheSpecialisationsIsStillTriedOnTheGeneralBest) {
+  for (std::uint64_t seed = 0; seed < 20; ++seed) {
+    World world;
+    for (const std::size_t values : {12, 4, 4}) {
+      world.add(values);
+    }
+    for (int assumption = 0; assumption < 3; ++assumption) {
+      world.add(2, true, true);
+    }
+    world.cost = [](const Point& p) {
+      const int assumed = p[3] + p[4] + p[5];
+      const double general = p[0] == 7 ? 0.85 : p[0] != 0 ? 1.02 : 1;
+      const double special = 0.6 * std::pow(0.95, assumed) * (p[0] != 0 ? 1.3 : 1);
+      return (1 + 0.02 * p[1]) * (1 + 0.02 * p[2]) * (assumed != 0 ? special : general);
+    };
+    EXPECT_TRUE(world.search({.seed = seed}));
+    EXPECT_DOUBLE_EQ(world.best_general, 0.85) << seed;
+  }
+}
+
 TEST(Strategy, KeepsTheCompileWorkersBusy) {
   World world = tuning();
   EXPECT_FALSE(world.search({}, 0.85));

@@ -119,6 +119,15 @@ TEST_F(SmallGains, OneThatIsGivenUpDoesNotRestartTheSurveyOfMathsFlags) {
   EXPECT_DOUBLE_EQ(tuning.with_tolerance.value().time_us.value(), 100 * 0.985 * 0.8 * 0.5);
 }
 
+TEST_F(SmallGains, OneThatIsGivenUpIsNotCreditedToTheMathsFlags) {
+  precision = ieee;
+  shows_passes = true;
+  time_us = factors({{"await-previous", 0.981}, {"fold-block", 0.8}, {"prec-div=false", 0.999}});
+  const Tuning tuning = run("-rest=baseline -overlap=auto -fold-shape=auto -prec-div=auto");
+  EXPECT_THAT(tuning.winner.flags, HasSubstr("-overlap=false"));
+  EXPECT_FALSE(tuning.with_tolerance.has_value());
+}
+
 TEST(TuneWithNoise, NoVariantWinsByLuck) {
   for (unsigned seed = 0; seed < 30; ++seed) {
     ScriptedWorld world;

@@ -311,7 +311,8 @@ Winners select_winners(TrialRunner& runner, Survey& survey, double until) {
     special_judge.look_ahead();
     survey.prepare(*likely);
     runner.evaluate(space.without(Effect::assumption, likely->point), until);
-  } else if (const Result* const plain = Judge(runner, false, until).likeliest()) {
+  } else if (Judge judge(runner, false, until); const Result* const plain = judge.likeliest()) {
+    judge.look_ahead();
     survey.prepare(*plain);
   }
   Result* general = select_general(runner, until);

@@ -1,6 +1,7 @@
 #include "search/selection/survey.hpp"
 
 #include <algorithm>
+#include <cmath>
 
 #include "search/selection/judge.hpp"
 #include "search/selection/race.hpp"
@@ -94,7 +95,9 @@ void Survey::look_ahead() {
   };
   if (start_ != nullptr && start_->ok() && runner_.has_idle_workers(until_) &&
       std::ranges::all_of(with_maths_flags(space, point_), is_built)) {
-    if (const Result* const best = tempting_at(runner_, point_, *start_, until_)) {
+    // The judge has yet to finish, and needs the time more.
+    const double soon = std::lerp(runner_.seconds(), until_, 1.0 / 8);
+    if (const Result* const best = tempting_at(runner_, point_, *start_, soon)) {
       request_while_idle(runner_, neighbours_of(space, best->point), until_);
     }
   }
@@ -107,7 +110,8 @@ Result* Survey::run(Result& winner) {
   // What is as fast as the winner serves as well, and has its builds under way.
   const bool start_serves =
       start_ != nullptr && start_->ok() && start_->time_us() < winner.time_us() * worthwhile;
-  Result* best = tempting_at(runner_, start_serves ? point_ : winner.point, winner, until_);
+  Result* best = start_serves ? tempting_at(runner_, point_, *start_, until_)
+                              : tempting_at(runner_, winner.point, winner, until_);
   if (best == nullptr) {
     return nullptr;
   }

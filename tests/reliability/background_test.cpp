@@ -257,12 +257,16 @@ TEST_F(InBackground, SnapshotIsGivenBackAtAnotherKernelsLaunch) {
   const Buffer<float> data(ramp(count));
   const Kernel increment = kernel("increment");
   const Kernel pinned = kernel("increment", {.flags = "-block=256"});
+  // A real driver may keep what it takes for a kernel's code, and for a first snapshot.
+  (void)increment.tune(threads(count / 4), data, count / 4);
   pinned.launch(threads(n), data, n);
   const std::size_t before = free_gpu_memory();
   increment.launch(threads(count), data, count);
   EXPECT_LT(free_gpu_memory(), before);
-  EXPECT_TRUE(
-      eventually([&] { return pinned.launch(threads(n), data, n), free_gpu_memory() >= before; }));
+  EXPECT_TRUE(eventually([&] {
+    return pinned.launch(threads(n), data, n), free_gpu_memory() >= before;
+  })) << before - free_gpu_memory()
+      << " bytes are missing, with " << children().size() << " workers running";
 }
 
 TEST_F(InBackground, DeviceMayBeResetMeanwhile) {

@@ -32,6 +32,11 @@ Dim threads_of_call(const LaunchInfo& launch_info) {
   return {call.grid.x * call.block.x, call.grid.y * call.block.y, call.grid.z * call.block.z};
 }
 
+double all_threads_of_call(const LaunchInfo& launch_info) {
+  const Dim call = threads_of_call(launch_info);
+  return static_cast<double>(call.x) * static_cast<double>(call.y * call.z);
+}
+
 void edit_mapping(Variant& variant, const LaunchInfo& launch_info,
                   const std::function<void(Mapping&)>& edit) {
   std::vector<PassStep>& passes = variant.recipe.passes;

@@ -14,6 +14,8 @@ namespace hone {
 
 /// How many threads the call has in x, y and z.
 [[nodiscard]] Dim threads_of_call(const LaunchInfo& launch_info);
+/// The same in all, which can be more than an integer holds.
+[[nodiscard]] double all_threads_of_call(const LaunchInfo& launch_info);
 
 /// Edits the variant's, or one that changes nothing, and has the launch and the guard follow.
 void edit_mapping(Variant& variant, const LaunchInfo& launch_info,

@@ -89,6 +89,15 @@ class SmallGains : public Tune {
         {{"await-previous", overlap}, {"fold-block", block}, {"inline-quotients", quotients}});
     return run("-rest=baseline -overlap=auto -fold-shape=auto -inline-div=auto").winner.flags;
   }
+
+  /// Under ieee, beside an assumption that gains much.
+  Tuning surveyed_where(double overlap, double maths) {
+    precision = ieee;
+    shows_passes = true;
+    time_us =
+        factors({{"await-previous", overlap}, {"fold-block", 0.8}, {"prec-div=false", maths}});
+    return run("-rest=baseline -overlap=auto -fold-shape=auto -prec-div=auto");
+  }
 };
 
 TEST_F(SmallGains, OneThatIsAloneIsGivenUp) {
@@ -111,19 +120,13 @@ TEST_F(SmallGains, ChangeThatGainsNothingGoesEvenThen) {
 }
 
 TEST_F(SmallGains, OneThatIsGivenUpDoesNotRestartTheSurveyOfMathsFlags) {
-  precision = ieee;
-  shows_passes = true;
-  time_us = factors({{"await-previous", 0.985}, {"fold-block", 0.8}, {"prec-div=false", 0.5}});
-  const Tuning tuning = run("-rest=baseline -overlap=auto -fold-shape=auto -prec-div=auto");
+  const Tuning tuning = surveyed_where(0.985, 0.5);
   EXPECT_THAT(tuning.winner.flags, HasSubstr("-overlap=false"));
   EXPECT_DOUBLE_EQ(tuning.with_tolerance.value().time_us.value(), 100 * 0.985 * 0.8 * 0.5);
 }
 
 TEST_F(SmallGains, OneThatIsGivenUpIsNotCreditedToTheMathsFlags) {
-  precision = ieee;
-  shows_passes = true;
-  time_us = factors({{"await-previous", 0.981}, {"fold-block", 0.8}, {"prec-div=false", 0.999}});
-  const Tuning tuning = run("-rest=baseline -overlap=auto -fold-shape=auto -prec-div=auto");
+  const Tuning tuning = surveyed_where(0.981, 0.999);
   EXPECT_THAT(tuning.winner.flags, HasSubstr("-overlap=false"));
   EXPECT_FALSE(tuning.with_tolerance.has_value());
 }

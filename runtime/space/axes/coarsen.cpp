@@ -52,7 +52,7 @@ Offer offer_shares(const LaunchInfo& launch_info) {
   // Four neighbours of four bytes fill the widest access. More only spread a warp's accesses apart.
   const std::int64_t most_neighbours = launch_info.baseline->traits.has_narrow_accesses ? 16 : 4;
   const Dim call = threads_of_call(launch_info);
-  const double all = static_cast<double>(call.x) * static_cast<double>(call.y * call.z);
+  const double all = all_threads_of_call(launch_info);
   Offer offer;
   for (const Share& share : usual) {
     if ((share.lanes.x == 1 || call.x >= share.lanes.x * warp_size) && call.y >= share.lanes.y &&

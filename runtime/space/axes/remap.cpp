@@ -55,7 +55,7 @@ Offer offer_patches(const LaunchInfo& launch_info) {
     }
   };
   // A small call leaves multiprocessors idle, unless its blocks are smaller still.
-  const double all = static_cast<double>(call.x) * static_cast<double>(call.y * call.z);
+  const double all = all_threads_of_call(launch_info);
   for (const std::int64_t count : {32, 16, 8, 4}) {
     if (all <= 8.0 * static_cast<double>(count * launch_info.multiprocessors)) {
       add({patch_within(call, count, count)}, count);

@@ -14,10 +14,8 @@ Offer offer_zigzag(const LaunchInfo& launch_info) {
     return {{}, "blocks keep their order, since the kernel has too many parameters"};
   }
   // Blocks that all run at once have no order.
-  const Dim call = threads_of_call(launch_info);
-  const double threads = static_cast<double>(call.x) * static_cast<double>(call.y * call.z);
   const int resident = launch_info.multiprocessors * launch_info.architecture.max_threads;
-  return threads > resident ? Offer{{"true"}} : Offer();
+  return all_threads_of_call(launch_info) > resident ? Offer{{"true"}} : Offer();
 }
 
 void apply_zigzag(const Axis& axis, const std::string& value, const LaunchInfo& launch_info,

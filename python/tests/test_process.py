@@ -1,5 +1,6 @@
 """Signals, threads, other processes and the interpreter's exit."""
 
+import contextlib
 import json
 import os
 import pty
@@ -155,6 +156,10 @@ def test_long_tuning_shows_on_a_terminal_and_clears_its_line(monkeypatch):
             monkeypatch.setattr(time, "monotonic", lambda now=now: now)
             show("k", done, 9)
         monkeypatch.undo()
-    shown = os.read(ours, 1000)
+    # A terminal may hand its text over in pieces, and ends it with an error.
+    shown = b""
+    with contextlib.suppress(OSError):
+        while piece := os.read(ours, 1000):
+            shown += piece
     os.close(ours)
     assert shown == b"\r\x1b[Khone: tuning k: 3 of about 9 variants\r\x1b[K"
